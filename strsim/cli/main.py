@@ -1,0 +1,74 @@
+"""The `strsim` command. Errors become exit codes here, and nowhere else."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from threading import Thread
+
+import click
+
+from strsim.cli import console
+from strsim.cli.compare import compare_command
+from strsim.cli.dedupe import dedupe_command
+from strsim.cli.pairs import pairs_command
+from strsim.errors import OptionError, StrsimError
+
+BAD_INPUT, BAD_USAGE = 1, 2
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="strsim")
+def strsim() -> None:
+    """Fuzzy string matching and deduplication.
+
+    \b
+    Example:
+      strsim dedupe customers.csv -o deduped.csv
+    """
+
+
+for command in (compare_command, dedupe_command, pairs_command):
+    strsim.add_command(command)
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run one command line, and return its exit code."""
+    try:
+        with console.watching():
+            return int(strsim.main(arguments, "strsim", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return BAD_USAGE
+    except click.UsageError as error:
+        console.fail(error.format_message())
+        return BAD_USAGE
+    except StrsimError as error:
+        console.fail(str(error))
+        return BAD_USAGE if isinstance(error, OptionError) else BAD_INPUT
+    except MemoryError:
+        console.fail("out of memory; raise the threshold, or split the input")
+        return BAD_INPUT
+    except click.Abort:
+        return 128 + signal.SIGINT
+    except SystemExit as stop:  # shell completion ends this way
+        return int(stop.code or 0)
+
+
+def _stop(number: int, _: object) -> None:
+    if atomic := sys.modules.get("strsim.files.atomic"):
+        atomic.discard_unfinished()
+    os.write(2, b"\nstopped\n")
+    os._exit(128 + number)
+
+
+def main() -> None:
+    # The work runs on another thread, so that a signal is heard even in the middle of a long library call.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _stop)
+    codes: list[int] = []
+    worker = Thread(target=lambda: codes.append(run()), daemon=True)
+    worker.start()
+    while worker.is_alive():
+        worker.join(0.2)
+    sys.exit(codes[0] if codes else BAD_INPUT)

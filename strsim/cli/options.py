@@ -1,0 +1,69 @@
+"""Options that mean the same thing in every command."""
+
+import dataclasses
+from collections.abc import Callable
+from functools import reduce, wraps
+from typing import Any, TypeAlias
+
+import click
+
+Command: TypeAlias = Callable[..., Any]
+Decorator: TypeAlias = Callable[[Command], Command]
+
+
+def stacked(*options: Decorator) -> Decorator:
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+def bundled(name: str, kind: Any, *options: Decorator) -> Decorator:
+    """Hand a command several options as one dataclass."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def gathering(**given: Any) -> Any:
+            fields = {field.name: given.pop(field.name) for field in dataclasses.fields(kind) if field.name in given}
+            return command(**given, **{name: kind(**fields)})
+
+        return stacked(*options)(gathering)
+
+    return decorate
+
+
+def comma_list(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str] | None:
+    return [word for value in values for word in value.split(",")] if values else None
+
+
+columns_option = click.option(
+    "-c", "--columns", multiple=True, metavar="A,B", help="Columns to compare, by name or number."
+)
+column_options = stacked(
+    columns_option,
+    click.option("--exclude", multiple=True, metavar="A,B", help="Columns not to compare."),
+    click.option("--id", metavar="COLUMN", help="The column that names rows. It is never compared."),
+)
+ngram_option = click.option(
+    "--ngram", type=int, default=2, show_default=True, metavar="N", help="Characters in a gram."
+)
+workers_option = click.option("-j", "--workers", type=int, metavar="N", help="Threads to use.  [default: every core]")
+
+
+def normalize_option(default: str) -> Decorator:
+    return click.option(
+        "--normalize",
+        type=click.Choice(["none", "standard"]),
+        default=default,
+        show_default=True,
+        help="Ignore case, accents, spacing and punctuation when comparing.",
+    )
+
+
+def match_options(measure: str, normalize: str) -> Decorator:
+    return stacked(
+        click.option("-m", "--measure", default=measure, show_default=True, metavar="NAME", help="How to compare."),
+        click.option("-t", "--threshold", type=float, metavar="0..1", help="The least score that is a match."),
+        click.option("--max-distance", type=float, metavar="N", help="The greatest distance that is a match."),
+        ngram_option,
+        normalize_option(normalize),
+        click.option("--missing", multiple=True, callback=comma_list, metavar="A,B", help="Values that mean nothing."),
+        workers_option,
+    )

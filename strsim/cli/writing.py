@@ -1,0 +1,149 @@
+"""Where a command's table goes: a file, a pipe or a terminal."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, BinaryIO
+
+import click
+
+from strsim.cli import console
+from strsim.cli.options import bundled
+from strsim.cli.terminal import aligned
+from strsim.errors import InputError, OptionError
+from strsim.wording import counted, quoted
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from strsim.files.loaded import Dialect
+
+MOST_ROWS_SHOWN = 500
+
+
+@contextmanager
+def standard_output() -> Iterator[BinaryIO]:
+    """Bytes, so that the locale changes nothing. A reader that has stopped listening is no error."""
+    try:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
+        if isinstance(error, BrokenPipeError):
+            raise click.exceptions.Exit(0) from None
+        raise InputError(f"cannot write to stdout: {error.strerror}") from None
+
+
+def _same_file(a: str, b: str) -> bool:
+    if b == "-":
+        return os.path.isfile(a) and not sys.stdin.closed and _is_stdin(a)
+    return (
+        os.path.samefile(a, b)
+        if os.path.exists(a) and os.path.exists(b)
+        else os.path.realpath(a) == os.path.realpath(b)
+    )
+
+
+def _is_stdin(path: str) -> bool:
+    return os.path.samestat(os.stat(path), os.fstat(0))
+
+
+@dataclass
+class Writing:
+    output: str | None = None
+    in_place: bool = False
+    escape_formulas: bool = False
+    _warned: bool = False
+
+    def check(
+        self, inputs: Iterable[str | None], tables: Iterable[str | None] = (), others: Iterable[str | None] = ()
+    ) -> None:
+        """Fail now, before the long work, if the output or a side file could not be written or would replace another."""
+        from strsim.files.atomic import check_writable
+        from strsim.files.writer import format_of
+
+        sources = [path for path in inputs if path is not None]
+        if sources.count("-") > 1:
+            raise OptionError("stdin can be read only once; save one of the inputs as a file")
+        if self.in_place and self.output is None:
+            if not sources or sources[0] == "-":
+                raise OptionError("--in-place needs a file to write over; name one with -o")
+            self.output = sources[0]
+        main = [] if self.output in (None, "-") else [str(self.output)]
+        side = [path for path in tables if path is not None]
+        for path in main + side:
+            format_of(path)
+        targets = main + side + [path for path in others if path is not None]
+        for place, path in enumerate(targets):
+            check_writable(path)
+            if any(_same_file(path, other) for other in targets[:place]):
+                raise OptionError(f"{path} is named for two outputs; give each its own file")
+            if any(_same_file(path, source) for source in sources) and not (self.in_place and place < len(main)):
+                fix = "give --in-place to write over it" if place < len(main) else "choose another name"
+                raise OptionError(f"{path} is also an input; {fix}")
+        if main and self.in_place:
+            _check_only_sheet(main[0], sources)
+
+    def write(self, table: "pl.DataFrame", dialect: "Dialect | None" = None) -> None:
+        from strsim.files.loaded import Dialect
+        from strsim.files.writer import write_csv
+
+        if self.output not in (None, "-"):
+            self.write_file(table, str(self.output), dialect)
+        elif sys.stdout.isatty():
+            with standard_output() as out:
+                out.write(aligned(table.columns, table.head(MOST_ROWS_SHOWN).rows()).encode())
+            if table.height > MOST_ROWS_SHOWN:
+                console.warn(
+                    f"only {MOST_ROWS_SHOWN} of {counted(table.height, 'row')} are shown; -o FILE saves them all"
+                )
+        else:
+            self._warn_of_formulas(table)
+            with standard_output() as out:
+                write_csv(table, out, Dialect(), self.escape_formulas)
+
+    def write_file(self, table: "pl.DataFrame", path: str, dialect: "Dialect | None" = None) -> None:
+        from strsim.files.loaded import Dialect
+        from strsim.files.writer import format_of, write_table
+
+        dialect = dialect or Dialect()
+        if format_of(path) in ("csv", "tsv"):
+            self._warn_of_formulas(table)
+        write_table(table, path, separator=dialect.separator, bom=dialect.bom, escape_formulas=self.escape_formulas)
+        console.say(f"wrote {counted(table.height, 'row')} to {path}")
+
+    def _warn_of_formulas(self, table: "pl.DataFrame") -> None:
+        from strsim.files.formulas import first_formula
+
+        if not (self.escape_formulas or self._warned) and (cell := first_formula(table)) is not None:
+            console.warn(f"a spreadsheet would run {quoted(cell)} as a formula; write .xlsx, or give --escape-formulas")
+            self._warned = True
+
+
+def _check_only_sheet(path: str, sources: list[str]) -> None:
+    if path.lower().endswith(".xlsx") and any(_same_file(path, source) for source in sources):
+        from strsim.files.workbooks import sheet_count
+
+        if sheet_count(path) > 1:
+            raise OptionError(f"writing over {path} would lose its other sheets; name a new file with -o")
+
+
+writing_options = bundled(
+    "writing",
+    Writing,
+    click.option(
+        "-o", "--output", metavar="FILE", help="A .csv, .tsv, .xlsx, .parquet or .jsonl file.  [default: stdout]"
+    ),
+    click.option("--in-place", is_flag=True, help="Allow writing over the input."),
+    click.option("--escape-formulas", is_flag=True, help="In CSV, put ' before cells that a spreadsheet would run."),
+    click.option(
+        "-q",
+        "--quiet",
+        is_flag=True,
+        expose_value=False,
+        callback=lambda _, __, quiet: console.set_quiet(quiet),
+        help="Say nothing but warnings.",
+    ),
+)

@@ -1,0 +1,36 @@
+"""How every kernel is compiled: on first use, cached on disk, and free of the interpreter's lock."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from numba import njit
+from numba.core import event
+
+from strsim.parallel import compile_watchers
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Kernels that call each other share a file, because the cache misses a change in any other."""
+    try:
+        return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+    except RuntimeError:  # neither the install nor the home folder is writable, so there is nowhere to cache
+        return cast(Function, njit(nogil=True, error_model="numpy")(function))
+
+
+def inlined(function: Function) -> Function:
+    """A step that is only ever called from a kernel."""
+    return cast(Function, njit(inline="always")(function))
+
+
+class _Announcer(event.Listener):
+    def on_start(self, _: event.Event) -> None:
+        for watcher in compile_watchers:
+            watcher()
+
+    def on_end(self, _: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())  # type: ignore[no-untyped-call]

@@ -1,0 +1,1 @@
+"""Measures on two values, and the table that lists them."""

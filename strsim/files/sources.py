@@ -1,0 +1,101 @@
+"""Bytes from a path or stdin, and text from bytes."""
+
+import codecs
+import gzip
+import io
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+import chardet
+
+from strsim import limits
+from strsim.errors import InputError, OptionError, likely_fix
+
+PathLike: TypeAlias = str | os.PathLike[str]
+STDIN = "-"
+GZIP_MAGIC = b"\x1f\x8b"
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str | None  # None for UTF-8, which needs no mention
+    had_bom: bool
+
+
+def name_of(path: PathLike) -> str:
+    return "stdin" if path == STDIN else os.fspath(path)
+
+
+def suffix_of(path: PathLike) -> str:
+    """
+    >>> suffix_of("List.CSV.gz")
+    '.csv'
+    """
+    return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
+
+
+@contextmanager
+def naming(path: PathLike) -> Iterator[None]:
+    """Start the message of any error raised inside with the file's name."""
+    try:
+        yield
+    except (InputError, OptionError) as error:
+        raise type(error)(f"{name_of(path)}: {error}") from None
+
+
+def read_bytes(path: PathLike) -> bytes:
+    """The content, unpacked if it is gzip."""
+    if path != STDIN and os.path.isdir(path):
+        raise InputError("it is a folder; name a file in it")
+    try:
+        data = sys.stdin.buffer.read() if path == STDIN else Path(path).read_bytes()
+    except FileNotFoundError:
+        raise InputError(f"no such file{_likely_file(Path(path))}") from None
+    except OSError as error:
+        raise InputError(f"it cannot be read ({error.strerror})") from None
+    return _unpacked(data) if data.startswith(GZIP_MAGIC) else data
+
+
+def _likely_file(path: Path) -> str:
+    fix = likely_fix(path.name, os.listdir(path.parent)) if os.access(path.parent, os.R_OK) else ""
+    return f"; {fix}" if fix.endswith("?") else ""
+
+
+def _unpacked(data: bytes) -> bytes:
+    try:
+        with gzip.open(io.BytesIO(data)) as file:
+            unpacked = io.BytesIO()
+            while block := file.read(1 << 24):
+                unpacked.write(block)
+                limits.check_unpacked_size(unpacked.tell(), len(data))
+    except (OSError, EOFError, zlib.error):
+        raise InputError("the gzip data is damaged or cut short; fetch the file again") from None
+    return unpacked.getvalue()
+
+
+def decode(data: bytes, encoding: str | None = None) -> Decoded:
+    web = chardet.EncodingEra.MODERN_WEB
+    name = (
+        encoding or chardet.detect(data, max_bytes=len(data) or 1, encoding_era=web, prefer_superset=True)["encoding"]
+    )
+    if name is None:
+        raise InputError("it holds binary data, not text; if it is text after all, name its encoding with --encoding")
+    try:
+        text = data.decode(name).removeprefix("\ufeff")
+    except LookupError:
+        raise OptionError(f'unknown encoding "{name}"; try utf-8, utf-16, cp1252, gbk or shift_jis') from None
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(f"line {line} is not valid {name}; name the right encoding with --encoding") from None
+    plain = codecs.lookup(name).name.startswith("utf-8") or (len(text) == len(data) and data.isascii())
+    return Decoded(text, None if plain else name, data.startswith(codecs.BOM_UTF8))
+
+
+def read_text(path: PathLike, encoding: str | None = None) -> Decoded:
+    with naming(path):
+        return decode(read_bytes(path), encoding)

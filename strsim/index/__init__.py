@@ -1,0 +1,1 @@
+"""Finds every pair of strings within a threshold while scoring almost none of the rest."""

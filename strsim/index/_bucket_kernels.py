@@ -1,0 +1,170 @@
+"""Kernels for the routes that scan only the targets sharing a hashed key with the query."""
+
+import numpy as np
+
+from strsim.arrays import Floats, Ints
+from strsim.compiling import inlined, kernel
+
+MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+HALF = np.uint64(32)
+
+
+@inlined
+def _extend(state: np.uint64, value: int) -> np.uint64:
+    return ((state ^ (state >> HALF)) + np.uint64(value + 1)) * MULTIPLIER
+
+
+@inlined
+def _bucket(state: np.uint64, buckets: int) -> np.uint64:
+    return ((state >> HALF) * np.uint64(buckets)) >> HALF
+
+
+@kernel
+def sort_into_buckets(keys: Ints, rows: Ints, buckets: int) -> tuple[Ints, Ints]:
+    """A stable counting sort: the rows in bucket order, and where each bucket starts."""
+    edges = np.zeros(buckets + 2, np.int32)
+    for key in keys:
+        edges[key + 2] += 1
+    for bucket in range(2, buckets + 2):
+        edges[bucket] += edges[bucket - 1]
+    ordered = np.empty(len(keys), np.int32)
+    for at in range(len(keys)):
+        ordered[edges[keys[at] + 1]] = rows[at]
+        edges[keys[at] + 1] += 1
+    return ordered, edges[:-1]
+
+
+@kernel
+def deal(weights: Floats, order: Ints, groups: int) -> Ints:
+    """Give each item, in order, to the lightest group."""
+    loads = np.zeros(groups)
+    group_of = np.empty(len(weights), np.uint32)
+    for item in order:
+        lightest = 0
+        for group in range(groups):
+            if loads[group] < loads[lightest]:
+                lightest = group
+        group_of[item] = lightest
+        loads[lightest] += weights[item]
+    return group_of
+
+
+@kernel
+def projection_keys(symbols: Ints, offsets: Ints, rows: Ints, group_of: Ints, buckets: int, keys: Ints) -> None:
+    """For each row and group, the bucket of what is left when the other groups' symbols are struck out."""
+    states = np.empty(keys.shape[1], np.uint64)
+    for at in range(len(rows)):
+        for group in range(len(states)):
+            states[group] = 0
+        for place in range(offsets[rows[at]], offsets[rows[at] + 1]):
+            symbol = symbols[np.uint64(place)]
+            states[group_of[symbol]] = _extend(states[group_of[symbol]], symbol)
+        for group in range(len(states)):
+            keys[at, group] = _bucket(states[group], buckets)
+
+
+@kernel
+def bucket_probes(queries: Ints, query_edges: Ints, rows: Ints, edges: Ints, starts: Ints, stops: Ints) -> Ints:
+    """Each query's length window within its bucket. Windows only move forward, so two pointers find them all."""
+    probes = np.empty((3, len(queries)), np.int32)
+    count = 0
+    for bucket in range(len(edges) - 1):
+        low = high = edges[bucket]
+        end = edges[bucket + 1]
+        for at in range(query_edges[bucket], query_edges[bucket + 1]):
+            query = queries[at]
+            start, stop = starts[query], stops[query]
+            while low < end and rows[low] < start:
+                low += 1
+            while high < end and rows[high] < stop:
+                high += 1
+            probes[0, count], probes[1, count], probes[2, count] = query, low, high
+            count += low < high and start < stop
+    return probes[:, :count]
+
+
+@kernel
+def drop_met_before(found: Ints, query_keys: Ints, first_query: int, keys: Ints, first_target: int, group: int) -> Ints:
+    """Keep the candidates that shared a bucket in no earlier group, so that each pair is verified once."""
+    kept = np.empty((3, found.shape[1]), np.int32)
+    count = 0
+    for at in range(found.shape[1]):
+        query, target = found[0, at], found[1, at]
+        met = False
+        for earlier in range(group):
+            met |= query_keys[query - first_query, earlier] == keys[target - first_target, earlier]
+        kept[0, count], kept[1, count], kept[2, count] = query, target, found[2, at]
+        count += not met
+    return kept[:, :count]
+
+
+@kernel
+def _segment_key(symbols: Ints, start: int, stop: int, length: int, segment: int, buckets: int) -> np.uint64:
+    state = _extend(_extend(np.uint64(0), length), segment)
+    for at in range(start, stop):
+        state = _extend(state, symbols[np.uint64(at)])
+    return _bucket(state, buckets)
+
+
+@kernel
+def segment_keys(symbols: Ints, offsets: Ints, rows: Ints, segments: int, buckets: int) -> Ints:
+    keys = np.empty(len(rows) * segments, np.uint32)
+    for at in range(len(rows)):
+        first = offsets[rows[at]]
+        length = offsets[rows[at] + 1] - first
+        for segment in range(segments):
+            start, stop = first + segment * length // segments, first + (segment + 1) * length // segments
+            keys[at * segments + segment] = _segment_key(symbols, start, stop, length, segment, buckets)
+    return keys
+
+
+@kernel
+def _first_at_least(rows: Ints, low: int, high: int, row: int) -> int:
+    while low < high:
+        middle = (low + high) // 2
+        if rows[middle] < row:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@kernel
+def segment_probes(
+    symbols: Ints,
+    offsets: Ints,
+    queries: Ints,
+    starts: Ints,
+    stops: Ints,
+    target_lengths: Ints,
+    edits: int,
+    reach: int,
+    rows: Ints,
+    edges: Ints,
+) -> Ints:
+    """Look up each substring of a query that could be an untouched segment of a target, moved by at most `reach`.
+
+    Some segment i is untouched with at most i edits before it and at most `edits - i` after, which bounds its shift.
+    """
+    probes = np.empty((1024, 3), np.int32)
+    count, segments = 0, edits + 1
+    for query in queries:
+        if starts[query] >= stops[query]:
+            continue
+        first = offsets[query]
+        own = offsets[query + 1] - first
+        for length in range(target_lengths[starts[query]], target_lengths[stops[query] - 1] + 1):
+            for segment in range(segments):
+                start, stop = segment * length // segments, (segment + 1) * length // segments
+                earliest = max(-segment, own - length - (edits - segment), -start, -reach)
+                latest = min(segment, own - length + (edits - segment), own - stop, reach)
+                for shift in range(first + earliest, first + latest + 1):
+                    key = np.int64(_segment_key(symbols, start + shift, stop + shift, length, segment, len(edges) - 1))
+                    low = _first_at_least(rows, edges[key], edges[key + 1], starts[query])
+                    high = _first_at_least(rows, low, edges[key + 1], stops[query])
+                    if low < high:
+                        if count == len(probes):
+                            probes = np.concatenate((probes, probes))
+                        probes[count, 0], probes[count, 1], probes[count, 2] = query, low, high
+                        count += 1
+    return probes[:count]

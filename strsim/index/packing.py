@@ -1,0 +1,91 @@
+"""Strings as dense symbol ids in one flat array."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from strsim.arrays import Ints, distinct, offsets_of, pair_codes, split_codes, spread
+from strsim.index import _pack_kernels as kernels
+
+PAST_UNICODE = 0x110000  # pads a string that is shorter than a gram
+
+
+@dataclass(frozen=True)
+class Packed:
+    symbols: Ints
+    offsets: Ints
+    alphabet: int  # every symbol is below this
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets).astype(np.int32)
+
+    def take(self, rows: Ints) -> "Packed":
+        lengths = self.lengths[rows]
+        return Packed(self.symbols[spread(self.offsets[rows], lengths)], offsets_of(lengths), self.alphabet)
+
+
+def code_points(values: pl.Series) -> tuple[Ints, Ints]:
+    """All the values' code points, and the offset at which each value starts."""
+    text = values.str.join("").item() if len(values) else ""
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32), offsets_of(values.str.len_chars().to_numpy())
+
+
+def _symbol_type(alphabet: int) -> type[np.uint8] | type[np.uint32]:
+    return np.uint8 if alphabet <= 256 else np.uint32
+
+
+class CharacterPacker:
+    """One symbol a character. The first values packed fix the alphabet; later strangers share one last symbol."""
+
+    def __init__(self) -> None:
+        self._table: Ints | None = None
+
+    def pack(self, values: pl.Series) -> Packed:
+        points, offsets = code_points(values)
+        if self._table is None:
+            present = np.zeros(int(points.max(initial=0)) + 2, np.bool_)
+            kernels.mark_present(points, present)
+            self._table = np.where(present, np.cumsum(present) - 1, present.sum()).astype(np.uint32)
+        alphabet = int(self._table[-1]) + 1
+        symbols = np.empty(len(points), _symbol_type(alphabet))
+        kernels.translate(points, self._table, symbols)
+        return Packed(symbols, offsets, alphabet)
+
+
+class GramPacker:
+    """A string becomes its sorted set of n-grams. The indel distance of two such lists counts the unshared grams."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._known: list[Ints] = []  # for each prefix length, the sorted codes of the prefixes first packed
+
+    def pack(self, values: pl.Series) -> Packed:
+        points, offsets = code_points(values)
+        counts = np.maximum(np.diff(offsets) - self._size + 1, 1)
+        starts, ends = spread(offsets[:-1], counts), np.repeat(offsets[1:], counts)
+        padded = np.append(points, np.uint32(PAST_UNICODE))
+        grams: Ints = np.zeros(len(starts), np.int64)
+        for place in range(self._size):
+            following = padded[np.where(starts + place < ends, starts + place, -1)]
+            grams = self._number(place, pair_codes(grams, following))
+        rows, grams = split_codes(distinct(pair_codes(np.repeat(np.arange(len(values)), counts), grams)))
+        stranger = len(self._known[-1])
+        symbols = np.minimum(grams, stranger).astype(_symbol_type(stranger + 1))
+        return Packed(symbols, offsets_of(np.bincount(rows, minlength=len(values))), stranger + 1)
+
+    def _number(self, place: int, codes: Ints) -> Ints:
+        """Dense ids. Strangers get ids of their own, so that they are still counted once each."""
+        if place == len(self._known):
+            self._known.append(distinct(codes))
+            return np.searchsorted(self._known[place], codes)
+        known = self._known[place]
+        ids = np.searchsorted(known, codes)
+        strange = np.append(known, -1)[ids] != codes
+        ids[strange] = len(known) + np.unique(codes[strange], return_inverse=True)[1]
+        return ids

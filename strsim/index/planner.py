@@ -1,0 +1,136 @@
+"""Chooses a signature width, and for each tier the cheapest route, by counting on a sample.
+
+Every choice finds the same pairs. Costs are rough nanoseconds, and only their ratios matter.
+"""
+
+from functools import cache, partial
+from typing import Literal, TypeAlias
+
+import numpy as np
+from llvmlite import binding
+from numba import config
+
+from strsim.arrays import Ints, batches, evenly
+from strsim.core.measures import Edits
+from strsim.index.allowance import Allowance
+from strsim.index.packing import Packed
+from strsim.index.projections import Projections
+from strsim.index.search import Found, Job, Postings, Search, Tier, joined, length_windows
+from strsim.index.segments import Segments, lookups_per_query
+from strsim.index.signatures import SymbolStatistics, sign
+
+Route: TypeAlias = Literal["scan", "projections", "segments"]
+
+WIDTHS = (2, 3, 4, 6, 8)  # in 32-bit words
+WIDTH_SAMPLE = 700
+SAMPLE_QUERIES, SAMPLE_TARGETS = 128, 1024
+POSTING_COST = 45  # to hash, sort and gather one target into one list
+LOOKUP_COST = 60
+NOT_WORTH_PLANNING = 2e6
+JOB_COST = 1e7
+
+
+@cache
+def _word_cost() -> float:
+    """Comparing one word of one pair is several times cheaper where vectors have their own bit count."""
+    features = config.CPU_FEATURES if config.CPU_FEATURES is not None else binding.get_host_cpu_features().flatten()
+    return 0.035 if "+avx512vpopcntdq" in features or "+neon" in features else 0.16
+
+
+def _verify_cost(edits: Edits, length: float) -> float:
+    words = 1 if edits in (Edits.SUBSTITUTIONS, Edits.UNSHARED_GRAMS) else 1 + length // 64
+    return 15 + length * words * (3 if edits is Edits.LEVENSHTEIN else 1)
+
+
+def choose_width(targets: Packed, statistics: SymbolStatistics, allowance: Allowance) -> int:
+    """A wider signature is slower to scan, but lets fewer pairs through to verification."""
+    if len(targets) <= WIDTH_SAMPLE:
+        return WIDTHS[2]
+    sample = targets.take(evenly(0, len(targets), WIDTH_SAMPLE))
+    rows = np.arange(len(sample), dtype=np.int32)
+    starts, stops, _ = length_windows(sample.lengths, sample.lengths, allowance, within=True)
+    verify = _verify_cost(allowance.edits, float(sample.lengths.mean()))
+
+    def cost(words: int) -> float:
+        signatures = sign(sample, rows, statistics, words)
+        search = Search(sample, sample, allowance, starts, stops, signatures, signatures)
+        passed = sum(batch.shape[1] for batch in search.candidates(search.windows(rows), search.postings(rows)))
+        return float((stops - starts).sum()) * words * _word_cost() + passed * verify
+
+    return min(WIDTHS, key=cost)
+
+
+def plan(
+    search: Search, tier: Tier, statistics: SymbolStatistics, everything: Postings, route: Route | None
+) -> list[Job]:
+    """The jobs that between them find the tier's pairs, each once. `route` overrules the choice."""
+    estimate = _Estimate(search, tier)
+    if route is None:
+        route = estimate.cheapest(statistics)
+    if route == "projections":
+        return Projections(search, tier, statistics.deviation).jobs()
+    if route == "segments":
+        return Segments(search, tier, np.arange(tier.targets.start, tier.targets.stop)).jobs()
+    queries = np.arange(tier.queries.start, tier.queries.stop)
+    parts = batches(estimate.window_sizes, JOB_COST / estimate.cost_per_pair)
+    return [partial(scan_job, search, everything, queries[part]) for part in parts]
+
+
+def scan_job(search: Search, everything: Postings, queries: Ints) -> Found:
+    """The plain route: each query against every target of a length in reach."""
+    return joined(map(search.verified, search.candidates(search.windows(queries), everything)))
+
+
+class _Estimate:
+    def __init__(self, search: Search, tier: Tier) -> None:
+        self.search, self.tier = search, tier
+        self.window_sizes = search.stops[tier.queries] - search.starts[tier.queries]
+        self.pairs = float(self.window_sizes.sum())
+        self.scan = search.target_signatures.shape[1] * _word_cost()
+        self.verify = _verify_cost(search.allowance.edits, search.queries.lengths[tier.queries.stop - 1])
+        self.cost_per_pair = self.scan + self.verify
+        if self.pairs * self.cost_per_pair > NOT_WORTH_PLANNING:
+            self._sample()
+
+    def _sample(self) -> None:
+        search, tier = self.search, self.tier
+        self.queries = evenly(tier.queries.start, tier.queries.stop, SAMPLE_QUERIES)
+        self.targets = evenly(tier.targets.start, tier.targets.stop, SAMPLE_TARGETS).astype(np.int32)
+        probes, postings = search.sampled(self.queries, self.targets)
+        self.passed = joined(batch.copy() for batch in search.candidates(probes, postings))
+        self.scale = self.pairs / max(int((probes.stops - probes.starts).sum()), 1)
+        self.cost_per_pair = self.scan + self.verify * self.passed.shape[1] * self.scale / self.pairs
+
+    def cheapest(self, statistics: SymbolStatistics) -> Route:
+        costs: dict[Route, float] = {"scan": self.pairs * self.cost_per_pair}
+        if costs["scan"] > NOT_WORTH_PLANNING:
+            costs["projections"] = self._projections(statistics, costs["scan"])
+            costs["segments"] = self._segments(min(costs.values()))
+        return min(costs, key=costs.__getitem__)
+
+    def _projections(self, statistics: SymbolStatistics, to_beat: float) -> float:
+        search, tier = self.search, self.tier
+        rows = sum(part.stop - part.start for part in (tier.queries, tier.targets))
+        cost = rows * (tier.edits * search.allowance.symbols_per_edit + 1) * POSTING_COST / 2
+        if cost >= to_beat:
+            return cost
+        route = Projections(search, tier, statistics.deviation)
+        ours, theirs = route.keys(search.queries, self.queries), route.keys(search.targets, self.targets)
+        columns = zip(ours.T, np.sort(theirs.T), strict=True)
+        shared = sum(int((keys.searchsorted(own, "right") - keys.searchsorted(own)).sum()) for own, keys in columns)
+        met = ours[self.queries.searchsorted(self.passed[0])] == theirs[self.targets.searchsorted(self.passed[1])]
+        scanning = self.pairs * shared / (len(ours) * len(theirs)) * self.scan
+        return cost + scanning + self.scale * (int(met.any(axis=1).sum()) * self.verify + int(met.sum()) * 10)
+
+    def _segments(self, to_beat: float) -> float:
+        search, tier = self.search, self.tier
+        cost = (tier.targets.stop - tier.targets.start) * (tier.edits + 1) * POSTING_COST
+        cost += (tier.queries.stop - tier.queries.start) * lookups_per_query(search, tier) * LOOKUP_COST
+        if cost >= to_beat:
+            return cost
+        route = Segments(search, tier, self.targets)
+        probes = route.probes(self.queries)
+        # A lone posting in so small a table is usually a hash collision, which does not grow with the input.
+        sizes = probes.stops - probes.starts
+        passed = sum(search.verified(batch).shape[1] for batch in search.candidates(probes, route.postings))
+        return cost + self.scale * (int(sizes[sizes > 2].sum()) * self.scan + passed * (self.verify + LOOKUP_COST))

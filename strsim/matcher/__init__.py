@@ -1,0 +1,1 @@
+"""Blocks, scores and clusters. Knows nothing of files or flags."""

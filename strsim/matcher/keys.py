@@ -1,0 +1,37 @@
+"""Collapsing equal keys, so that work follows the distinct values and not the rows."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from strsim.arrays import Groups, Ints
+
+
+@dataclass(frozen=True)
+class Keys:
+    values: pl.Series
+    of_row: Ints  # -1 for a row with no key
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def rows(self) -> Groups:
+        return Groups(self.of_row, len(self))
+
+
+def distinct_keys(keys: pl.Series, *, ordered: bool = True) -> Keys:
+    """Null is no key. Ordered keys are sorted, so that ties broken by key number do not depend on row order."""
+    if ordered:
+        of_row = keys.rank("dense").cast(pl.Int32).fill_null(0).to_numpy() - 1
+        filled = np.flatnonzero(of_row >= 0)
+        example = np.zeros(of_row.max(initial=-1) + 1, np.int64)
+        example[of_row[filled]] = filled
+        return Keys(keys.gather(example), of_row)
+    first = keys.to_frame("key").with_row_index("row").select(pl.col("row").first().over("key")).to_series().to_numpy()
+    filled = keys.is_not_null().to_numpy()
+    is_first = (first == np.arange(len(keys))) & filled
+    numbers = np.cumsum(is_first, dtype=np.int32) - 1
+    return Keys(keys.filter(is_first), np.where(filled, numbers[first], np.int32(-1)))

@@ -1,0 +1,41 @@
+"""Which columns of a table are compared, and adding columns without touching those that are there."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import polars as pl
+
+from strsim.errors import OptionError
+from strsim.records.tables import as_text_column, is_comparable
+from strsim.text.names import Names, find_column, find_columns, free_name
+from strsim.text.normalizing import keys_of
+
+
+def compared_columns(table: pl.DataFrame, columns: Names, exclude: Names, id: str | None) -> list[str]:
+    """Those named, or else all that hold text or numbers, less the excluded ones and the id."""
+    chosen = find_columns(columns, table.columns) or [column.name for column in table if is_comparable(column)]
+    left_out = {*find_columns(exclude, table.columns), *([] if id is None else [find_column(id, table.columns)])}
+    if not (chosen := [name for name in chosen if name not in left_out]):
+        raise OptionError("no column is left to compare; name one that is neither excluded nor the id")
+    return chosen
+
+
+def joined_keys(
+    table: pl.DataFrame, columns: Sequence[str], normalize: str, missing: Iterable[str] | None
+) -> pl.Series:
+    """Several columns as one string, with a space between those that are filled."""
+    return joined([keys_of(as_text_column(table.get_column(name)), normalize, missing) for name in columns])
+
+
+def joined(columns: Sequence[pl.Series], separator: str = " ") -> pl.Series:
+    if len(columns) == 1:
+        return columns[0]
+    parts = pl.DataFrame({str(place): column for place, column in enumerate(columns)})
+    return parts.select(pl.concat_str(pl.all(), separator=separator, ignore_nulls=True).replace("", None)).to_series()
+
+
+def with_added(table: pl.DataFrame, added: Mapping[str, pl.Series]) -> tuple[pl.DataFrame, dict[str, str]]:
+    """The table with more columns, and the name that each of them got."""
+    names: dict[str, str] = {}
+    for name in added:
+        names[name] = free_name(name, [*table.columns, *names.values()])
+    return table.hstack([column.alias(names[name]) for name, column in added.items()]), names

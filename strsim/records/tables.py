@@ -1,0 +1,75 @@
+"""Whatever a caller passes as a column or a table, as Polars data."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import polars as pl
+
+from strsim import limits
+from strsim.errors import InputError, LimitError
+
+
+def is_pandas(data: object) -> bool:
+    return type(data).__module__.partition(".")[0] == "pandas"
+
+
+def as_column(values: Any, name: str = "value") -> pl.Series:
+    if isinstance(values, pl.Series):
+        return values
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable) or len(getattr(values, "shape", "1")) != 1:
+        raise InputError(f"expected a list or one column of values, not {type(values).__name__}")
+    if is_pandas(values):
+        return _from_pandas(values, name)
+    values = values if isinstance(values, list) else list(values)
+    try:
+        return pl.Series(name, values)
+    except UnicodeError:
+        raise InputError("a value holds a lone surrogate, which is not text; decode its source again") from None
+    except (TypeError, ValueError, OverflowError):
+        # Mixed types, as when NaN marks the gaps among strings.
+        return pl.Series(name, [None if value is None or value != value else str(value) for value in values], pl.String)
+
+
+def _from_pandas(column: Any, name: str) -> pl.Series:
+    """Polars' own conversion needs pyarrow for anything but plain numbers."""
+    if type(column.dtype).__module__.startswith("numpy") and column.dtype.kind in "biufmM":
+        return pl.Series(name, column.to_numpy(), nan_to_null=True)
+    return as_column(column.to_numpy(dtype=object, na_value=None).tolist(), name)
+
+
+def as_table(data: Any) -> pl.DataFrame:
+    """From a Polars or pandas frame, a mapping of columns, a list of dicts, or a list of values."""
+    if isinstance(data, pl.DataFrame):
+        return data
+    if isinstance(data, pl.LazyFrame):
+        return data.collect()
+    if isinstance(data, Mapping) or (is_pandas(data) and data.ndim == 2):
+        columns = [as_column(column).alias(str(name)) for name, column in data.items()]
+        if len({len(column) for column in columns}) > 1 or len({column.name for column in columns}) < len(columns):
+            raise InputError("the columns of a table need one length and different names")
+        return pl.DataFrame(columns)
+    if isinstance(data, list | tuple) and data and isinstance(data[0], Mapping):
+        names = dict.fromkeys(name for row in data for name in row)
+        return as_table({name: [row.get(name) for row in data] for name in names})
+    return as_column(data).to_frame(str(getattr(data, "name", None) or "value"))
+
+
+def is_comparable(column: pl.Series) -> bool:
+    return not (column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration))
+
+
+def as_text_column(values: Any) -> pl.Series:
+    """The values as they would be typed: 7.0 is "7", and NaN is missing."""
+    column = as_column(values)
+    if not is_comparable(column):
+        raise InputError(f'column "{column.name}" holds {column.dtype} values, which cannot be compared as text')
+    if column.dtype.is_float():
+        return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    text = column.cast(pl.String)
+    if (text.str.len_bytes() > limits.LONGEST_COMPARED_VALUE).any():
+        for row in (text.str.len_chars() > limits.LONGEST_COMPARED_VALUE).arg_true().head(1):
+            raise LimitError(
+                f'row {row + 1} of "{column.name}" has over {limits.LONGEST_COMPARED_VALUE:,} characters, '
+                "the limit for a compared value; leave that column out"
+            )
+    return text

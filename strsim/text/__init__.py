@@ -1,0 +1,1 @@
+"""Normalising text into the hidden keys that are compared."""
