@@ -5,6 +5,7 @@ from typing import Any, TypeVar, cast
 
 from numba import njit
 from numba.core import event
+from numba.extending import intrinsic
 
 from strsim.parallel import compile_watchers
 
@@ -24,6 +25,11 @@ def inlined(function: Function) -> Function:
     return cast(Function, njit(inline="always")(function))
 
 
+def instruction(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A step written as LLVM instructions. Its callers leave out the first argument, numba's typing context."""
+    return cast(Callable[..., Any], intrinsic(function))
+
+
 class _Announcer(event.Listener):
     def on_start(self, _: event.Event) -> None:
         for watcher in compile_watchers:
@@ -33,4 +39,4 @@ class _Announcer(event.Listener):
         pass
 
 
-event.register("numba:compile", _Announcer())  # type: ignore[no-untyped-call]
+event.register("numba:compile", _Announcer())

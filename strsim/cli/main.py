@@ -1,5 +1,6 @@
 """The `strsim` command. Errors become exit codes here, and nowhere else."""
 
+import gc
 import os
 import signal
 import sys
@@ -63,6 +64,7 @@ def _stop(number: int, _: object) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # imports make many objects and no garbage; collecting among them costs 0.3 s
     # The work runs on another thread, so that a signal is heard even in the middle of a long library call.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _stop)
@@ -71,4 +73,5 @@ def main() -> None:
     worker.start()
     while worker.is_alive():
         worker.join(0.2)
+    gc.freeze()  # likewise at exit
     sys.exit(codes[0] if codes else BAD_INPUT)

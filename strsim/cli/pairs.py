@@ -50,7 +50,8 @@ def pairs_command(
     for path, source in zip(paths, loaded, strict=True):
         with naming(path):
             values.append(_compared(source.table, columns, exclude, id))
-    found = pairs(*values, **options | {"missing": options["missing"] or ()})
+    options["missing"] = options["missing"] or ()
+    found = pairs(*values, **options)
     writing.write(_as_rows(found, values[0], values[-1]), loaded[0].dialect)
     console.say(f"{counted(found.height, 'pair')} among {' and '.join(counted(len(side), 'row') for side in values)}")
 

@@ -60,7 +60,7 @@ class Writing:
     def check(
         self, inputs: Iterable[str | None], tables: Iterable[str | None] = (), others: Iterable[str | None] = ()
     ) -> None:
-        """Fail now, before the long work, if the output or a side file could not be written or would replace another."""
+        """Fail now, before the long work, if any output could not be written or would replace an input."""
         from strsim.files.atomic import check_writable
         from strsim.files.writer import format_of
 

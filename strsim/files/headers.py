@@ -32,7 +32,9 @@ def find_header(rows: Sequence[Row], expected: Sequence[str], separator: str | N
     first, candidates = used[0], used[: MOST_TITLE_ROWS + 1]
     width = _usual_width([rows[place] for place in used])
     # A title is short beside the table, and a header is not.
-    full = next((place for place in candidates if _could_head(rows[place], width)), first)
+    full = _wide_row_after_gap(rows, candidates, width) or next(
+        (place for place in candidates if _could_head(rows[place], width)), first
+    )
 
     for place in candidates:
         after_gap = place > first and not filled(rows[place - 1]) and _in_one_block(rows, place)
@@ -41,9 +43,7 @@ def find_header(rows: Sequence[Row], expected: Sequence[str], separator: str | N
     if width == 1:
         _check_list_has_no_title(rows, used)
         return first
-    if full == first:
-        return _under_key_value_lines(rows, candidates, width)
-    return _under_title(rows, first, full, separator)
+    return first if full == first else _under_title(rows, first, full, separator)
 
 
 def _usual_width(rows: Sequence[Row]) -> int:
@@ -70,32 +70,27 @@ def _holds(row: Row, expected: Sequence[str], separator: str | None) -> bool:
     return bool(names) and all(folded(name) in cells or cells >= set(map(folded, name.split(","))) for name in names)
 
 
-def _under_key_value_lines(rows: Sequence[Row], candidates: Sequence[int], width: int) -> int:
+def _wide_row_after_gap(rows: Sequence[Row], candidates: Sequence[int], width: int) -> int | None:
     """Lines such as "Exported,3 March" are a title if a gap parts them from a wider table."""
-    for above, place in enumerate(candidates):
-        if _reach(rows[place]) >= width:
-            return (
-                place if above and not filled(rows[place - 1]) and not looks_like_data(rows[place]) else candidates[0]
-            )
-    return candidates[0]
+    place = next((place for place in candidates if _reach(rows[place]) >= width), 0)
+    return place if place and not filled(rows[place - 1]) and not looks_like_data(rows[place]) else None
 
 
 def _under_title(rows: Sequence[Row], first: int, full: int, separator: str | None) -> int:
     """The first line is short. It is a title, or the header of one column whose cells hold separators."""
     after_gap = not filled(rows[full - 1]) and _in_one_block(rows, full)
-    padded = len(rows[first]) >= len(rows[full])
-    if filled(rows[first]) > 1 and not after_gap and looks_like_data(rows[full]):
+    below = [row for row in rows[full + 1 :] if filled(row)]
+    could_head = not looks_like_data(rows[full])
+    heads_typed_cells = could_head and any(map(looks_like_data, below))
+
+    if filled(rows[first]) > 1 and not after_gap and not could_head:
         return first  # a header that names only some of the columns
-    if separator in (None, "\t") or padded:
-        if after_gap or not looks_like_data(rows[full]):
+    if separator in (None, "\t") or len(rows[first]) >= len(rows[full]):
+        if after_gap or could_head:
             return full
-    elif not after_gap and is_punctuation(rows[full:]):
+    elif sum(len(row) == 1 for row in below) * 5 >= len(below) or (is_punctuation(rows[full:]) and not after_gap):
         return first
-    elif not looks_like_data(rows[full]) and not is_punctuation(rows[full:]):
-        typed_below = any(looks_like_data(row) for row in rows[full + 1 :])
-        if after_gap or typed_below or filled(rows[full]) > 2:
-            return full
-    elif after_gap and any(looks_like_data(row) for row in rows[full + 1 :]) and not looks_like_data(rows[full]):
+    elif heads_typed_cells or (could_head and not is_punctuation(rows[full:]) and (after_gap or filled(rows[full]) > 2)):
         return full
     raise _undecided(rows, first, full)
 

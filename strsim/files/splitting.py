@@ -52,7 +52,7 @@ class Splitter:
 
     def cells(self, text: str, width: int, first_line: int, *, may_widen: bool) -> pl.DataFrame:
         """At least `width` columns. Cells past the end of a short row are null."""
-        limits.check_shape(max(text.count("\n"), text.count("\r")), width, len(text))
+        limits.check_shape(_line_count(text), width, len(text))
         cells = self._by_polars(text, width)
         return self._by_csv(text, width, first_line, may_widen) if cells is None else cells
 
@@ -85,13 +85,17 @@ class Splitter:
             limits.check_shape(lines, len(cells), len(text))
             return cells
 
-        lines = max(text.count("\n"), text.count("\r"))
+        lines = _line_count(text)
         rows = (fitted(line, cells) for line, _, cells in self.records(text, first_line))
         parts = [pl.DataFrame(schema={f"c{place}": pl.String for place in range(width)})]
         while batch := list(islice(rows, CELLS_PER_BATCH // width + 1)):
             columns = list(zip_longest(*batch)) or [(None,) * len(batch)]
             parts.append(pl.DataFrame([pl.Series(f"c{at}", cells, pl.String) for at, cells in enumerate(columns)]))
         return pl.concat(parts, how="diagonal", rechunk=True)
+
+
+def _line_count(text: str) -> int:
+    return max(text.count(end) if end in text else 0 for end in "\r\n")
 
 
 def _quotes_are_regular(data: bytes, separator: str) -> bool:

@@ -76,9 +76,9 @@ def _inspect(data: bytes) -> bool:
                 hides_text |= b' t="e"' in sheet
                 # Formatting alone can reach the sheet's far corner, so only cells with content count.
                 places = pl.Series([sheet.decode(errors="replace")]).str.extract_all(r' r="[A-Z]{1,3}\d+"[^>/]*>')
-                places = places.explode().str.extract_groups(r'"([A-Z]+)(\d{1,15})').struct
-                if len(letters := places[0].drop_nulls().unique()):
-                    height = int(places[1].cast(pl.Int64).to_numpy().max())
+                parts = places.explode().str.extract_groups(r'"([A-Z]+)(\d{1,15})').struct
+                if len(letters := parts[0].drop_nulls().unique()):
+                    height = int(parts[1].cast(pl.Int64).to_numpy().max())
                     limits.check_shape(height, max(map(column_index_from_string, letters)), len(sheet))
     return hides_text
 

@@ -35,6 +35,17 @@ def sort_into_buckets(keys: Ints, rows: Ints, buckets: int) -> tuple[Ints, Ints]
 
 
 @kernel
+def sort_range_into_buckets(keys: Ints, first_row: int, low: int, high: int) -> tuple[Ints, Ints]:
+    """As `sort_into_buckets`, for consecutive rows, of which only those with a key in the range are wanted."""
+    wanted, rows = np.empty(len(keys) + 1, np.uint32), np.empty(len(keys) + 1, np.int32)
+    count = 0
+    for at in range(len(keys)):
+        wanted[count], rows[count] = keys[at] - low, first_row + at
+        count += (low <= keys[at]) & (keys[at] < high)
+    return sort_into_buckets(wanted[:count], rows[:count], high - low)
+
+
+@kernel
 def deal(weights: Floats, order: Ints, groups: int) -> Ints:
     """Give each item, in order, to the lightest group."""
     loads = np.zeros(groups)
@@ -52,7 +63,7 @@ def deal(weights: Floats, order: Ints, groups: int) -> Ints:
 @kernel
 def projection_keys(symbols: Ints, offsets: Ints, rows: Ints, group_of: Ints, buckets: int, keys: Ints) -> None:
     """For each row and group, the bucket of what is left when the other groups' symbols are struck out."""
-    states = np.empty(keys.shape[1], np.uint64)
+    states = np.empty(len(keys), np.uint64)
     for at in range(len(rows)):
         for group in range(len(states)):
             states[group] = 0
@@ -60,7 +71,7 @@ def projection_keys(symbols: Ints, offsets: Ints, rows: Ints, group_of: Ints, bu
             symbol = symbols[np.uint64(place)]
             states[group_of[symbol]] = _extend(states[group_of[symbol]], symbol)
         for group in range(len(states)):
-            keys[at, group] = _bucket(states[group], buckets)
+            keys[group, at] = _bucket(states[group], buckets)
 
 
 @kernel
@@ -92,7 +103,7 @@ def drop_met_before(found: Ints, query_keys: Ints, first_query: int, keys: Ints,
         query, target = found[0, at], found[1, at]
         met = False
         for earlier in range(group):
-            met |= query_keys[query - first_query, earlier] == keys[target - first_target, earlier]
+            met |= query_keys[earlier, query - first_query] == keys[earlier, target - first_target]
         kept[0, count], kept[1, count], kept[2, count] = query, target, found[2, at]
         count += not met
     return kept[:, :count]

@@ -6,15 +6,14 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
 from strsim.arrays import Ints
-from strsim.compiling import kernel
+from strsim.compiling import instruction, kernel
 
 BLOCK = 32
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@instruction
 def _near_mask(_: Any, blocks: Any, block: Any, signatures: Any, query: Any, limit: Any) -> Any:
     """Bit i is set if signature i of the block differs from the query's in at most `limit` bits.
 
@@ -48,7 +47,7 @@ def _near_mask(_: Any, blocks: Any, block: Any, signatures: Any, query: Any, lim
     return types.int64(blocks, types.int64, signatures, types.int64, types.int64), emit
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@instruction
 def _lowest_bit(_: Any, mask: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, args: builder.cttz(args[0], cgutils.true_bit)
 

@@ -7,17 +7,16 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.extending import intrinsic
 
 from strsim.arrays import Ints
-from strsim.compiling import inlined, kernel
+from strsim.compiling import inlined, instruction, kernel
 
 WORD = 64
 ZERO, ONE, ONES = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)
 FAR = 1 << 30
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@instruction
 def _popcount(_: Any, word: Any) -> Any:
     return types.int64(types.uint64), lambda _, builder, __, args: builder.ctpop(args[0])
 

@@ -76,7 +76,7 @@ class GramPacker:
             grams = self._number(place, pair_codes(grams, following))
         rows, grams = split_codes(distinct(pair_codes(np.repeat(np.arange(len(values)), counts), grams)))
         stranger = len(self._known[-1])
-        symbols = np.minimum(grams, stranger).astype(_symbol_type(stranger + 1))
+        symbols: Ints = np.minimum(grams, stranger).astype(_symbol_type(stranger + 1))
         return Packed(symbols, offsets_of(np.bincount(rows, minlength=len(values))), stranger + 1)
 
     def _number(self, place: int, codes: Ints) -> Ints:

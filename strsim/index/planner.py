@@ -3,12 +3,12 @@
 Every choice finds the same pairs. Costs are rough nanoseconds, and only their ratios matter.
 """
 
+import os
 from functools import cache, partial
 from typing import Literal, TypeAlias
 
 import numpy as np
 from llvmlite import binding
-from numba import config
 
 from strsim.arrays import Ints, batches, evenly
 from strsim.core.measures import Edits
@@ -28,12 +28,13 @@ POSTING_COST = 45  # to hash, sort and gather one target into one list
 LOOKUP_COST = 60
 NOT_WORTH_PLANNING = 2e6
 JOB_COST = 1e7
+SCAN_PREFERENCE = 0.9  # its jobs are even in size, so it wins a near tie
 
 
 @cache
 def _word_cost() -> float:
     """Comparing one word of one pair is several times cheaper where vectors have their own bit count."""
-    features = config.CPU_FEATURES if config.CPU_FEATURES is not None else binding.get_host_cpu_features().flatten()
+    features = os.environ.get("NUMBA_CPU_FEATURES", binding.get_host_cpu_features().flatten())
     return 0.035 if "+avx512vpopcntdq" in features or "+neon" in features else 0.16
 
 
@@ -68,7 +69,9 @@ def plan(
     if route is None:
         route = estimate.cheapest(statistics)
     if route == "projections":
-        return Projections(search, tier, statistics.deviation).jobs()
+        projections = Projections(search, tier, statistics.deviation)
+        job_cost = max(JOB_COST, POSTING_COST * (tier.targets.stop - tier.targets.start))
+        return projections.jobs(int(estimate.costs.get(route, 0) / projections.groups / job_cost) + 1)
     if route == "segments":
         return Segments(search, tier, np.arange(tier.targets.start, tier.targets.stop)).jobs()
     queries = np.arange(tier.queries.start, tier.queries.stop)
@@ -89,6 +92,7 @@ class _Estimate:
         self.scan = search.target_signatures.shape[1] * _word_cost()
         self.verify = _verify_cost(search.allowance.edits, search.queries.lengths[tier.queries.stop - 1])
         self.cost_per_pair = self.scan + self.verify
+        self.costs: dict[Route, float] = {}
         if self.pairs * self.cost_per_pair > NOT_WORTH_PLANNING:
             self._sample()
 
@@ -102,7 +106,8 @@ class _Estimate:
         self.cost_per_pair = self.scan + self.verify * self.passed.shape[1] * self.scale / self.pairs
 
     def cheapest(self, statistics: SymbolStatistics) -> Route:
-        costs: dict[Route, float] = {"scan": self.pairs * self.cost_per_pair}
+        costs = self.costs
+        costs["scan"] = self.pairs * self.cost_per_pair * SCAN_PREFERENCE
         if costs["scan"] > NOT_WORTH_PLANNING:
             costs["projections"] = self._projections(statistics, costs["scan"])
             costs["segments"] = self._segments(min(costs.values()))
@@ -115,7 +120,7 @@ class _Estimate:
         if cost >= to_beat:
             return cost
         route = Projections(search, tier, statistics.deviation)
-        ours, theirs = route.keys(search.queries, self.queries), route.keys(search.targets, self.targets)
+        ours, theirs = route.keys(search.queries, self.queries).T, route.keys(search.targets, self.targets).T
         columns = zip(ours.T, np.sort(theirs.T), strict=True)
         shared = sum(int((keys.searchsorted(own, "right") - keys.searchsorted(own)).sum()) for own, keys in columns)
         met = ours[self.queries.searchsorted(self.passed[0])] == theirs[self.targets.searchsorted(self.passed[1])]

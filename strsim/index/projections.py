@@ -9,7 +9,7 @@ from threading import Lock
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints
+from strsim.arrays import Floats, Ints, slices
 from strsim.index import _bucket_kernels as kernels
 from strsim.index.packing import Packed
 from strsim.index.search import Found, Job, Probes, Search, Tier, joined
@@ -25,33 +25,35 @@ class Projections:
         self._tier_keys: tuple[Ints, Ints] | None = None
 
     def keys(self, packed: Packed, rows: Ints) -> Ints:
-        keys = np.empty((len(rows), self.groups), np.uint32)
+        keys = np.empty((self.groups, len(rows)), np.uint32)
         kernels.projection_keys(
             packed.symbols, packed.offsets, rows.astype(np.int32), self._group_of, self._buckets, keys
         )
         return keys
 
-    def jobs(self) -> list[Job]:
-        return [partial(self._search_group, group) for group in range(self.groups)]
+    def jobs(self, parts: int) -> list[Job]:
+        """Each group's buckets are searched in `parts` ranges."""
+        ranges = slices(self._buckets, -(-self._buckets // parts))
+        return [partial(self._search, group, buckets) for group in range(self.groups) for buckets in ranges]
 
-    def _shared_keys(self, queries: Ints, targets: Ints) -> tuple[Ints, Ints]:
+    def _shared_keys(self, queries: slice, targets: slice) -> tuple[Ints, Ints]:
         with self._lock:
             if self._tier_keys is None:
-                keys = self.keys(self.search.targets, targets)
+                keys = self.keys(self.search.targets, np.arange(targets.start, targets.stop))
                 if self.search.queries is self.search.targets:
-                    self._tier_keys = keys[queries[0] - targets[0] :], keys
+                    self._tier_keys = keys[:, queries.start - targets.start :].copy(), keys
                 else:
-                    self._tier_keys = self.keys(self.search.queries, queries), keys
+                    self._tier_keys = self.keys(self.search.queries, np.arange(queries.start, queries.stop)), keys
             return self._tier_keys
 
-    def _search_group(self, group: int) -> Found:
+    def _search(self, group: int, buckets: slice) -> Found:
         search = self.search
-        queries, targets = (np.arange(part.start, part.stop, dtype=np.int32) for part in self.tier[:2])
+        queries, targets = self.tier.queries, self.tier.targets
         query_keys, keys = self._shared_keys(queries, targets)
-        rows, edges = kernels.sort_into_buckets(keys[:, group].copy(), targets, self._buckets)
-        asking = kernels.sort_into_buckets(query_keys[:, group].copy(), queries, self._buckets)
+        rows, edges = kernels.sort_range_into_buckets(keys[group], targets.start, buckets.start, buckets.stop)
+        asking = kernels.sort_range_into_buckets(query_keys[group], queries.start, buckets.start, buckets.stop)
         probes = Probes(*kernels.bucket_probes(*asking, rows, edges, search.starts, search.stops))
         return joined(
-            search.verified(kernels.drop_met_before(batch, query_keys, queries[0], keys, targets[0], group))
+            search.verified(kernels.drop_met_before(batch, query_keys, queries.start, keys, targets.start, group))
             for batch in search.candidates(probes, search.postings(rows))
         )

@@ -20,7 +20,7 @@ def distances(edits: Edits, a: Packed, b: Packed, left: Ints, right: Ints, limit
     """The distance of each `a[left]` from `b[right]`. Past its limit, a distance is only known to be past it."""
     if limits is None:
         limits = np.full(len(left), LONGEST_DISTANCE, np.int32)
-    left, right, limits = (np.require(array, np.int32, "CW") for array in (left, right, limits))
+    left, right, limits = (np.require(array, np.int32, ["C", "W"]) for array in (left, right, limits))
     out = np.empty(len(left), np.int32)
     masks = np.zeros(b.alphabet, np.uint64)
     _KERNELS[edits](a.symbols, a.offsets, b.symbols, b.offsets, left, right, limits, masks, out)

@@ -104,4 +104,4 @@ def likeness(labels: Ints, weights: Ints, score: Scorer, workers: int | None = N
 
     run_all(add, list(_batched(groups)), workers, "Scoring clusters")
     others = np.bincount(labels, weights)[labels] - 1
-    return np.divide(totals, others, out=np.full(len(labels), np.nan), where=others > 0)
+    return np.where(others > 0, totals / np.maximum(others, 1), np.nan)

@@ -102,7 +102,7 @@ def _numbered(labels: Ints) -> Ints:
     first = np.empty(len(labels) + 1, np.int64)
     first[labels[::-1]] = rows[::-1]
     first_row = np.where(labels < 0, rows, first[labels])
-    return (np.cumsum(first_row == rows) - 1)[first_row]
+    return np.cumsum(first_row == rows).take(first_row) - 1
 
 
 def _reasons(comparer: Comparer, canonical: Ints, sizes: Ints) -> pl.Series:

@@ -1,0 +1,1 @@
+"""Scripts that reproduce each figure in the docs. Run one as `python -m benchmarks.NAME`."""

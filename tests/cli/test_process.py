@@ -1,0 +1,71 @@
+"""What only a real process shows: terminals, signals, pipes and imports."""
+
+import contextlib
+import os
+import random
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import STRSIM, near_copies
+
+pty = pytest.importorskip("pty")
+
+
+def on_a_terminal(*arguments, stop_at=None):
+    """The exit code and all that the terminal was sent. Interrupts the command once `stop_at` shows."""
+    ours, theirs = pty.openpty()
+    with subprocess.Popen([*STRSIM, *arguments], stdout=theirs, stderr=theirs) as process:
+        os.close(theirs)
+        shown = b""
+        with contextlib.suppress(OSError):
+            while block := os.read(ours, 4096):
+                shown += block
+                if stop_at and stop_at in shown:
+                    process.send_signal(signal.SIGINT)
+                    stop_at = None
+    os.close(ours)
+    return process.returncode, shown
+
+
+def test_help_loads_no_heavy_library():
+    script = "import sys, strsim.cli.main; print({'polars', 'numba', 'numpy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_a_terminal_gets_a_table_and_no_control_characters(save):
+    source = save("t.csv", "name\x1b[31m\nOak\x1b]0;title\x07\n")
+    code, shown = on_a_terminal("dedupe", source, "-m", "ratio", "--encoding", "utf-8")
+    assert code == 0
+    assert rb"Oak\x1b]0;title\x07  1" in shown
+    assert b"\x1b" not in shown.replace(b"\r\x1b[K", b"")
+
+
+def test_ctrl_c_during_the_progress_bar_leaves_the_old_output(save):
+    source = save("t.csv", "name\n" + "\n".join(near_copies(random.Random(0), 20_000, (150, 160), 9, "acgt")))
+    options = ("-m", "levenshtein", "-t", "0.6", "-o", save("out.csv", "precious"))
+    code, _ = on_a_terminal("pairs", source, *options, stop_at=b"Finding pairs [")
+    assert code == 130
+    assert Path("out.csv").read_text() == "precious"
+    assert sorted(os.listdir()) == ["out.csv", "t.csv"]
+
+
+def test_a_closed_pipe_is_quiet_and_output_is_utf8_in_any_locale(save):
+    source = save("t.csv", "né\n" + "Café\n" * 50_000)
+    locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [*STRSIM, "dedupe", source, "-m", "ratio", "-q"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=locale) as process:
+        assert process.stdout.readline().startswith("né,".encode())
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == 0
+
+
+def test_a_first_run_says_that_it_compiles(save, tmp_path):
+    command = [*STRSIM, "pairs", save("t.csv", "name\nOak\n")]
+    fresh = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    said = [subprocess.run(command, capture_output=True, env=fresh, check=True).stderr for _ in range(2)]
+    assert [message.count(b"compiling") for message in said] == [1, 0]
