@@ -16,6 +16,7 @@ SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "ba
 SNIFFED_CHARACTERS = 8_000
 OPENING_CHARACTERS = 200_000
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)?")
+_FENCE = re.compile(r"\s*```\w*[ \t]*\r?\n")
 _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
 
 
@@ -23,8 +24,10 @@ def read_delimited(text: str, options: ReadOptions) -> Loaded:
     if NO_SEPARATOR in text:
         raise InputError("it holds NUL bytes, so it is binary or UTF-16; if it is text, try --encoding utf-16-le")
     stated, start, line = _stated_separator(options.delimiter), 0, 1
+    if (fence := _FENCE.match(text)) and text.rstrip().endswith("\n```"):  # pasted from a chat or a web page
+        text, line = text.rstrip()[fence.end() : -3], line + fence[0].count("\n")
     if sep_line := _SEP_LINE.match(text):
-        stated, start, line = stated or sep_line[1], sep_line.end(), 2
+        stated, start, line = stated or sep_line[1], sep_line.end(), line + 1
     skipped = [match[0] for match in islice(_LINE.finditer(text, start), options.skip_rows or 0) if match[0]]
     text, line = text[start + sum(map(len, skipped)) :], line + len(skipped)
     if not text or text.isspace():

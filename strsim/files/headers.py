@@ -41,6 +41,8 @@ def find_header(rows: Sequence[Row], expected: Sequence[str], separator: str | N
         if _holds(rows[place], expected, separator) and (place <= full or after_gap):
             return place
     if width == 1:
+        if rows[first][0].startswith("# "):  # a comment, or a header such as "# of staff"
+            raise _undecided(rows, first, next((p for p in used if not rows[p][0].startswith("# ")), used[1]))
         _check_list_has_no_title(rows, used)
         return first
     return first if full == first else _under_title(rows, first, full, separator)
@@ -90,7 +92,9 @@ def _under_title(rows: Sequence[Row], first: int, full: int, separator: str | No
             return full
     elif sum(len(row) == 1 for row in below) * 5 >= len(below) or (is_punctuation(rows[full:]) and not after_gap):
         return first
-    elif heads_typed_cells or (could_head and not is_punctuation(rows[full:]) and (after_gap or filled(rows[full]) > 2)):
+    elif heads_typed_cells or (
+        could_head and not is_punctuation(rows[full:]) and (after_gap or filled(rows[full]) > 2)
+    ):
         return full
     raise _undecided(rows, first, full)
 

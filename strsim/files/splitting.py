@@ -63,7 +63,7 @@ class Splitter:
             return None
         # A header of our own, because Polars skips empty lines, and unpacks data, at the very start.
         names = self.separator.join(f"c{place}" for place in range(width))
-        data = f"{names}\n{text}{'' if text[-1] == chr(10) else chr(10)}".encode()
+        data = b"".join((names.encode(), b"\n", text.encode(), b"" if text[-1] == "\n" else b"\n"))
         if not _quotes_are_regular(data, self.separator):
             return None
         try:

@@ -24,6 +24,7 @@ Route: TypeAlias = Literal["scan", "projections", "segments"]
 WIDTHS = (2, 3, 4, 6, 8)  # in 32-bit words
 WIDTH_SAMPLE = 700
 SAMPLE_QUERIES, SAMPLE_TARGETS = 128, 1024
+SAMPLE_LOOKUPS = 50_000
 POSTING_COST = 45  # to hash, sort and gather one target into one list
 LOOKUP_COST = 60
 NOT_WORTH_PLANNING = 2e6
@@ -130,12 +131,17 @@ class _Estimate:
     def _segments(self, to_beat: float) -> float:
         search, tier = self.search, self.tier
         cost = (tier.targets.stop - tier.targets.start) * (tier.edits + 1) * POSTING_COST
-        cost += (tier.queries.stop - tier.queries.start) * lookups_per_query(search, tier) * LOOKUP_COST
+        lookups = lookups_per_query(search, tier)
+        cost += (tier.queries.stop - tier.queries.start) * lookups * LOOKUP_COST
         if cost >= to_beat:
             return cost
         route = Segments(search, tier, self.targets)
-        probes = route.probes(self.queries)
+        queries = self.queries[:: int(len(self.queries) * lookups / SAMPLE_LOOKUPS) + 1]
+        scale = self.scale * len(self.queries) / len(queries)
+        probes = route.probes(queries)
         # A lone posting in so small a table is usually a hash collision, which does not grow with the input.
         sizes = probes.stops - probes.starts
+        if scale * int(sizes[sizes > 2].sum()) > self.pairs:
+            return np.inf  # segments so short that they are everywhere
         passed = sum(search.verified(batch).shape[1] for batch in search.candidates(probes, route.postings))
-        return cost + self.scale * (int(sizes[sizes > 2].sum()) * self.scan + passed * (self.verify + LOOKUP_COST))
+        return cost + scale * (int(sizes[sizes > 2].sum()) * self.scan + passed * (self.verify + LOOKUP_COST))

@@ -45,7 +45,7 @@ def test_a_terminal_gets_a_table_and_no_control_characters(save):
 
 
 def test_ctrl_c_during_the_progress_bar_leaves_the_old_output(save):
-    source = save("t.csv", "name\n" + "\n".join(near_copies(random.Random(0), 20_000, (150, 160), 9, "acgt")))
+    source = save("t.csv", "name\n" + "\n".join(near_copies(random.Random(0), 8_000, (150, 160), 9, "acgt")))
     options = ("-m", "levenshtein", "-t", "0.6", "-o", save("out.csv", "precious"))
     code, _ = on_a_terminal("pairs", source, *options, stop_at=b"Finding pairs [")
     assert code == 130

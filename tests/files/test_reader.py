@@ -41,6 +41,7 @@ SAVED = {
     "padded-title.csv": "Supplier list;;\n;;\n" + text(";"),
     "key-value-title.csv": "Exported,3 March\nRegion,north\n\n" + text(),
     "comment.csv": "# exported, 3 March\n" + text(),
+    "fenced.csv": f"```csv\n{text()}```\n",
     "gaps.csv": "\n" + text(end="\n\n") + ",,\n   \n",
     "trailing.csv": text(end=",\n"),
     "trailing-rows-only.csv": text(end=",\n").replace(",\n", "\n", 1),
