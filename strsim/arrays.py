@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
+Structs: TypeAlias = NDArray[Any]  # with named fields
 
 
 def offsets_of(sizes: Ints) -> Ints:
@@ -87,3 +88,10 @@ class Groups:
         places = spread(self.offsets[labels], self.sizes[labels])
         later = np.repeat(self.offsets[labels + 1], self.sizes[labels]) - places - 1
         return np.repeat(self.members[places], later), self.members[spread(places + 1, later)]
+
+    def pairs_across(self, labels: Ints, others: "Groups", other_labels: Ints) -> tuple[Ints, Ints, Ints]:
+        """Each member of a group with each member of its opposite number, and which pair of groups that was."""
+        source = np.repeat(np.arange(len(labels)), self.sizes[labels])
+        opposite = other_labels[source]
+        copies = others.sizes[opposite]
+        return np.repeat(self.members_of(labels), copies), others.members_of(opposite), source.repeat(copies)

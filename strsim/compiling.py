@@ -12,12 +12,17 @@ from strsim.parallel import compile_watchers
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: Any) -> Function:
     """Kernels that call each other share a file, because the cache misses a change in any other."""
     try:
-        return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+        return cast(Function, njit(cache=True, nogil=True, error_model="numpy", **options)(function))
     except RuntimeError:  # neither the install nor the home folder is writable, so there is nowhere to cache
-        return cast(Function, njit(nogil=True, error_model="numpy")(function))
+        return cast(Function, njit(nogil=True, error_model="numpy", **options)(function))
+
+
+def lean(function: Function) -> Function:
+    """A kernel that allocates nothing. It is spared counting references, which threads would fight over."""
+    return kernel(function, _nrt=False)
 
 
 def inlined(function: Function) -> Function:

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from strsim.cli import console
-from strsim.cli.options import column_options, match_options
+from strsim.cli.options import auto_options, column_options, match_options
 from strsim.cli.reading import Reading, reading_options
 from strsim.cli.writing import Writing, writing_options
 
@@ -13,7 +13,8 @@ from strsim.cli.writing import Writing, writing_options
 @click.command("dedupe")
 @click.argument("files", nargs=-1, required=True)
 @column_options
-@match_options(measure="ratio", normalize="standard")
+@match_options(measure="auto", normalize="standard")
+@auto_options
 @click.option("--keep", default="all", show_default=True, metavar="ROWS", help="all, canonical or duplicates.")
 @reading_options
 @writing_options
@@ -24,11 +25,11 @@ def dedupe_command(files: tuple[str, ...], reading: Reading, writing: Writing, *
 
     \b
     Example:
-      strsim dedupe customers.csv -c name -o deduped.csv
+      strsim dedupe customers.csv -o deduped.csv
     """
     from strsim.records.deduplication import dedupe
 
-    writing.check(files)
+    writing.check([*files, options["synonyms"]])
     loaded = reading.load(files, options["columns"])
     if len(files) > 1:
         options["exclude"] += (loaded.table.columns[-1],)

@@ -57,6 +57,15 @@ def normalize_option(default: str) -> Decorator:
     )
 
 
+auto_options = stacked(
+    click.option("--strict", is_flag=True, help="Lean towards fewer, surer matches."),
+    click.option("--loose", is_flag=True, help="Lean towards missing fewer."),
+    click.option("--synonyms", metavar="FILE", help="A table of words that mean the same, with the columns from,to."),
+    click.option("--ignore-words", multiple=True, callback=comma_list, metavar="A,B", help="Words that mean nothing."),
+    click.option("--exact", multiple=True, metavar="A,B", help="Columns that must agree, unless blank."),
+)
+
+
 def match_options(measure: str, normalize: str) -> Decorator:
     return stacked(
         click.option("-m", "--measure", default=measure, show_default=True, metavar="NAME", help="How to compare."),

@@ -14,7 +14,7 @@ from strsim.core.criterion import Criterion
 from strsim.index import planner
 from strsim.index.allowance import Allowance, similarities
 from strsim.index.packing import CharacterPacker, GramPacker, Packed
-from strsim.index.search import Found, Job, Postings, Search, joined, length_windows
+from strsim.index.search import Found, Postings, Search, Tier, joined, length_windows
 from strsim.index.signatures import SymbolStatistics, sign
 from strsim.index.verification import distances
 from strsim.parallel import run_chunks
@@ -53,12 +53,17 @@ class StringIndex:
 
     def near(self, queries: pl.Series | None = None, *, route: planner.Route | None = None) -> NearPairs:
         """Every pair within the criterion, in no stated order. With no queries, each pair of indexed values once."""
-        search, order, jobs = self._plan(queries, route)
+        search, order, tiers = self._search(queries)
         limits.check_pair_count(self._estimate(search))
+        jobs = [job for tier in tiers for job in planner.plan(search, tier, self._statistics, self._postings, route)]
         found = joined(_while_they_fit(run_chunks(call, jobs, self._workers, "Finding pairs")))
         left, right, edits = found
         scores = similarities(self.criterion.measure.scale, edits, search.queries.lengths[left], self._lengths[right])
         return NearPairs(order[left], self._order[right], edits, scores)
+
+    def expected_pairs(self) -> float:
+        """About how many pairs `near()` would find, or 0 if they are few."""
+        return self._estimate(self._search(None)[0])
 
     def compare(self, left: Ints, right: Ints) -> NearPairs:
         """The distance and the score of listed pairs of indexed values, however far apart they are."""
@@ -77,7 +82,7 @@ class StringIndex:
     def _lengths(self) -> Ints:
         return self._targets.lengths
 
-    def _plan(self, queries: pl.Series | None, route: planner.Route | None) -> tuple[Search, Ints, list[Job]]:
+    def _search(self, queries: pl.Series | None) -> tuple[Search, Ints, list[Tier]]:
         if queries is None:
             packed, order, signatures = self._targets, self._order, self._signatures
         else:
@@ -85,8 +90,7 @@ class StringIndex:
             signatures = self._sign(packed)
         starts, stops, tiers = length_windows(packed.lengths, self._lengths, self._allowance, within=queries is None)
         search = Search(packed, self._targets, self._allowance, starts, stops, signatures, self._signatures)
-        jobs = [job for tier in tiers for job in planner.plan(search, tier, self._statistics, self._postings, route)]
-        return search, order, jobs
+        return search, order, tiers
 
     def _estimate(self, search: Search) -> float:
         """The pairs that a search will find, from a sample, or 0 if they are too few to matter or to show in one."""

@@ -1,11 +1,15 @@
 """Kernels for components and for average linkage."""
 
+from typing import Any
+
 import numpy as np
 
 from strsim.arrays import Floats, Ints
-from strsim.compiling import kernel
+from strsim.compiling import inlined, kernel
 
 SLACK = 1e-9  # a mean of scores that all equal the threshold must not round to just under it
+GRAIN = 2.0**-36  # means are rounded to this, so that the order of adding cannot break a tie
+FIRST, LAST = 0, 1
 
 
 @kernel
@@ -34,63 +38,112 @@ def unite(left: Ints, right: Ints, largest: int, parents: Ints, sizes: Ints) -> 
     return refused
 
 
-@kernel
-def _merge(table: Floats, weights: Floats, kept: int, gone: int) -> None:
-    share = weights[gone] / (weights[kept] + weights[gone])
-    for other in range(len(weights)):
-        if weights[other] > 0:
-            table[kept, other] = table[other, kept] = (1 - share) * table[kept, other] + share * table[gone, other]
+@inlined
+def _may_join(labels: Ints, a: int, b: int) -> bool:
+    for column in range(labels.shape[1]):
+        if labels[a, column] != labels[b, column] and min(labels[a, column], labels[b, column]) >= 0:
+            return False
+    return True
+
+
+@inlined
+def _merge(
+    a: int, b: int, height: float, lists: Ints, following: Ints, weights: Floats, labels: Ints, tree: Any
+) -> None:
+    parents, into, heights = tree
+    kept, gone = min(a, b), max(a, b)
+    parents[gone], into[gone], heights[gone] = kept, kept, height
     weights[kept] += weights[gone]
-    weights[gone] = 0
-
-
-@kernel
-def _link_one(table: Floats, weights: Floats, tied_to: Ints, threshold: float, into: Ints, heights: Floats) -> None:
-    """Follow nearest neighbours until two are each other's, and merge those. Ties go to the earlier node."""
-    size = len(weights)
-    for node in range(size):
-        if tied_to[node] != node:
-            _merge(table, weights, tied_to[node], node)
-            into[node], heights[node] = tied_to[node], np.inf
-    chain = np.empty(size, np.int64)
-    depth = start = 0
-    while start < size:
-        if depth == 0:
-            if weights[start] == 0:
-                start += 1
-                continue
-            chain[0], depth = start, 1
-        tip = chain[depth - 1]
-        nearest = chain[depth - 2] if depth > 1 else -1
-        best = table[tip, nearest] if depth > 1 else -np.inf
-        for other in range(size):
-            if table[tip, other] > best and other != tip and weights[other] > 0:
-                nearest, best = other, table[tip, other]
-        if best < threshold - SLACK:
-            weights[tip] = 0  # a mean never exceeds its best part, so this cluster is finished
-            depth -= 1
-        elif depth > 1 and nearest == chain[depth - 2]:
-            kept, gone = min(tip, nearest), max(tip, nearest)
-            _merge(table, weights, kept, gone)
-            into[gone], heights[gone] = kept, best
-            depth -= 2
-        else:
-            chain[depth] = nearest
-            depth += 1
+    for column in range(labels.shape[1]):
+        labels[kept, column] = max(labels[kept, column], labels[gone, column])
+    if lists[gone, FIRST] >= 0:
+        following[lists[gone, LAST]] = lists[kept, FIRST]
+        if lists[kept, FIRST] < 0:
+            lists[kept, LAST] = lists[gone, LAST]
+        lists[kept, FIRST] = lists[gone, FIRST]
 
 
 @kernel
 def link(
-    sizes: Ints, scores: Floats, weights: Floats, tied_to: Ints, threshold: float, into: Ints, heights: Floats
+    left: Ints,
+    right: Ints,
+    scores: Floats,
+    weights: Floats,
+    tied_to: Ints,
+    labels: Ints,
+    threshold: float,
+    into: Ints,
+    heights: Floats,
 ) -> None:
-    """Average linkage inside each group. Nodes are numbered within their group, and its pairs come in order."""
-    first = pair = 0
-    for size in sizes:
-        table = np.zeros((size, size))
-        for row in range(size):
-            for column in range(row + 1, size):
-                table[row, column] = table[column, row] = scores[pair]
-                pair += 1
-        part = slice(first, first + size)
-        _link_one(table, weights[part], tied_to[part], threshold, into[part], heights[part])
-        first += size
+    """Average linkage, by following nearest neighbours until two are each other's. A pair with no edge scores 0.
+
+    Each cluster keeps a linked list of its edges, which is tidied whenever it is read. Ties go to the earlier node.
+    """
+    size = len(weights)
+    lists = np.full((size, 2), -1, np.int32)
+    targets, following = np.empty(2 * len(left), np.int32), np.empty(2 * len(left), np.int32)
+    sums = np.empty(2 * len(left))
+    starts = np.zeros(size + 1, np.int32)
+    for edge in range(len(left)):
+        starts[left[edge] + 1] += 1
+        starts[right[edge] + 1] += 1
+    for node in range(size):
+        starts[node + 1] += starts[node]
+    for edge in range(len(left)):
+        for a, b in ((left[edge], right[edge]), (right[edge], left[edge])):
+            at = starts[a]
+            starts[a] += 1
+            targets[at], sums[at], following[at] = b, scores[edge] * weights[a] * weights[b], lists[a, FIRST]
+            if lists[a, FIRST] < 0:
+                lists[a, LAST] = at
+            lists[a, FIRST] = at
+
+    parents = np.arange(size, dtype=np.int32)
+    tree = parents, into, heights
+    for node in range(size):
+        if tied_to[node] != node:
+            _merge(tied_to[node], node, np.inf, lists, following, weights, labels, tree)
+    entry_of, chain = np.full(size, -1, np.int32), np.empty(size, np.int32)
+    finished = np.zeros(size, np.bool_)  # a mean never exceeds its best part, so a cluster short of the cut stays so
+    depth = start = 0
+    while start < size:
+        if depth == 0:
+            if finished[start] or parents[start] != start:
+                start += 1
+                continue
+            chain[0], depth = start, 1
+        tip = chain[depth - 1]
+        at, last = lists[tip, FIRST], -1
+        lists[tip, FIRST] = -1
+        while at >= 0:
+            other, after = _root(parents, targets[at]), following[at]
+            if other != tip and not finished[other]:
+                if entry_of[other] >= 0:
+                    sums[entry_of[other]] += sums[at]
+                else:
+                    entry_of[other], targets[at], following[at] = at, other, lists[tip, FIRST]
+                    last = at if last < 0 else last
+                    lists[tip, FIRST] = at
+            at = after
+        lists[tip, LAST] = last
+
+        before = chain[depth - 2] if depth > 1 else -1
+        nearest, best, back = -1, -np.inf, -np.inf
+        at = lists[tip, FIRST]
+        while at >= 0:
+            other = targets[at]
+            entry_of[other] = -1
+            mean = np.rint(sums[at] / (weights[tip] * weights[other]) / GRAIN) * GRAIN
+            if (mean > best or (mean == best and other < nearest)) and _may_join(labels, tip, other):
+                nearest, best = other, mean
+            back = mean if other == before and _may_join(labels, tip, other) else back
+            at = following[at]
+        if best < threshold - SLACK:
+            finished[tip] = True
+            depth -= 1
+        elif back >= best - 1.5 * GRAIN:
+            _merge(tip, before, back, lists, following, weights, labels, tree)
+            depth -= 2
+        else:
+            chain[depth] = nearest
+            depth += 1

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Floats, Groups, Ints, batches, offsets_of
+from strsim.arrays import Floats, Groups, Ints, batches
 from strsim.matcher import _linkage_kernels as kernels
 from strsim.matcher.edges import Edges, Scorer
 from strsim.parallel import run_all
@@ -35,6 +35,24 @@ def components(left: Ints, right: Ints, size: int) -> Ints:
     return parents
 
 
+def link(
+    edges: Edges, weights: Ints, threshold: float, tied_to: Ints | None = None, labels: Ints | None = None
+) -> Tree:
+    """Merge clusters while the mean score between them, over all their rows, reaches the threshold.
+
+    Each pair has at most one edge. With none it scores 0, and minus infinity keeps it apart for good. `weights`
+    counts the rows behind each node. A node always joins the earlier node that it is `tied_to`. In each column of
+    `labels`, all of a cluster's nodes have one label, or -1.
+    """
+    size = len(weights)
+    into, heights = np.arange(size, dtype=np.int32), np.full(size, -np.inf)
+    tied = into.copy() if tied_to is None else tied_to.astype(np.int32)
+    labels = np.zeros((size, 0), np.int32) if labels is None else labels.astype(np.int32, order="C")
+    ends = edges.left.astype(np.int32), edges.right.astype(np.int32), edges.scores.astype(np.float64)
+    kernels.link(*ends, weights.astype(np.float64), tied, labels, float(threshold), into, heights)
+    return Tree(into, heights, 0)
+
+
 def cluster(
     edges: Edges,
     score: Scorer,
@@ -42,30 +60,26 @@ def cluster(
     threshold: float,
     *,
     tied_to: Ints | None = None,
+    labels: Ints | None = None,
     largest: int = LARGEST_GROUP,
     workers: int | None = None,
 ) -> Tree:
-    """Merge clusters while the mean score between them, over all their rows, reaches the threshold.
-
-    `weights` counts the rows behind each node. A node always joins the earlier node that it is `tied_to`,
-    and a score of minus infinity keeps two nodes apart for good.
-    """
+    """As `link`, but a pair with no edge is not taken for a zero: every pair inside a component is scored."""
     size = len(weights)
     tied = np.arange(size, dtype=np.int32) if tied_to is None else tied_to.astype(np.int32)
     group_of, cut_edges = _bounded_groups(edges.at_least(threshold), tied, largest)
     groups = Groups(group_of)
     into, heights = np.arange(size, dtype=np.int32), np.full(size, -np.inf)
     place = np.empty(size, np.int32)
-    place[groups.members] = np.arange(size) - np.repeat(groups.offsets[:-1], groups.sizes)
 
-    def link(labels: Ints) -> None:
-        nodes, sizes = groups.members_of(labels), groups.sizes[labels]
-        scores = score(*groups.pairs_within(labels)).astype(np.float64)
-        local, reached = place[nodes], heights[nodes]
-        kernels.link(sizes, scores, weights[nodes].astype(np.float64), place[tied[nodes]], threshold, local, reached)
-        into[nodes], heights[nodes] = nodes[local + np.repeat(offsets_of(sizes)[:-1], sizes)], reached
+    def link_batch(batch: Ints) -> None:
+        nodes, (left, right) = groups.members_of(batch), groups.pairs_within(batch)
+        place[nodes] = np.arange(len(nodes))
+        inner = Edges(place[left], place[right], score(left, right))
+        tree = link(inner, weights[nodes], threshold, place[tied[nodes]], None if labels is None else labels[nodes])
+        into[nodes], heights[nodes] = nodes[tree.into], tree.heights
 
-    run_all(link, list(_batched(groups)), workers, "Clustering")
+    run_all(link_batch, list(_batched(groups)), workers, "Clustering")
     return Tree(into, heights, cut_edges)
 
 

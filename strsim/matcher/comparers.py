@@ -15,6 +15,9 @@ from strsim.matcher.keys import distinct_keys
 class Comparer(Protocol):
     """Rows that it cannot tell apart share a key. Pairs are pairs of keys."""
 
+    scores_all_it_needs: bool  # if not, clustering must itself score the pairs that `block` leaves out
+    warnings: list[str]
+
     @property
     def key_of_row(self) -> Ints:
         """-1 for a row with nothing to compare."""
@@ -39,8 +42,11 @@ class Comparer(Protocol):
 class MeasureComparer:
     """One measure on one column of keys. Blocking is exact."""
 
+    scores_all_it_needs = False
+
     def __init__(self, keys: pl.Series, criterion: Criterion, workers: int | None = None) -> None:
         distinct = distinct_keys(keys)
+        self.warnings: list[str] = []
         self.key_of_row, self.criterion = distinct.of_row, criterion
         self.cut = criterion.threshold if criterion.max_distance is None else -criterion.max_distance
         self._index = StringIndex(distinct.values, criterion, workers)

@@ -1,21 +1,25 @@
 """Groups the rows of a table that describe the same thing."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from strsim.arrays import Ints
-from strsim.core.criterion import Criterion
 from strsim.errors import check_choice
-from strsim.matcher.clustering import LARGEST_GROUP, cluster, likeness
+from strsim.matcher.automatic import AutoComparer
+from strsim.matcher.clustering import LARGEST_GROUP, likeness
 from strsim.matcher.comparers import Comparer, MeasureComparer
-from strsim.records.selection import compared_columns, joined_keys, with_added
+from strsim.matcher.constraints import Constraints, Nodes
+from strsim.matcher.records import prepare
+from strsim.records.explaining import describe_fields, describe_threshold
+from strsim.records.selection import compared_columns, exact_labels, with_added
+from strsim.records.settings import Settings
 from strsim.records.survivors import commonest_rows
 from strsim.records.tables import as_table, as_text_column
-from strsim.text.names import Names
+from strsim.text.names import Names, as_list, find_columns
 from strsim.wording import counted, listed
 
 KEEP = ("all", "canonical", "duplicates")
@@ -46,12 +50,17 @@ def dedupe(
     *,
     exclude: Names = None,
     id: str | None = None,
-    measure: str = "ratio",
+    measure: str = "auto",
     threshold: float | None = None,
     max_distance: float | None = None,
     ngram: int = 2,
     normalize: str = "standard",
     missing: Iterable[str] | None = None,
+    strict: bool = False,
+    loose: bool = False,
+    synonyms: Any = None,
+    ignore_words: Iterable[str] | None = None,
+    exact: Names = None,
     keep: str = "all",
     workers: int | None = None,
 ) -> DedupeResult:
@@ -61,18 +70,21 @@ def dedupe(
     [1, 2, 1]
     """
     check_choice("keep", keep, KEEP)
-    criterion = Criterion.parse(measure, threshold, max_distance, ngram)
+    settings = Settings.parse(
+        measure, threshold, max_distance, ngram, normalize, missing, strict, loose, synonyms, ignore_words
+    )
     table = as_table(table)
     names = compared_columns(table, columns, exclude, id)
-    missing = None if missing is None else tuple(missing)
-    comparer = MeasureComparer(joined_keys(table, names, normalize, missing), criterion, workers)
+    must_agree = [
+        exact_labels(table.get_column(name), settings.cleaning) for name in find_columns(exact, table.columns)
+    ]
+    comparer, names, notes = _comparer(table, names, settings, bool(as_list(columns)), workers)
 
-    key_of_row = comparer.key_of_row
-    weights = np.bincount(key_of_row[key_of_row >= 0])
-    tree = cluster(comparer.block(), comparer.closeness, weights, comparer.cut, workers=workers)
-    labels = tree.labels(comparer.cut)
-    scores = np.append(likeness(labels, weights, comparer.score, workers), np.nan)[key_of_row]
-    cluster_of_row = _numbered(np.append(labels, -1)[key_of_row])
+    nodes = Nodes(comparer, Constraints(must_agree))
+    tree = nodes.cluster(comparer.block(), workers)
+    labels = tree.labels()
+    scores = np.append(likeness(labels, nodes.weights, nodes.score, workers), np.nan)[nodes.of_row]
+    cluster_of_row = _numbered(np.append(labels, -1)[nodes.of_row])
     canonical = commonest_rows(cluster_of_row, [as_text_column(table.get_column(name)) for name in names], scores)
 
     sizes = np.bincount(cluster_of_row)[cluster_of_row]
@@ -87,13 +99,27 @@ def dedupe(
     if len(names) == 1:
         added["canonical_value"] = table.get_column(names[0]).gather(canonical)
     result = with_added(table, added)[0]
-    kept = {"all": result, "canonical": result.filter(is_canonical), "duplicates": result.filter(sizes > 1)}[keep]
-    warnings = []
+    kept = result if keep == "all" else result.filter(is_canonical if keep == "canonical" else sizes > 1)
+    warnings = list(comparer.warnings)
     if tree.cut_edges:
         warnings.append(f"more than {LARGEST_GROUP:,} values chain together, so the weakest links were cut first")
-    return DedupeResult(
-        kept, table.height, int(is_canonical.sum()), [f"compared {listed(names)} by {criterion}"], warnings
-    )
+    return DedupeResult(kept, table.height, int(is_canonical.sum()), notes, warnings)
+
+
+def _comparer(
+    table: pl.DataFrame, names: list[str], settings: Settings, named: bool, workers: int | None
+) -> tuple[Comparer, list[str], list[str]]:
+    """Also the columns that it uses, and what a summary should say of it."""
+    if settings.criterion:
+        comparer = MeasureComparer(settings.joined_keys(table, names), settings.criterion, workers)
+        return comparer, names, [f"compared {listed(names)} by {settings.criterion}"]
+    values = [as_text_column(table.get_column(name)) for name in names]
+    records = prepare(values, settings.cleaning, None, named, workers)
+    auto = AutoComparer(records, None, workers)
+    if settings.threshold is not None:
+        auto.model = replace(auto.model, threshold=settings.threshold)
+    notes = [*describe_fields(auto.model.fields, records.ignored), describe_threshold(auto.model)]
+    return auto, [field.name for field in auto.model.fields], notes
 
 
 def _numbered(labels: Ints) -> Ints:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from strsim import limits
-from strsim.arrays import Groups, Ints, pair_codes
+from strsim.arrays import Groups, pair_codes
 from strsim.core.criterion import Criterion
 from strsim.index.strings import NearPairs, StringIndex
 from strsim.matcher.keys import Keys, distinct_keys
@@ -44,7 +44,7 @@ def pairs(
     right_keys = left_keys if others is None else keyed(others)
     near = StringIndex(right_keys.values, criterion, workers).near(None if others is None else left_keys.values)
     _check_row_pairs(near, left_keys.rows, right_keys.rows)
-    left, right, source = _rows_of(near, left_keys.rows, right_keys.rows)
+    left, right, source = left_keys.rows.pairs_across(near.left, right_keys.rows, near.right)
     if others is None:
         repeats = left_keys.rows.pairs_within(np.flatnonzero(left_keys.rows.sizes > 1))
         source = np.append(source, np.full(len(repeats[0]), -1))
@@ -68,11 +68,3 @@ def _check_row_pairs(near: NearPairs, left_rows: Groups, right_rows: Groups) -> 
     if left_rows is right_rows:
         count += float(left_rows.sizes @ (left_rows.sizes - 1)) / 2
     limits.check_pair_count(count, "raise the threshold, or use dedupe, which groups repeated values")
-
-
-def _rows_of(near: NearPairs, left_rows: Groups, right_rows: Groups) -> tuple[Ints, Ints, Ints]:
-    """The pairs of rows behind each pair of keys, and the pair of keys that each came from."""
-    source = np.repeat(np.arange(len(near.left)), left_rows.sizes[near.left])
-    right_keys = near.right[source]
-    copies = right_rows.sizes[right_keys]
-    return np.repeat(left_rows.members_of(near.left), copies), right_rows.members_of(right_keys), source.repeat(copies)

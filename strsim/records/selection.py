@@ -1,13 +1,15 @@
 """Which columns of a table are compared, and adding columns without touching those that are there."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 
+from strsim.arrays import Ints
 from strsim.errors import OptionError
+from strsim.matcher.fields import Cleaning
+from strsim.matcher.keys import distinct_keys
 from strsim.records.tables import as_text_column, is_comparable
 from strsim.text.names import Names, find_column, find_columns, free_name
-from strsim.text.normalizing import keys_of
 
 
 def compared_columns(table: pl.DataFrame, columns: Names, exclude: Names, id: str | None) -> list[str]:
@@ -19,11 +21,9 @@ def compared_columns(table: pl.DataFrame, columns: Names, exclude: Names, id: st
     return chosen
 
 
-def joined_keys(
-    table: pl.DataFrame, columns: Sequence[str], normalize: str, missing: Iterable[str] | None
-) -> pl.Series:
-    """Several columns as one string, with a space between those that are filled."""
-    return joined([keys_of(as_text_column(table.get_column(name)), normalize, missing) for name in columns])
+def exact_labels(values: pl.Series, cleaning: Cleaning) -> Ints:
+    """A number for each row, equal where the normalised values are, and -1 where there is none."""
+    return distinct_keys(cleaning.keys(as_text_column(values)).str.replace_all(" ", "", literal=True)).of_row
 
 
 def joined(columns: Sequence[pl.Series], separator: str = " ") -> pl.Series:

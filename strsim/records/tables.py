@@ -1,5 +1,6 @@
 """Whatever a caller passes as a column or a table, as Polars data."""
 
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -7,6 +8,10 @@ import polars as pl
 
 from strsim import limits
 from strsim.errors import InputError, LimitError
+from strsim.files.loaded import ReadOptions
+from strsim.files.reader import load_table
+from strsim.text.names import folded
+from strsim.wording import listed
 
 
 def is_pandas(data: object) -> bool:
@@ -52,6 +57,21 @@ def as_table(data: Any) -> pl.DataFrame:
         names = dict.fromkeys(name for row in data for name in row)
         return as_table({name: [row.get(name) for row in data] for name in names})
     return as_column(data).to_frame(str(getattr(data, "name", None) or "value"))
+
+
+def table_or_file(source: Any, expected: tuple[str, ...] = ()) -> pl.DataFrame:
+    if isinstance(source, str | os.PathLike):
+        return load_table(source, ReadOptions(expected=expected)).table
+    return as_table(source)
+
+
+def named_columns(source: Any, what: str, *names: str) -> list[pl.Series]:
+    """The columns that a side file or table must have, as text."""
+    table = table_or_file(source, names)
+    present = {folded(name): name for name in table.columns}
+    if any(name not in present for name in names):
+        raise InputError(f"the {what} need the columns {','.join(names)}, but have {listed(table.columns)}")
+    return [as_text_column(table.get_column(present[name])) for name in names]
 
 
 def is_comparable(column: pl.Series) -> bool:

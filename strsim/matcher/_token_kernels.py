@@ -1,0 +1,182 @@
+"""Kernels that cut values into tokens and features, count them, and weigh them by rarity.
+
+Both are known by their hashes alone, so a later query needs no dictionary. A feature is one word: 24 bits of hash,
+of which the lowest two give its sort, above 8 bits of weight.
+"""
+
+import numpy as np
+
+from strsim.arrays import Floats, Ints, Structs
+from strsim.compiling import inlined, lean
+
+TOKEN = np.dtype(
+    [
+        ("hash", np.uint32),
+        ("start", np.int32),  # within its value
+        ("length", np.int32),
+        ("letters", np.uint32),  # a bit for each character, to rule out most typos without counting edits
+        ("weight", np.float32),
+        ("aliases", np.uint16, 2),  # lines of the nickname table, from 1
+        ("marks", np.uint16),
+        ("count", np.uint16),
+    ]
+)
+# The low byte of `marks` has a bit for each line of the designator table.
+NUMBER, LETTER, DIGITS_ONLY, GIVEN_NAME, IDEOGRAPH = 1, 2, 256, 512, 1024
+GRAM, WORD, WORD_PAIR, IDEOGRAPH_PAIR = 0, 1, 3, 2
+WEIGHT_STEPS = 16
+WORD_PAIR_SHARE = 0.4  # word order should count for little
+SPACE = 32
+
+
+@inlined
+def _mix(state: int, value: int) -> int:
+    state = ((state ^ value) * 0x9E3779B1) & 0xFFFFFFFF
+    return state ^ (state >> 15)
+
+
+@inlined
+def _feature(state: int, sort: int) -> int:
+    return (_mix(state, 77) & 0xFFFFFC00) | sort << 8
+
+
+@inlined
+def _script(char: int) -> int:
+    """0 for scripts that part words with spaces, 1 for ideographs, and one number each for the others."""
+    if char < 0x0E00:
+        return 0
+    if 0x3400 <= char < 0xA000 or 0xD800 <= char < 0xE000 or 0xF900 <= char < 0xFB00:
+        return 1
+    return 2 if char < 0x0F00 else 3 if 0x3040 <= char < 0x30A0 else 4 if 0x30A0 <= char < 0x3100 else 0
+
+
+@lean
+def cut_tokens(chars: Ints, offsets: Ints, ends: Ints, tokens: Structs) -> None:
+    """Each ideograph is a token. With no room in `tokens`, only fills `ends`, to say how much is needed."""
+    count = 0
+    for value in range(len(offsets) - 1):
+        at, stop = offsets[value], offsets[value + 1]
+        while at < stop:
+            if chars[at] == SPACE:
+                at += 1
+                continue
+            start, script = at, _script(chars[at])
+            state = letters = digits = 0
+            while at == start or (at < stop and script != 1 and chars[at] != SPACE and _script(chars[at]) == script):
+                state = _mix(state + 1, chars[at])
+                letters |= 1 << (chars[at] & 31)
+                digits += 48 <= chars[at] < 58
+                at += 1
+            if len(tokens):
+                token = tokens[count]
+                token["hash"], token["letters"] = state, letters
+                token["start"], token["length"] = start - offsets[value], at - start
+                token["marks"] = (
+                    NUMBER * (digits * 3 >= at - start)
+                    | DIGITS_ONLY * (digits == at - start)
+                    | LETTER * (at - start == 1 and not digits and chars[start] < 0x530)
+                    | IDEOGRAPH * (script == 1)
+                )
+            count += 1
+        ends[value + 1] = count
+
+
+@lean
+def mark_known(tokens: Structs, known: Structs) -> None:
+    """`known` is a table of tokens, each at its hash or at the next free place."""
+    for token in tokens:
+        at = token["hash"] % len(known)
+        while known[at]["length"] and known[at]["hash"] != token["hash"]:
+            at = (at + 1) % len(known)
+        if known[at]["length"] == token["length"] and known[at]["letters"] == token["letters"]:
+            token["marks"] |= known[at]["marks"]
+            token["aliases"][0], token["aliases"][1] = known[at]["aliases"][0], known[at]["aliases"][1]
+
+
+@lean
+def cut_features(chars: Ints, offsets: Ints, tokens: Structs, token_offsets: Ints, ends: Ints, features: Ints) -> None:
+    """Each token, its padded 3-grams, and its pairing with the next; the last token is paired with the first."""
+    count = 0
+    for value in range(len(offsets) - 1):
+        first, last = token_offsets[value], token_offsets[value + 1]
+        for place in range(first, last):
+            token = tokens[place]
+            features[count] = _feature(token["hash"], WORD)
+            count += 1
+            if place + 1 < last or last - first > 2:
+                other = tokens[place + 1 if place + 1 < last else first]
+                sort = IDEOGRAPH_PAIR if token["marks"] & other["marks"] & IDEOGRAPH and place + 1 < last else WORD_PAIR
+                features[count] = _feature(_mix(token["hash"], 1) + _mix(other["hash"], 1), sort)
+                count += 1
+            if token["length"] > 1:
+                start, stop = offsets[value] + token["start"], offsets[value] + token["start"] + token["length"]
+                for at in range(start, stop):
+                    before, after = chars[at - 1] if at > start else SPACE, chars[at + 1] if at + 1 < stop else SPACE
+                    features[count] = _feature(_mix(_mix(before << 16 | chars[at], 3), after), GRAM)
+                    count += 1
+        ends[value + 1] = count
+
+
+@inlined
+def _slot(state: int, field: int, size: int) -> int:
+    return _mix(state, field + 1) & (size - 1)
+
+
+@inlined
+def _value_hash(tokens: Structs, first: int, last: int) -> int:
+    state = 0
+    for place in range(first, last):
+        state += _mix(tokens[place]["hash"], 5)
+    return state & 0xFFFFFFFF
+
+
+@lean
+def count(
+    tokens: Structs,
+    token_offsets: Ints,
+    features: Ints,
+    feature_offsets: Ints,
+    fields: Ints,
+    uses: Ints,
+    counts: Ints,
+    feature_counts: Ints,
+) -> None:
+    """Add up the records that use each token and each whole value in a field, and each feature anywhere."""
+    for value in range(len(uses)):
+        first, last = token_offsets[value], token_offsets[value + 1]
+        counts[_slot(_value_hash(tokens, first, last), fields[value], len(counts))] += uses[value]
+        for place in range(first, last):
+            counts[_slot(tokens[place]["hash"], fields[value], len(counts))] += uses[value]
+        for at in range(feature_offsets[value], feature_offsets[value + 1]):
+            feature_counts[(features[at] >> 8) & (len(feature_counts) - 1)] += uses[value]
+
+
+@lean
+def weigh(
+    tokens: Structs,
+    token_offsets: Ints,
+    features: Ints,
+    feature_offsets: Ints,
+    fields: Ints,
+    counts: Ints,
+    feature_counts: Ints,
+    totals: Floats,
+    total: float,
+    logs: Floats,
+    information: Floats,
+) -> None:
+    """Weights are log(records / records that have it). `totals`, `total` and `logs` are logarithms already."""
+    most = len(logs) - 1
+    for value in range(len(fields)):
+        first, last, field = token_offsets[value], token_offsets[value + 1], fields[value]
+        seen = counts[_slot(_value_hash(tokens, first, last), field, len(counts))]
+        information[value] = max(totals[field] - (logs[seen] if seen <= most else np.log(seen)), 0.05)
+        for token in tokens[first:last]:
+            seen = counts[_slot(token["hash"], field, len(counts))]
+            token["count"] = min(seen, most)
+            token["weight"] = max(totals[field] - (logs[seen] if seen <= most else np.log(seen)), 0.2)
+        for at in range(feature_offsets[value], feature_offsets[value + 1]):
+            seen = feature_counts[(features[at] >> 8) & (len(feature_counts) - 1)]
+            weight = max(total - (logs[seen] if seen <= most else np.log(seen)), 0.2) * WEIGHT_STEPS
+            share = WORD_PAIR_SHARE if (features[at] >> 8) & 3 == WORD_PAIR else 1.0
+            features[at] = (features[at] & 0xFFFFFF00) | min(int(weight * share) + 1, 255)

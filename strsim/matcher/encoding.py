@@ -1,0 +1,144 @@
+"""Records as flat arrays of characters, tokens and features, weighed by how rare they are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from strsim.arrays import Floats, Ints, Structs, batches, offsets_of, slices
+from strsim.index.packing import code_points
+from strsim.matcher import _token_kernels as kernels
+from strsim.parallel import run_all, run_chunks
+from strsim.text import lexicon
+
+CHARACTERS_PER_CHUNK = 1_000_000
+VALUES_PER_CHUNK = 50_000
+UNSEEN_RECORDS = 30  # a small table is taken to be part of a larger one, so that no word in it counts as common
+LOGS = np.log(np.maximum(np.arange(4096), 1))
+
+
+class Values(NamedTuple):
+    """The distinct values of all fields. Value v has `chars[offsets[v]:offsets[v + 1]]`, and likewise the rest."""
+
+    chars: Ints
+    offsets: Ints
+    tokens: Structs
+    token_offsets: Ints
+    features: Ints
+    feature_offsets: Ints
+    information: Floats
+
+
+@dataclass(frozen=True)
+class Encoded:
+    cells: Ints  # [record, field]: a value, or -1
+    values: Values
+    field_of_value: Ints
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @cached_property
+    def uses(self) -> Ints:
+        return np.bincount(self.cells.ravel() + 1, minlength=len(self.field_of_value) + 1)[1:]
+
+
+def encode(texts: Sequence[pl.Series], cells: Ints, workers: int | None = None) -> Encoded:
+    """`texts` has each field's distinct values, and `cells` their positions. Nothing is weighed yet."""
+    sizes = np.array([len(column) for column in texts])
+    values = pl.concat([column.alias("") for column in texts])
+    lengths = values.str.len_chars().to_numpy()
+    chunks = [values[part] for part in batches(lengths, CHARACTERS_PER_CHUNK)] or [values]
+    parts = list(run_chunks(_cut, chunks, workers))
+    chars, tokens, features, token_counts, feature_counts = (np.concatenate(part) for part in zip(*parts, strict=True))
+    information = np.zeros(len(values), np.float32)
+    return Encoded(
+        np.where(cells < 0, -1, cells + offsets_of(sizes)[:-1].astype(np.int32)).astype(np.int32, order="C"),
+        Values(
+            chars,
+            offsets_of(lengths),
+            tokens,
+            offsets_of(token_counts),
+            features,
+            offsets_of(feature_counts),
+            information,
+        ),
+        np.repeat(np.arange(len(texts), dtype=np.int32), sizes),
+    )
+
+
+def _tokens(values: pl.Series) -> tuple[Ints, Ints, Structs, Ints]:
+    points, offsets = code_points(values)
+    chars = points.astype(np.uint16)
+    if len(astral := np.flatnonzero(points > 0xFFFF)):
+        chars[astral] = 0xD800 + points[astral] % 2039  # into the surrogates' range, which no text uses
+    token_offsets = np.zeros(len(offsets), np.int64)
+    kernels.cut_tokens(chars, offsets, token_offsets, np.zeros(0, kernels.TOKEN))
+    tokens = np.zeros(token_offsets[-1], kernels.TOKEN)
+    kernels.cut_tokens(chars, offsets, token_offsets, tokens)
+    return chars, offsets, tokens, token_offsets
+
+
+def _cut(values: pl.Series) -> tuple[Ints, Structs, Ints, Ints, Ints]:
+    chars, offsets, tokens, token_offsets = _tokens(values)
+    kernels.mark_known(tokens, _known_tokens())
+    features, feature_offsets = np.empty(len(chars) + 2 * len(tokens), np.uint32), np.zeros(len(offsets), np.int64)
+    kernels.cut_features(chars, offsets, tokens, token_offsets, feature_offsets, features)
+    return chars, tokens, features[: feature_offsets[-1]], np.diff(token_offsets), np.diff(feature_offsets)
+
+
+@cache
+def _known_tokens() -> Structs:
+    words = lexicon.words_of("designators", "nicknames", "given_names")
+    tokens = _tokens(pl.Series(words))[2]
+    place = {word: at for at, word in enumerate(words)}
+    marks, aliases = tokens["marks"], tokens["aliases"]
+    for bit, line in enumerate(lexicon.lines_of("designators")):
+        marks[[place[word] for word in line]] |= 1 << bit
+    for number, line in enumerate(lexicon.lines_of("nicknames"), 1):
+        for word in line:
+            aliases[place[word], int(aliases[place[word], 0] > 0)] = number
+    marks[marks == 0] = kernels.GIVEN_NAME
+    slots: dict[int, int] = {}
+    size = 8 * len(words)
+    for at, slot in enumerate((tokens["hash"] % size).tolist()):
+        while slot in slots:
+            slot = (slot + 1) % size
+        slots[slot] = at
+    table = np.zeros(size, kernels.TOKEN)
+    table[list(slots)] = tokens[list(slots.values())]
+    return table
+
+
+def table_size(entries: int, largest: int = 1 << 24) -> int:
+    """A power of two, roomy enough that few hashes collide."""
+    return min(1 << max(8 * entries, 1 << 16).bit_length(), largest)
+
+
+class Frequencies:
+    """How many records use each value, token and feature."""
+
+    def __init__(self, sides: Sequence[Encoded]) -> None:
+        tokens = sum(len(side.values.tokens) for side in sides)
+        self._counts = np.zeros(table_size(2 * tokens), np.int32)
+        self.feature_counts = np.zeros(table_size(6 * tokens), np.int32)
+        for side in sides:
+            kernels.count(*side.values[2:6], side.field_of_value, side.uses, self._counts, self.feature_counts)
+        self.records = sum(map(len, sides))
+        self._filled = sum((side.cells >= 0).sum(axis=0) for side in sides)
+
+    def weigh(self, side: Encoded, workers: int | None = None) -> Encoded:
+        values = side.values
+        totals = np.log(self._filled + UNSEEN_RECORDS), float(np.log(self.records + UNSEEN_RECORDS))
+
+        def fill(part: slice) -> None:
+            ends = slice(part.start, part.stop + 1)
+            items = values.tokens, values.token_offsets[ends], values.features, values.feature_offsets[ends]
+            counts = self._counts, self.feature_counts
+            kernels.weigh(*items, side.field_of_value[part], *counts, *totals, LOGS, values.information[part])
+
+        run_all(fill, slices(len(values.information), VALUES_PER_CHUNK), workers)
+        return side

@@ -1,0 +1,137 @@
+"""Which columns are evidence, what they hold, and how much each counts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import polars as pl
+
+from strsim.arrays import Floats, Ints, distinct, evenly, pair_codes
+from strsim.matcher.keys import Keys, distinct_keys
+from strsim.text import lexicon
+from strsim.text.kinds import comparable_form, kind_of
+from strsim.text.normalizing import keys_of
+
+SAMPLE_CELLS = 400
+MOST_FIELDS = 40
+ENOUGH_TO_JUDGE = 8  # rows; in fewer, a column that never varies may simply be one of duplicates
+NEARLY_EMPTY = 0.02
+SAMPLE_RECORDS = 4000
+IMPLIED = 0.6  # how far a field that another implies, as a postcode does its town, counts as a repeat
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    kind: str
+    weight: float = 1.0  # multiplies what agreement on a value is worth
+    penalty: float = 1.0  # what disagreement costs
+    identifies: bool = False  # it names the thing, so rows that differ in it need more than a shared address
+
+
+@dataclass(frozen=True)
+class Cleaning:
+    """How cells become the text that is compared."""
+
+    normalize: str = "standard"
+    missing: tuple[str, ...] | None = None
+    forms: Mapping[str, str] = field(default_factory=dict)  # the user's synonyms and ignored words
+
+    def keys(self, values: pl.Series) -> pl.Series:
+        return keys_of(values, self.normalize, self.missing)
+
+    def comparable(self, values: pl.Series, kind: str, forms: Mapping[str, str]) -> pl.Series:
+        keys = self.keys(values)
+        return comparable_form(values, keys, kind, {**forms, **self.forms}).set(keys.is_null(), None)
+
+
+class Column:
+    """One column's distinct cells, as typed."""
+
+    def __init__(self, values: pl.Series, cleaning: Cleaning) -> None:
+        self.name, self._cleaning = values.name, cleaning
+        self.typed = distinct_keys(values.replace("", None))
+
+    def sample(self) -> pl.Series:
+        """Filled cells, common ones more often, and the same in any row order."""
+        ordered = np.sort(self.typed.of_row[self.typed.of_row >= 0])
+        cells = self.typed.values.gather(ordered[evenly(0, len(ordered), SAMPLE_CELLS)])
+        return cells.filter(self._cleaning.keys(cells).is_not_null())
+
+    def kind(self) -> str:
+        return kind_of(self.sample())
+
+    def umlaut_forms(self) -> dict[str, str]:
+        return lexicon.umlaut_forms(self.typed.values)
+
+    def keys(self, kind: str, forms: Mapping[str, str]) -> Keys:
+        keys = distinct_keys(self._cleaning.comparable(self.typed.values, kind, forms))
+        return Keys(keys.values, np.append(keys.of_row, np.int32(-1))[self.typed.of_row])
+
+
+def reason_to_ignore(keys: Keys, kind: str) -> str | None:
+    rows, filled = len(keys.of_row), int((keys.of_row >= 0).sum())
+    if filled < 2 or filled < NEARLY_EMPTY * rows:
+        return "nearly empty"
+    if len(keys) == 1 and filled >= ENOUGH_TO_JUDGE:
+        return "constant"
+    if len(keys) == rows and (kind == "code" or keys.values.str.contains(r"^[0-9a-f ]{24,}$").all()):
+        return "row numbers or ids"
+    return None
+
+
+def information(keys: Keys) -> float:
+    """What a cell tells on average, in nats. A blank tells nothing."""
+    counts = np.bincount(keys.of_row[keys.of_row >= 0])
+    return float(counts @ np.log(counts.sum() / counts)) / max(len(keys.of_row), 1) if len(counts) else 0.0
+
+
+def weighed(fields: Sequence[Field], texts: Sequence[pl.Series], cells: Ints) -> list[Field]:
+    """A field counts for the share of rows that have it, split with any field that repeats it."""
+    if len(fields) == 1 or not len(cells):
+        return list(fields)
+    filled = (cells >= 0).mean(axis=0)
+    overlaps = _shared_words(texts, cells[evenly(0, len(cells), SAMPLE_CELLS)])
+    repeats = np.maximum(overlaps, _implied(cells[evenly(0, len(cells), SAMPLE_RECORDS)]))
+    weights = filled / np.maximum(np.where(repeats > 0.3, repeats, 0).sum(axis=1), 1)
+    variety = np.array([len(column) for column in texts]) * filled
+    naming = (
+        place
+        for place, field in enumerate(fields)
+        if field.kind in ("person", "name") and filled[place] > 0.7 and variety[place] > 0.3 * variety.max()
+    )
+    first = next(naming, None)  # tables put the name first
+    if first is not None and texts[first].str.contains(r" |\p{Han}").sum() * 2 < len(texts[first]):
+        first = None  # one word is only part of a name
+    return [
+        replace(field, weight=max(round(float(weights[place]), 4), 1e-4), identifies=place == first)
+        for place, field in enumerate(fields)
+    ]
+
+
+def _shared_words(texts: Sequence[pl.Series], cells: Ints) -> Floats:
+    """For each two fields, the share of their words that both have in the same row."""
+    parts = []
+    for place, column in enumerate(texts):
+        rows = np.flatnonzero(cells[:, place] >= 0)
+        split = column.gather(cells[rows, place]).str.split(" ").list.head(100)
+        parts.append(pl.DataFrame({"row": rows, "field": np.full(len(rows), place), "word": split}))
+    words = pl.concat(parts).explode("word").unique()
+    met = words.join(words, on=["row", "word"])
+    shared = np.zeros((len(texts), len(texts)))
+    np.add.at(shared, (met["field"].to_numpy(), met["field_right"].to_numpy()), 1)
+    return 2 * shared / np.maximum(shared.diagonal()[:, None] + shared.diagonal(), 1)
+
+
+def _implied(cells: Ints) -> Floats:
+    """[field, other]: whether the other's value all but settles the field's, among values that many rows share."""
+    implied = np.zeros((cells.shape[1], cells.shape[1]))
+    for other, theirs in enumerate(cells.T):
+        if 1 < len(distinct(theirs[theirs >= 0])) * 8 <= (theirs >= 0).sum():
+            for place, own in enumerate(cells.T):
+                both = (own >= 0) & (theirs >= 0)
+                combined, alone = len(distinct(pair_codes(own[both], theirs[both]))), len(distinct(theirs[both]))
+                implied[place, other] = IMPLIED * (
+                    both.sum() * 2 > (own >= 0).sum() and combined <= 1.2 * alone and own.max() > 4
+                )
+    return implied

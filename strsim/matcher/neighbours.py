@@ -1,0 +1,71 @@
+"""The block stage with no rules to write: each record's nearest, through its rarest features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from strsim.arrays import Floats, Ints, slices
+from strsim.matcher import _vector_kernels as kernels
+from strsim.matcher.edges import Edges
+from strsim.matcher.encoding import Frequencies
+from strsim.matcher.vectors import Vectors, zeros
+from strsim.parallel import run_chunks
+
+# Work in all is held to about these figures, until each record is down to its least share.
+POSTINGS_IN_ALL, FEWEST_POSTINGS, MOST_POSTINGS = 100_000_000, 120, 20_000
+PAIRS_IN_ALL, FEWEST_NEIGHBOURS = 800_000, 3
+POSTINGS_PER_CHUNK = 1_000_000
+SHORTLIST = 2  # times the neighbours wanted, before exact cosines settle the order
+
+
+@dataclass(frozen=True)
+class Effort:
+    postings: int
+    neighbours: int
+
+    @classmethod
+    def for_queries(cls, count: int, most_neighbours: int) -> "Effort":
+        postings = np.clip(POSTINGS_IN_ALL // max(count, 1), FEWEST_POSTINGS, MOST_POSTINGS)
+        return cls(int(postings), int(np.clip(PAIRS_IN_ALL // max(count, 1), FEWEST_NEIGHBOURS, most_neighbours)))
+
+
+class NeighbourIndex:
+    def __init__(self, targets: Vectors, frequencies: Frequencies, longest: int) -> None:
+        self.targets = targets
+        counts = frequencies.feature_counts
+        source = targets.cells, targets.values.features, targets.values.feature_offsets, counts, longest
+        edges = np.zeros(len(counts) + 2, np.uint32)
+        kernels.post(*source, edges[2:], np.zeros(0, np.int32))
+        np.cumsum(edges, out=edges)
+        self._rows = np.empty(edges[-1] + 1, np.int32)
+        kernels.post(*source, edges[1:-1], self._rows)
+        self._edges = edges[:-1]
+
+    def nearest(
+        self, queries: Vectors, rows: Ints, places: Ints, effort: Effort, workers: int | None = None
+    ) -> tuple[Edges, int]:
+        """Edges from each of the rows, nearest first, and the number of rows whose every block had to be capped.
+
+        `places` says where each row would stand among the targets, which are in sorted order.
+        """
+        settings = effort.postings, max(effort.postings // 40, 4), int(queries is self.targets)
+
+        def search(part: slice) -> tuple[Ints, Ints, Floats, int]:
+            asked = rows[part].astype(np.int32)
+            found = np.empty((len(asked), SHORTLIST * effort.neighbours), np.int32)
+            lists = self._edges, self._rows, self.targets.inverse_norms
+            totals = zeros("totals", len(self.targets))
+            capped = kernels.neighbours(
+                queries.side, asked, places[part].astype(np.int32), *lists, settings, totals, found
+            )
+            cosines = np.full(found.shape, -1, np.float32)
+            query, rank = np.nonzero(found >= 0)
+            cosines[query, rank] = queries.cosines(self.targets, asked[query], found[query, rank])
+            order = np.argsort(-cosines, axis=1, kind="stable")[:, : effort.neighbours]
+            query, place = np.nonzero(np.take_along_axis(found, order, axis=1) >= 0)
+            rank = order[query, place]
+            return asked[query], found[query, rank], cosines[query, rank], capped
+
+        chunks = slices(len(rows), POSTINGS_PER_CHUNK // effort.postings + 1) or [slice(0)]
+        *columns, capped = zip(*run_chunks(search, chunks, workers, "Finding candidates"), strict=True)
+        return Edges(*map(np.concatenate, columns)), sum(capped)

@@ -1,0 +1,87 @@
+"""A table's columns, made ready for the automatic mode."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import polars as pl
+
+from strsim.arrays import Floats, Ints
+from strsim.matcher.fields import MOST_FIELDS, Cleaning, Column, Field, information, reason_to_ignore, weighed
+from strsim.matcher.keys import Keys
+from strsim.parallel import run_chunks
+
+
+@dataclass(frozen=True)
+class Records:
+    """The distinct records, in sorted order."""
+
+    fields: list[Field]
+    texts: list[pl.Series]  # each field's distinct values, sorted
+    cells: Ints  # [record, field]: a position in those, or -1
+    of_row: Ints  # -1 for a blank row
+    ignored: dict[str, str] = field(default_factory=dict)  # each column that is no evidence, and why
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @classmethod
+    def of(cls, fields: Sequence[Field], columns: Sequence[Keys]) -> "Records":
+        return cls(list(fields), [column.values for column in columns], *_distinct_rows(columns))
+
+    def joined(self) -> pl.Series:
+        """Each record as one string."""
+        if len(self.texts) == 1:
+            return self.texts[0]
+        places = (pl.Series(cells).replace(-1, None) for cells in self.cells.T)
+        parts = pl.DataFrame(
+            [t.gather(p).alias(str(n)) for n, (t, p) in enumerate(zip(self.texts, places, strict=True))]
+        )
+        return parts.select(pl.concat_str(pl.all(), separator=" ", ignore_nulls=True)).to_series()
+
+
+def _distinct_rows(columns: Sequence[Keys]) -> tuple[Ints, Ints]:
+    if len(columns) == 1:
+        return np.arange(len(columns[0]), dtype=np.int32).reshape(-1, 1), columns[0].of_row
+    table = pl.DataFrame([column.of_row for column in columns], orient="col")
+    ordered = table.with_row_index("row").filter(pl.max_horizontal(table.columns) >= 0).sort(table.columns)
+    cells = ordered.drop("row").to_numpy(order="c")
+    is_first = np.ones(len(cells), np.bool_)
+    is_first[1:] = (cells[1:] != cells[:-1]).any(axis=1)
+    of_row = np.full(table.height, -1, np.int32)
+    of_row[ordered["row"].to_numpy()] = np.cumsum(is_first) - 1
+    return cells[is_first], of_row
+
+
+def umlaut_forms(columns: Sequence[Column]) -> Mapping[str, str]:
+    return {spelled: plain for column in columns for spelled, plain in column.umlaut_forms().items()}
+
+
+def prepare(
+    values: Sequence[pl.Series], cleaning: Cleaning, fields: Sequence[Field] | None, named: bool, workers: int | None
+) -> Records:
+    """With no `fields`, works them out. Columns that the user `named` are all kept."""
+    columns = list(run_chunks(lambda column: Column(column, cleaning), values, workers, "Reading columns"))
+    forms = umlaut_forms(columns)
+
+    def keyed(place: int) -> tuple[Field, Keys]:
+        found = fields[place] if fields else Field(columns[place].name, columns[place].kind())
+        return found, columns[place].keys(found.kind, forms)
+
+    found = list(run_chunks(keyed, range(len(columns)), workers, "Cleaning columns"))
+    if fields:
+        return Records.of(fields, [keys for _, keys in found])
+    ignored = {} if named else {f.name: why for f, keys in found if (why := reason_to_ignore(keys, f.kind))}
+    ignored = ignored if len(ignored) < len(found) else {}
+    useful = sorted((pair for pair in found if pair[0].name not in ignored), key=lambda pair: -information(pair[1]))
+    ignored |= {f.name: f"not among the {MOST_FIELDS} most telling" for f, _ in useful[MOST_FIELDS:]}
+    records = Records.of(*zip(*(pair for pair in found if pair[0].name not in ignored), strict=True))
+    return Records(
+        weighed(records.fields, records.texts, records.cells), records.texts, records.cells, records.of_row, ignored
+    )
+
+
+def mean_information(cells: Ints, information: Floats) -> Floats:
+    """For each field, over the records that have it."""
+    filled = (information[values[values >= 0]] for values in cells.T)
+    return np.array([own.mean(dtype=np.float64) if len(own) else 1.0 for own in filled])

@@ -1,0 +1,74 @@
+"""Records as TF-IDF vectors over one vocabulary, so that a value in the wrong column still counts."""
+
+import threading
+
+import numpy as np
+
+from strsim.arrays import Floats, Ints, slices
+from strsim.matcher import _vector_kernels as kernels
+from strsim.matcher.encoding import Encoded
+from strsim.parallel import run_all
+
+ROWS_PER_CHUNK = 20_000
+SMALLEST_SPREAD, LARGEST_SPREAD = 1 << 16, 1 << 24
+
+_scratch = threading.local()
+
+
+def zeros(purpose: str, size: int) -> Floats:
+    """This thread's scratch array. Kernels leave it zeroed, which spares a short query the cost of making one."""
+    if len(getattr(_scratch, purpose, ())) < size:
+        setattr(_scratch, purpose, np.zeros(size, np.float32))
+    return getattr(_scratch, purpose)[:size]
+
+
+def spread_for(side: Encoded) -> int:
+    """Features that collide in the scratch table count as shared, so it grows with the longest records."""
+    longest = np.zeros(side.cells.shape[1], np.int64)
+    np.maximum.at(longest, side.field_of_value, np.diff(side.values.feature_offsets))
+    return int(np.clip(1 << int(128 * longest.sum()).bit_length(), SMALLEST_SPREAD, LARGEST_SPREAD))
+
+
+class Vectors:
+    """Each cell is a unit vector, times the root of its weight: its information, times its field's weight."""
+
+    def __init__(self, encoded: Encoded, field_weights: Floats, spread: int, workers: int | None = None) -> None:
+        self.encoded, self.cells, self.values, self.spread = encoded, encoded.cells, encoded.values, spread
+        self.weights = (self.values.information * field_weights[encoded.field_of_value]).astype(np.float32)
+        singly = np.arange(len(self.weights), dtype=np.int32).reshape(-1, 1)
+        self._unit_scales = self._inverse_lengths(self._side(singly, np.ones_like(self.weights)), workers)
+        self._singly = self._side(singly, self._unit_scales)
+        self.side = self._side(self.cells, self._unit_scales * np.sqrt(self.weights))
+        self.inverse_norms = self._inverse_lengths(self.side, workers)
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def weights_of(self, cells: Ints) -> Floats:
+        return self.weights[cells] * (cells >= 0) if len(self.weights) else np.zeros(cells.shape, np.float32)
+
+    def cosines(self, other: "Vectors", left: Ints, right: Ints) -> Floats:
+        products = self._dots(self.side, other.side, left, right)
+        return np.minimum(products * self.inverse_norms[left] * other.inverse_norms[right], 1)
+
+    def value_cosines(self, other: "Vectors", left_values: Ints, right_values: Ints) -> Floats:
+        return np.minimum(self._dots(self._singly, other._singly, left_values, right_values), 1)
+
+    def _side(self, cells: Ints, scales: Floats) -> tuple[Ints, Ints, Ints, Floats]:
+        return cells, self.values.features, self.values.feature_offsets, scales
+
+    def _dots(self, a: tuple[Ints, Ints, Ints, Floats], b: tuple[Ints, Ints, Ints, Floats], *pairs: Ints) -> Floats:
+        left, right = (np.require(rows, np.int32, ["C", "W"]) for rows in pairs)
+        out = np.empty(len(left), np.float32)
+        kernels.dots(a, b, left, right, zeros("spread", self.spread), out)
+        return out
+
+    def _inverse_lengths(self, side: tuple[Ints, Ints, Ints, Floats], workers: int | None) -> Floats:
+        inverse = np.empty(len(side[0]), np.float32)
+
+        def fill(part: slice) -> None:
+            rows = np.arange(part.start, part.stop)
+            inverse[part] = np.maximum(self._dots(side, side, rows, rows), 1e-12) ** -0.5
+
+        run_all(fill, slices(len(inverse), ROWS_PER_CHUNK), workers)
+        return inverse

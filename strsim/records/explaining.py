@@ -1,0 +1,36 @@
+"""What a summary says of the automatic mode's choices."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from strsim.matcher.fields import Field
+from strsim.matcher.model import Model
+from strsim.wording import listed, quoted
+
+MOST_FIELDS_NAMED = 10
+
+
+def field_shares(fields: Sequence[Field]) -> list[float]:
+    """Roughly how much of the verdict on a typical pair rests with each field."""
+    parts = [field.penalty * field.weight**0.5 for field in fields]
+    return [part / (sum(parts) or 1) for part in parts]
+
+
+def describe_fields(fields: Sequence[Field], ignored: Mapping[str, str]) -> list[str]:
+    ranked = sorted(zip(field_shares(fields), fields, strict=True), key=lambda pair: -pair[0])
+    said = [
+        f"{quoted(field.name)} as {field.kind}" + (f" ({share:.0%})" if len(fields) > 1 else "")
+        for share, field in ranked[:MOST_FIELDS_NAMED]
+    ]
+    rest = f" and {len(fields) - len(said)} lighter columns" if len(fields) > len(said) else ""
+    by_reason = defaultdict(list)
+    for name, reason in ignored.items():
+        by_reason[reason].append(name)
+    return [
+        f"compared {', '.join(said)}{rest}",
+        *(f"left out {listed(names)}: {why}" for why, names in by_reason.items()),
+    ]
+
+
+def describe_threshold(model: Model) -> str:
+    return f"threshold {model.threshold:g}, as the chance of a match; it is even at a likeness of {model.cut:.2f}"

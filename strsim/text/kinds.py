@@ -1,0 +1,85 @@
+"""What a column holds, judged by its content alone, and the form in which each kind of value is compared."""
+
+from collections.abc import Mapping
+
+import polars as pl
+
+from strsim.text import lexicon
+from strsim.text.dates import as_dates
+from strsim.text.normalizing import normalize
+
+WORDY_KINDS = ("person", "name", "address", "text")
+KINDS = (*WORDY_KINDS, "email", "phone", "date", "code", "number")
+MOST_WORDS_IN_A_NAME = 14
+PHONE_DIGITS = 9  # what is left when country codes and trunk zeros are gone, in most countries
+
+
+def kind_of(values: pl.Series) -> str:
+    """From a sample of filled cells, as typed.
+
+    >>> [kind_of(pl.Series([value])) for value in ("(617) 555-0101", "3 March 2020", "2 Elm St", "Ada Voss")]
+    ['phone', 'date', 'address', 'person']
+    """
+    values = values.str.strip_chars()
+    keys = normalize(values)
+    words = keys.str.split(" ")
+
+    def share(marks: pl.Series) -> float:
+        return float(marks.sum()) / max(len(marks), 1)
+
+    def holding(*tables: str) -> pl.Series:
+        return words.list.eval(
+            pl.element().is_in(lexicon.words_of(*tables)) & (pl.element().str.len_chars() > 1)
+        ).list.any()
+
+    digits, letters = (keys.str.count_matches(pattern) for pattern in (r"\d", r"\pL"))
+    if share(values.str.contains(r"^\S+@\S+$")) > 0.6:
+        return "email"
+    if share(digits >= 3) > 0.6 and share(as_dates(keys).is_not_null()) > 0.6:
+        return "date"
+    amounts = values.str.contains(r"^[-+]?\p{Sc}? ?(\d+|\d{1,3}(,\d{3})+)([.,]\d+)? ?\p{Sc}?$")
+    if share(amounts) > 0.9 and share(values.str.contains(r"[.,\p{Sc}]")) > 0.3:
+        return "number"
+    dialled = values.str.contains(r"^[+(]?\d[\d ()./-]+(\s*(x|ext\.?) ?\d+)?$") & digits.is_between(7, 17)
+    if share(dialled) > 0.7 and share(values.str.contains(r"^[+(]|\d{3}[ ./-]\d{4}$") | (digits == 10)) > 0.3:
+        return "phone"
+    coded = (digits > 0) & ~keys.str.contains(rf"\pL{{4}}|[{lexicon.UNSPACED}]") & (words.list.len() <= 4)
+    streets = holding("street_words") | keys.str.contains(r"(strasse|str|weg|straat|gatan) \d|[路街号丁]|ถนน|ซอย")
+    if share(streets & (digits > 0)) > 0.4 or share(streets) > 0.7:
+        return "address"
+    if share(coded) > 0.7:
+        return "code"
+    if share(words.list.len() > MOST_WORDS_IN_A_NAME) > 0.5 or share(letters > 8 * MOST_WORDS_IN_A_NAME) > 0.5:
+        return "text"
+    return "person" if share(holding("nicknames", "given_names") & (words.list.len() <= 5)) > 0.3 else "name"
+
+
+def comparable_form(values: pl.Series, keys: pl.Series, kind: str, forms: Mapping[str, str]) -> pl.Series:
+    """`keys` are the normalised `values`, and `forms` are rewritings that come before the built-in ones."""
+    keys = lexicon.rewritten(keys, forms)
+    match kind:
+        case "date":
+            return as_dates(keys).fill_null(_unspaced(keys))
+        case "phone":
+            digits = keys.str.replace(r" ?(x|ext) ?\d+$", "").str.replace_all(r"\D", "").str.tail(PHONE_DIGITS)
+            return digits.zip_with(digits != "", _unspaced(keys))
+        case "number":
+            plain = values.str.replace_all(r"[\p{Sc}\s]|,(\d{3})\b", "${1}").str.replace(",", ".", literal=True)
+            return plain.cast(pl.Float64, strict=False).cast(pl.String).fill_null(_unspaced(keys))
+        case "code":
+            return _unspaced(keys).str.replace(r"^0+(\d)", "${1}")  # spreadsheets drop leading zeros
+        case "email":
+            return values.str.strip_chars().str.to_lowercase().str.replace("@", " ", literal=True)
+        case "address":
+            if keys.str.contains(r"\Bstr(asse)?\b|\d(st|nd|rd|th)\b").any():
+                keys = keys.str.replace_all(r"\Bstr(asse)?\b", " st").str.replace_all(r"(\d)(st|nd|rd|th)\b", "${1}")
+            return lexicon.rewritten(keys, lexicon.standard_forms("abbreviations", "street_words", "compass_points"))
+    dropped = dict.fromkeys(lexicon.words_of("fillers", "legal_forms"), "")
+    keys = lexicon.rewritten(keys, lexicon.standard_forms("abbreviations") | dropped)
+    if kind == "name":
+        return keys.str.replace(f"( ({'|'.join(lexicon.words_of('trailing_legal_forms'))}))+$", "")
+    return keys
+
+
+def _unspaced(keys: pl.Series) -> pl.Series:
+    return keys.str.replace_all(" ", "", literal=True)

@@ -1,0 +1,67 @@
+"""The word tables, and rewriting normalised text with them."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib.resources import files
+
+import polars as pl
+
+from strsim.text.normalizing import normalize
+
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+
+
+@cache
+def lines_of(table: str) -> list[list[str]]:
+    text = files("strsim.text").joinpath("tables", f"{table}.txt").read_text(encoding="utf-8")
+    return [line.split(", ") for line in text.splitlines() if not line.startswith("#")]
+
+
+def words_of(*tables: str) -> list[str]:
+    return list(dict.fromkeys(word for table in tables for line in lines_of(table) for word in line))
+
+
+def standard_forms(*tables: str) -> dict[str, str]:
+    return {word: line[0] for table in tables for line in lines_of(table) for word in line[1:]}
+
+
+def own_forms(synonyms: Mapping[str, str], ignored: Iterable[str], mode: str) -> dict[str, str]:
+    """A user's synonyms and ignored words, normalised as the text will be. A chain is followed to its end."""
+    typed = {**synonyms, **dict.fromkeys(ignored, "")}
+    sides = (normalize(pl.Series(list(side), dtype=pl.String), mode) for side in (typed, typed.values()))
+    forms = {old.strip(): new.strip() for old, new in zip(*sides, strict=True) if old.strip()}
+
+    def final(word: str) -> str:
+        seen = []
+        while word in forms and word not in seen:
+            seen.append(word)
+            word = forms[word]
+        return min(seen[seen.index(word) :]) if word in seen else word
+
+    return {word: final(word) for word in forms}
+
+
+def umlaut_forms(values: pl.Series) -> dict[str, str]:
+    """For each word with an umlaut, the spelling with an e: "moellner" is read as "möllner" is."""
+    marked = values.filter(values.str.contains(r"[äöüøåÄÖÜØÅ\u0308]")).str.normalize("NFC").str.to_lowercase()
+    words = marked.str.extract_all(r"\pL*[äöüøå]\pL*").explode().drop_nulls().unique().sort()
+    spelled = words.str.replace_many({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+    return dict(zip(normalize(spelled), normalize(words), strict=True))
+
+
+def rewritten(keys: pl.Series, forms: Mapping[str, str]) -> pl.Series:
+    """Replace whole words and phrases, longest first. A value that would be left empty stays as it was."""
+    if not forms:
+        return keys
+    old = pl.Series(sorted(forms, key=lambda form: (-len(form), form)))
+    # Spaces are doubled, so that neighbouring matches each have their own.
+    patterns = old.zip_with(old.str.contains(f"^[{UNSPACED}]+$"), _padded(old)).to_list()
+    changed = _padded(keys).str.replace_many(patterns, [f" {forms[form]} " for form in old], leftmost=True)
+    changed = changed.str.replace_many(["     ", "    ", "   ", "  "], [" "] * 4, leftmost=True).str.strip_chars()
+    if changed.str.contains("  ", literal=True).any():
+        changed = changed.str.replace_all("  +", " ")
+    return changed.zip_with(changed != "", keys)
+
+
+def _padded(keys: pl.Series) -> pl.Series:
+    return " " + keys.str.replace_all(" ", "  ", literal=True) + " "
