@@ -28,3 +28,26 @@ def near_copies(rng, count, length, edits, alphabet="abcdefghijklmnopqrstuvwxyz"
     """Random strings, each followed by damaged copies of itself."""
     originals = ["".join(rng.choices(alphabet, k=rng.randint(*length))) for _ in range(count)]
     return [mistyped(text, rng, rng.randint(0, edits), alphabet) for text in originals for _ in range(3)]
+
+
+def invented_people(rng, count, copies):
+    """Records of `count` people, then `copies` damaged copies; and each row's person."""
+
+    def word():
+        return "".join(rng.choice("bdfgklmnprstvz") + rng.choice("aeiou") for _ in range(rng.randint(3, 4)))
+
+    towns = [word() for _ in range(25)]
+    people = [
+        {
+            "name": f"{word()} {word()}",
+            "street": f"{rng.randint(1, 300)} {word()} road",
+            "town": rng.choice(towns),
+            "born": f"{rng.randint(1940, 2000)}-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}",
+        }
+        for _ in range(count)
+    ]
+    owners = [*range(count), *rng.choices(range(count), k=copies)]
+    for owner in owners[count:]:
+        damaged = rng.choice(list(people[0]))
+        people.append(people[owner] | {damaged: rng.choice(["", mistyped(people[owner][damaged], rng, 1)])})
+    return people, owners

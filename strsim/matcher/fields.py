@@ -16,6 +16,7 @@ SAMPLE_CELLS = 400
 MOST_FIELDS = 40
 ENOUGH_TO_JUDGE = 8  # rows; in fewer, a column that never varies may simply be one of duplicates
 NEARLY_EMPTY = 0.02
+IDS = "row numbers or ids"
 SAMPLE_RECORDS = 4000
 IMPLIED = 0.6  # how far a field that another implies, as a postcode does its town, counts as a repeat
 
@@ -76,7 +77,7 @@ def reason_to_ignore(keys: Keys, kind: str) -> str | None:
     if len(keys) == 1 and filled >= ENOUGH_TO_JUDGE:
         return "constant"
     if len(keys) == rows and (kind == "code" or keys.values.str.contains(r"^[0-9a-f ]{24,}$").all()):
-        return "row numbers or ids"
+        return IDS
     return None
 
 

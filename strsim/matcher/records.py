@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from strsim.arrays import Floats, Ints
-from strsim.matcher.fields import MOST_FIELDS, Cleaning, Column, Field, information, reason_to_ignore, weighed
+from strsim.matcher.fields import IDS, MOST_FIELDS, Cleaning, Column, Field, information, reason_to_ignore, weighed
 from strsim.matcher.keys import Keys
 from strsim.parallel import run_chunks
 
@@ -71,14 +71,23 @@ def prepare(
     found = list(run_chunks(keyed, range(len(columns)), workers, "Cleaning columns"))
     if fields:
         return Records.of(fields, [keys for _, keys in found])
-    ignored = {} if named else {f.name: why for f, keys in found if (why := reason_to_ignore(keys, f.kind))}
-    ignored = ignored if len(ignored) < len(found) else {}
+    ignored = {} if named else _ignored(found)
     useful = sorted((pair for pair in found if pair[0].name not in ignored), key=lambda pair: -information(pair[1]))
     ignored |= {f.name: f"not among the {MOST_FIELDS} most telling" for f, _ in useful[MOST_FIELDS:]}
     records = Records.of(*zip(*(pair for pair in found if pair[0].name not in ignored), strict=True))
     return Records(
         weighed(records.fields, records.texts, records.cells), records.texts, records.cells, records.of_row, ignored
     )
+
+
+def _ignored(found: Sequence[tuple[Field, Keys]]) -> dict[str, str]:
+    """A dull column stays if it is all that some row has, so that identical rows still meet."""
+    reasons = {field.name: why for field, keys in found if (why := reason_to_ignore(keys, field.kind))}
+    if len(reasons) == len(found):
+        return {name: why for name, why in reasons.items() if why == IDS} if set(reasons.values()) != {IDS} else {}
+    blank = np.logical_and.reduce([keys.of_row < 0 for field, keys in found if field.name not in reasons])
+    needed = {field.name for field, keys in found if (keys.of_row[blank] >= 0).any()}
+    return {name: why for name, why in reasons.items() if why == IDS or name not in needed}
 
 
 def mean_information(cells: Ints, information: Floats) -> Floats:

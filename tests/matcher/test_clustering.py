@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from strsim.matcher.clustering import cluster, likeness
+from strsim.matcher.clustering import cluster, likeness, link
 from strsim.matcher.edges import Edges
 from tests.reference import average_linkage
 from tests.support import groups
@@ -21,6 +21,15 @@ def test_agrees_with_merging_the_closest_two(seed):
     tree = clustered(table, weights, 0.6)
     for threshold in (0.6, 0.8):
         assert groups(tree.labels(threshold)) == average_linkage(table, weights, threshold)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_missing_edge_scores_zero(seed):
+    rng = np.random.default_rng(seed)
+    table, weights = np.triu(rng.random((14, 14)) * (rng.random((14, 14)) < 0.4), 1), rng.integers(1, 4, 14)
+    left, right = np.nonzero(table)
+    tree = link(Edges(left, right, table[left, right]), weights, 0.15)
+    assert groups(tree.labels()) == average_linkage(table + table.T, weights, 0.15)
 
 
 def test_a_mean_of_exact_ties_still_merges():

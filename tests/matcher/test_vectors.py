@@ -1,0 +1,76 @@
+"""The automatic mode's kernels against plain Python."""
+
+import math
+import random
+from collections import Counter
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rapidfuzz.distance import OSA
+
+from strsim.matcher import _align_kernels, _token_kernels
+from strsim.matcher.agreement import views
+from strsim.matcher.encoding import UNSEEN_RECORDS, Frequencies, encode
+from strsim.matcher.fields import Field
+from strsim.matcher.neighbours import Effort, NeighbourIndex
+from strsim.matcher.vectors import Vectors
+from strsim.text.kinds import KINDS
+from tests.support import near_copies
+
+
+def vectors_of(values):
+    encoded = encode([pl.Series(values)], np.arange(len(values), dtype=np.int32).reshape(-1, 1))
+    frequencies = Frequencies([encoded])
+    return Vectors(frequencies.weigh(encoded), np.ones(1), 1 << 22), frequencies
+
+
+def plain_vectors(values):
+    def features(value):
+        words = value.split()
+        pairs = list(zip(words, words[1:] + words[:1] * (len(words) > 2), strict=False))
+        grams = [f" {word} "[at : at + 3] for word in words if len(word) > 1 for at in range(len(word))]
+        return [("word", w) for w in words] + [("pair", *sorted(p)) for p in pairs] + [("gram", g) for g in grams]
+
+    counts = Counter(feature for value in values for feature in features(value))
+    vectors = [Counter() for _ in values]
+    for vector, value in zip(vectors, values, strict=True):
+        for feature in features(value):
+            share = _token_kernels.WORD_PAIR_SHARE if feature[0] == "pair" else 1
+            vector[feature] += share * max(math.log((len(values) + UNSEEN_RECORDS) / counts[feature]), 0.2)
+    return [{key: weight / math.hypot(*vector.values()) for key, weight in vector.items()} for vector in vectors]
+
+
+VALUES = sorted({" ".join(value.split()) for value in near_copies(random.Random(0), 20, (8, 24), 4, "abcdefgh ")})
+
+
+def test_cosines():
+    plain, (vectors, _) = plain_vectors(VALUES), vectors_of(VALUES)
+    left, right = np.triu_indices(len(VALUES))
+    expected = [sum(w * plain[b].get(key, 0) for key, w in plain[a].items()) for a, b in zip(left, right, strict=True)]
+    assert vectors.cosines(vectors, left, right) == pytest.approx(expected, abs=0.03)
+
+
+def test_with_no_cap_the_nearest_neighbour_is_the_true_one():
+    vectors, frequencies = vectors_of(VALUES)
+    rows = np.arange(len(VALUES))
+    near, capped = NeighbourIndex(vectors, frequencies, 10_000).nearest(vectors, rows, rows, Effort(10_000, 3))
+    table = vectors.cosines(vectors, rows.repeat(len(rows)), np.tile(rows, len(rows))).reshape(len(rows), -1)
+    np.fill_diagonal(table, 0)
+    assert not capped
+    assert [near.scores[near.left == row].max() for row in rows] == pytest.approx(table.max(axis=1))
+
+
+@given(st.text("abc", min_size=1, max_size=64), st.text("abc", min_size=1, max_size=64))
+def test_spelling_counts_a_swap_as_one_edit(a, b):
+    vectors, _ = vectors_of([a, b])
+    seen = views([Field("", "name")], vectors, vectors, np.array([0]), np.array([1]))
+    assert seen.spelling[0, 0] == pytest.approx(OSA.normalized_similarity(a, b), abs=1e-6)
+
+
+def test_the_constants_that_kernel_files_repeat_agree():
+    for name in ("NUMBER", "LETTER", "GIVEN_NAME", "IDEOGRAPH"):
+        assert getattr(_align_kernels, name) == getattr(_token_kernels, name)
+    assert [getattr(_align_kernels, kind.upper()) for kind in KINDS[:-1]] == list(range(len(KINDS) - 1))
