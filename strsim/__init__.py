@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from strsim.files.writer import write_table as write_table
     from strsim.records.deduplication import DedupeResult as DedupeResult
     from strsim.records.deduplication import dedupe as dedupe
+    from strsim.records.joining import JoinResult as JoinResult
+    from strsim.records.joining import join as join
+    from strsim.records.lookup import Lookup as Lookup
+    from strsim.records.lookup import Match as Match
     from strsim.records.pairing import pairs as pairs
 
 _NAMES_BY_MODULE = {
@@ -28,6 +32,8 @@ _NAMES_BY_MODULE = {
     "files.writer": ["write_table"],
     "records.deduplication": ["DedupeResult", "dedupe"],
     "records.pairing": ["pairs"],
+    "records.joining": ["JoinResult", "join"],
+    "records.lookup": ["Lookup", "Match"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 

@@ -12,6 +12,7 @@ import click
 from strsim.cli import console
 from strsim.cli.compare import compare_command
 from strsim.cli.dedupe import dedupe_command
+from strsim.cli.join import join_command
 from strsim.cli.pairs import pairs_command
 from strsim.errors import OptionError, StrsimError
 
@@ -29,7 +30,7 @@ def strsim() -> None:
     """
 
 
-for command in (compare_command, dedupe_command, pairs_command):
+for command in (compare_command, dedupe_command, join_command, pairs_command):
     strsim.add_command(command)
 
 

@@ -57,7 +57,8 @@ def pairs_command(
 
 
 def _compared(table: "pl.DataFrame", columns: tuple[str, ...], exclude: tuple[str, ...], id: str | None) -> "pl.Series":
-    from strsim.records.selection import compared_columns, joined
+    from strsim.matcher.keys import joined
+    from strsim.records.selection import compared_columns
     from strsim.records.tables import as_text_column
 
     names = compared_columns(table, columns, exclude, id)

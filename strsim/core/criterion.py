@@ -1,12 +1,13 @@
 """What counts as near: a measure with a threshold or a greatest distance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from strsim.core.measures import MEASURES, Measure, find_measure
 from strsim.core.ngram import check_gram_size
 from strsim.errors import OptionError
 
 DEFAULT_THRESHOLD = 0.9
+NEAR_MISS = 0.1
 
 
 def check_threshold(threshold: float) -> None:
@@ -46,6 +47,17 @@ class Criterion:
                 f"{found.name} distance is a whole number of edits, not {max_distance:g}; for a share, use a threshold"
             )
         return cls(found, 0.0, int(max_distance), ngram)
+
+    @property
+    def cut(self) -> float:
+        """The least closeness that qualifies. Closeness is the score, or minus the distance."""
+        return self.threshold if self.max_distance is None else -self.max_distance
+
+    def widened(self) -> "Criterion":
+        """Takes in the near misses too."""
+        if self.max_distance is None:
+            return replace(self, threshold=max(round(self.threshold - NEAR_MISS, 12), 0))
+        return replace(self, max_distance=self.max_distance + 1)
 
     def __str__(self) -> str:
         if self.max_distance is None:

@@ -12,6 +12,8 @@ from llvmlite import binding
 
 from strsim.arrays import Ints, batches, evenly
 from strsim.core.measures import Edits
+from strsim.index import sweeps
+from strsim.index._scan_kernels import BLOCK
 from strsim.index.allowance import Allowance
 from strsim.index.packing import Packed
 from strsim.index.projections import Projections
@@ -19,7 +21,7 @@ from strsim.index.search import Found, Job, Postings, Search, Tier, joined, leng
 from strsim.index.segments import Segments, lookups_per_query
 from strsim.index.signatures import SymbolStatistics, sign
 
-Route: TypeAlias = Literal["scan", "projections", "segments"]
+Route: TypeAlias = Literal["scan", "sweep", "projections", "segments"]
 
 WIDTHS = (2, 3, 4, 6, 8)  # in 32-bit words
 WIDTH_SAMPLE = 700
@@ -29,6 +31,7 @@ POSTING_COST = 45  # to hash, sort and gather one target into one list
 LOOKUP_COST = 60
 NOT_WORTH_PLANNING = 2e6
 JOB_COST = 1e7
+SWEEP_SCAN, LANE_STEP = 0.5, 0.5  # beside a scan's word: a sweep's word, and one symbol of its subsequence check
 SCAN_PREFERENCE = 0.9  # its jobs are even in size, so it wins a near tie
 
 
@@ -73,6 +76,10 @@ def plan(
         projections = Projections(search, tier, statistics.deviation)
         job_cost = max(JOB_COST, POSTING_COST * (tier.targets.stop - tier.targets.start))
         return projections.jobs(int(estimate.costs.get(route, 0) / projections.groups / job_cost) + 1)
+    if route == "sweep" and sweeps.applies(search, tier):
+        return sweeps.jobs(
+            search, tier, everything, JOB_COST * estimate.pairs / estimate.costs.get(route, estimate.pairs / 5 + 1)
+        )
     if route == "segments":
         return Segments(search, tier, np.arange(tier.targets.start, tier.targets.stop)).jobs()
     queries = np.arange(tier.queries.start, tier.queries.stop)
@@ -110,9 +117,21 @@ class _Estimate:
         costs = self.costs
         costs["scan"] = self.pairs * self.cost_per_pair * SCAN_PREFERENCE
         if costs["scan"] > NOT_WORTH_PLANNING:
-            costs["projections"] = self._projections(statistics, costs["scan"])
+            costs["sweep"] = self._sweep()
+            costs["projections"] = self._projections(statistics, min(costs.values()))
             costs["segments"] = self._segments(min(costs.values()))
         return min(costs, key=costs.__getitem__)
+
+    def _sweep(self) -> float:
+        search, tier = self.search, self.tier
+        if not sweeps.applies(search, tier):
+            return np.inf
+        lengths = search.queries.lengths[tier.queries]
+        passing = 1 - (1 - min(self.passed.shape[1] * self.scale / self.pairs, 1)) ** BLOCK
+        step = _word_cost() * LANE_STEP * (2 if search.targets.lengths[tier.targets.stop - 1] > 32 else 1)
+        together = min(len(lengths) / (lengths[-1] - lengths[0] + 1), sweeps.QUERIES_PER_JOB)
+        laying_out = (2 * lengths[-1] + search.targets.alphabet / 20) / together
+        return self.pairs * (self.scan * SWEEP_SCAN + passing * lengths[-1] * step + laying_out)
 
     def _projections(self, statistics: SymbolStatistics, to_beat: float) -> float:
         search, tier = self.search, self.tier

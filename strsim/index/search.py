@@ -1,12 +1,13 @@
 """One search of queries among targets, and the scan and verification that every route ends in."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from strsim.arrays import Ints
+from strsim.arrays import Ints, distinct
 from strsim.index import _scan_kernels as kernels
 from strsim.index.allowance import Allowance
 from strsim.index.packing import Packed
@@ -23,6 +24,13 @@ def joined(parts: Iterable[Found]) -> Found:
     return np.concatenate([np.empty((3, 0), np.int32), *parts], axis=1)
 
 
+def aligned_zeros(shape: tuple[int, ...], kind: type[np.uint32] | type[np.uint64]) -> Ints:
+    """Starts on a cache line, since a load that straddles two costs double."""
+    space = np.zeros(math.prod(shape) + CACHE_LINE, kind)
+    skip = -space.ctypes.data % CACHE_LINE // space.itemsize
+    return space[skip : skip + math.prod(shape)].reshape(shape)
+
+
 class Postings(NamedTuple):
     """Targets in the order in which a route wants them scanned, with their signatures at hand."""
 
@@ -32,10 +40,7 @@ class Postings(NamedTuple):
 
     @classmethod
     def of(cls, rows: Ints, signatures: Ints, lengths: Ints) -> "Postings":
-        size = -(-len(rows) // kernels.BLOCK) * kernels.BLOCK * signatures.shape[1]
-        space = np.zeros(size + CACHE_LINE, np.uint32)
-        skip = -space.ctypes.data % CACHE_LINE // space.itemsize  # a load that straddles two lines costs double
-        blocks = space[skip : skip + size].reshape(-1, signatures.shape[1], kernels.BLOCK)
+        blocks = aligned_zeros((-(-len(rows) // kernels.BLOCK), signatures.shape[1], kernels.BLOCK), np.uint32)
         kernels.gather_blocks(rows, signatures, blocks)
         return cls(blocks, rows, lengths[rows])
 
@@ -103,8 +108,8 @@ def length_windows(
 ) -> tuple[Ints, Ints, list[Tier]]:
     """For sorted lengths: each query's range of targets, and the tiers. Within one list, a query looks only back."""
     starts, stops = np.zeros(len(queries), np.int32), np.zeros(len(queries), np.int32)
-    target_lengths, target_edges = _runs(targets)
-    query_lengths, query_edges = _runs(queries)
+    target_lengths, target_edges = runs(targets)
+    query_lengths, query_edges = runs(queries)
     tiers: list[Tier] = []
     for run, length in enumerate(query_lengths.tolist()):
         allowed = allowance.between(length, target_lengths[: run + 1] if within else target_lengths)
@@ -122,6 +127,7 @@ def length_windows(
     return starts, stops, tiers
 
 
-def _runs(ordered: Ints) -> tuple[Ints, Ints]:
-    edges = np.append(np.flatnonzero(np.diff(ordered, prepend=np.int32(-1))), len(ordered))
+def runs(ordered: Ints) -> tuple[Ints, Ints]:
+    """The distinct values, and where each starts and the last one ends."""
+    edges = distinct(np.searchsorted(ordered, np.arange(ordered[-1] + 2 if len(ordered) else 1, dtype=ordered.dtype)))
     return ordered[edges[:-1]].astype(np.int64), edges

@@ -1,6 +1,7 @@
 """An index of strings that finds, exactly, those near a query or near each other."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from operator import call
@@ -9,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from strsim import limits
-from strsim.arrays import Floats, Ints, evenly
+from strsim.arrays import Floats, Ints, evenly, pair_codes
 from strsim.core.criterion import Criterion
 from strsim.index import planner
 from strsim.index.allowance import Allowance, similarities
@@ -22,6 +23,8 @@ from strsim.parallel import run_chunks
 SAMPLE_SIZE = 1500
 SAMPLE_SYMBOLS = 200_000
 FEWEST_TO_EXTRAPOLATE = 50
+OFTEN_SWEPT = 0.83
+PAIRS_PER_BATCH = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,9 @@ class NearPairs:
     right: Ints
     distances: Ints
     scores: Floats
+
+    def closeness(self, criterion: Criterion) -> Floats:
+        return self.scores if criterion.max_distance is None else -self.distances.astype(np.float64)
 
 
 def packer_for(criterion: Criterion) -> CharacterPacker | GramPacker:
@@ -49,14 +55,43 @@ class StringIndex:
         self._statistics = SymbolStatistics(self._targets)
         self._words = planner.choose_width(self._targets, self._statistics, self._allowance)
         self._signatures = self._sign(self._targets)
+        if criterion.measure.counts_edits and criterion.max_distance is None and criterion.threshold < OFTEN_SWEPT:
+            # With like signatures side by side, fewer blocks hold a candidate.
+            alike = np.argsort(pair_codes(self._lengths, self._signatures[:, 0] & 0xFFF), kind="stable")
+            self._order, self._signatures = self._order[alike], self._signatures[alike]
+            self._targets = self._packer.pack(values.gather(self._order))
         self._postings = Postings.of(np.arange(len(values), dtype=np.int32), self._signatures, self._targets.lengths)
+
+    def with_criterion(self, criterion: Criterion) -> "StringIndex":
+        """The same index, at another threshold of the same measure."""
+        if criterion == self.criterion:
+            return self
+        other = copy(self)
+        other.criterion, other._allowance = criterion, Allowance.of(criterion)
+        return other
 
     def near(self, queries: pl.Series | None = None, *, route: planner.Route | None = None) -> NearPairs:
         """Every pair within the criterion, in no stated order. With no queries, each pair of indexed values once."""
         search, order, tiers = self._search(queries)
         limits.check_pair_count(self._estimate(search))
+        return self._scored(search, order, joined(_while_they_fit(self._found(search, tiers, route))))
+
+    def stream(self, queries: pl.Series | None = None) -> Iterator[NearPairs]:
+        """The same pairs in batches, in an order that is the same on every run, so that they need not fit in memory."""
+        search, order, tiers = self._search(queries)
+        waiting: list[Found] = []
+        for part in self._found(search, tiers, None):
+            waiting.append(part)
+            if sum(found.shape[1] for found in waiting) >= PAIRS_PER_BATCH or len(waiting) > 200:
+                yield self._scored(search, order, joined(waiting))
+                waiting = []
+        yield self._scored(search, order, joined(waiting))
+
+    def _found(self, search: Search, tiers: list[Tier], route: planner.Route | None) -> Iterator[Found]:
         jobs = [job for tier in tiers for job in planner.plan(search, tier, self._statistics, self._postings, route)]
-        found = joined(_while_they_fit(run_chunks(call, jobs, self._workers, "Finding pairs")))
+        return run_chunks(call, jobs, self._workers, "Finding pairs")
+
+    def _scored(self, search: Search, order: Ints, found: Found) -> NearPairs:
         left, right, edits = found
         scores = similarities(self.criterion.measure.scale, edits, search.queries.lengths[left], self._lengths[right])
         return NearPairs(order[left], self._order[right], edits, scores)

@@ -26,6 +26,8 @@ NUMBER, LETTER, DIGITS_ONLY, GIVEN_NAME, IDEOGRAPH = 1, 2, 256, 512, 1024
 GRAM, WORD, WORD_PAIR, IDEOGRAPH_PAIR = 0, 1, 3, 2
 WEIGHT_STEPS = 16
 WORD_PAIR_SHARE = 0.4  # word order should count for little
+FAINT, FAINT_SHARE = 1, 0.2  # stands in a feature's weight until it is weighed
+MOST_INITIALS = 7
 SPACE = 32
 
 
@@ -95,10 +97,19 @@ def mark_known(tokens: Structs, known: Structs) -> None:
 
 @lean
 def cut_features(chars: Ints, offsets: Ints, tokens: Structs, token_offsets: Ints, ends: Ints, features: Ints) -> None:
-    """Each token, its padded 3-grams, and its pairing with the next; the last token is paired with the first."""
+    """Each token, its padded 3-grams, and its pairing with the next; the last token is paired with the first.
+
+    The initials of a few words are a word too, so that an acronym can find them.
+    """
     count = 0
     for value in range(len(offsets) - 1):
         first, last = token_offsets[value], token_offsets[value + 1]
+        if 2 <= last - first <= MOST_INITIALS and not tokens[first]["marks"] & (IDEOGRAPH | NUMBER):
+            state = 0
+            for place in range(first, last):
+                state = _mix(state + 1, chars[offsets[value] + tokens[place]["start"]])
+            features[count] = _feature(state, WORD) | FAINT
+            count += 1
         for place in range(first, last):
             token = tokens[place]
             features[count] = _feature(token["hash"], WORD)
@@ -179,4 +190,5 @@ def weigh(
             seen = feature_counts[(features[at] >> 8) & (len(feature_counts) - 1)]
             weight = max(total - (logs[seen] if seen <= most else np.log(seen)), 0.2) * WEIGHT_STEPS
             share = WORD_PAIR_SHARE if (features[at] >> 8) & 3 == WORD_PAIR else 1.0
+            share = FAINT_SHARE if features[at] & 255 == FAINT else share
             features[at] = (features[at] & 0xFFFFFF00) | min(int(weight * share) + 1, 255)

@@ -103,7 +103,7 @@ class AutoComparer:
         if effort.neighbours == MOST_NEIGHBOURS or lengths.mean() > SHORT_RECORD or len(records.fields) > 3:
             return np.zeros(0, np.int64)
         criterion = Criterion.parse("ratio", 0.88 if len(records) < 300_000 else 0.92)
-        index = StringIndex(records.joined(), criterion, self._workers)
+        index = StringIndex(records.joined, criterion, self._workers)
         if index.expected_pairs() > 10 * len(records):
             self.warnings.append("so many values are spelled alike that each was compared only with its nearest")
             return np.zeros(0, np.int64)

@@ -7,7 +7,7 @@ import polars as pl
 
 from strsim.arrays import Floats, Ints
 from strsim.core.criterion import Criterion
-from strsim.index.strings import NearPairs, StringIndex
+from strsim.index.strings import StringIndex
 from strsim.matcher.edges import Edges
 from strsim.matcher.keys import distinct_keys
 
@@ -48,24 +48,21 @@ class MeasureComparer:
         distinct = distinct_keys(keys)
         self.warnings: list[str] = []
         self.key_of_row, self.criterion = distinct.of_row, criterion
-        self.cut = criterion.threshold if criterion.max_distance is None else -criterion.max_distance
+        self.cut = criterion.cut
         self._index = StringIndex(distinct.values, criterion, workers)
 
     def block(self) -> Edges:
         near = self._index.near()
-        return Edges(near.left, near.right, self._closeness(near))
+        return Edges(near.left, near.right, near.closeness(self.criterion))
 
     def closeness(self, left: Ints, right: Ints) -> Floats:
-        return self._closeness(self._index.compare(left, right))
+        return self._index.compare(left, right).closeness(self.criterion)
 
     def score(self, left: Ints, right: Ints) -> Floats:
         return self._index.compare(left, right).scores
 
     def reasons(self, left: Ints, right: Ints) -> pl.Series:
         return f"{self.criterion.measure.name} " + two_decimals(self.score(left, right))
-
-    def _closeness(self, near: NearPairs) -> Floats:
-        return near.scores if self.criterion.max_distance is None else -near.distances.astype(np.float64)
 
 
 def two_decimals(scores: Floats) -> pl.Series:

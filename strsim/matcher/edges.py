@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+import polars as pl
 
-from strsim.arrays import Bools, Floats, Ints
+from strsim.arrays import Bools, Floats, Ints, run_starts
 
 Scorer: TypeAlias = Callable[[Ints, Ints], Floats]  # any listed pairs in, higher for more alike
 
@@ -20,3 +21,16 @@ class Edges(NamedTuple):
 
     def at_least(self, threshold: float) -> "Edges":
         return self.where(np.flatnonzero(self.scores >= threshold))
+
+
+def ranks_within(ordered: Ints) -> Ints:
+    """0 for the first of each run of equal values, then 1, and so on."""
+    places = np.arange(len(ordered))
+    return places - np.maximum.accumulate(places * run_starts(ordered))
+
+
+def best_of_each(left: Ints, right: Ints, scores: Floats, count: int) -> Ints:
+    """The positions of each left's best few edges, by left and then best first. Ties go to the earlier right."""
+    frame = pl.DataFrame({"left": left, "weakness": -scores, "right": right})
+    order = frame.select(pl.arg_sort_by(frame.columns)).to_series().to_numpy()
+    return order[ranks_within(left[order]) < count]

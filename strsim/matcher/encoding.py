@@ -85,7 +85,7 @@ def _tokens(values: pl.Series) -> tuple[Ints, Ints, Structs, Ints]:
 def _cut(values: pl.Series) -> tuple[Ints, Structs, Ints, Ints, Ints]:
     chars, offsets, tokens, token_offsets = _tokens(values)
     kernels.mark_known(tokens, _known_tokens())
-    features, feature_offsets = np.empty(len(chars) + 2 * len(tokens), np.uint32), np.zeros(len(offsets), np.int64)
+    features, feature_offsets = np.empty(len(chars) + 3 * len(tokens), np.uint32), np.zeros(len(offsets), np.int64)
     kernels.cut_features(chars, offsets, tokens, token_offsets, feature_offsets, features)
     return chars, tokens, features[: feature_offsets[-1]], np.diff(token_offsets), np.diff(feature_offsets)
 

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from strsim.arrays import Floats, Ints, distinct, evenly, pair_codes
-from strsim.matcher.keys import Keys, distinct_keys
+from strsim.matcher.keys import Keys, distinct_keys, joined
 from strsim.text import lexicon
 from strsim.text.kinds import comparable_form, kind_of
 from strsim.text.normalizing import keys_of
@@ -40,6 +40,10 @@ class Cleaning:
 
     def keys(self, values: pl.Series) -> pl.Series:
         return keys_of(values, self.normalize, self.missing)
+
+    def joined_keys(self, columns: Sequence[pl.Series]) -> pl.Series:
+        """Several columns as one string, with a space between those that are filled."""
+        return lexicon.rewritten(joined([self.keys(column) for column in columns]), self.forms)
 
     def comparable(self, values: pl.Series, kind: str, forms: Mapping[str, str]) -> pl.Series:
         keys = self.keys(values)

@@ -1,5 +1,6 @@
 """Collapsing equal keys, so that work follows the distinct values and not the rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -35,3 +36,10 @@ def distinct_keys(keys: pl.Series, *, ordered: bool = True) -> Keys:
     is_first = (first == np.arange(len(keys))) & filled
     numbers = np.cumsum(is_first, dtype=np.int32) - 1
     return Keys(keys.filter(is_first), np.where(filled, numbers[first], np.int32(-1)))
+
+
+def joined(columns: Sequence[pl.Series], separator: str = " ") -> pl.Series:
+    if len(columns) == 1:
+        return columns[0]
+    parts = pl.DataFrame({str(place): column for place, column in enumerate(columns)})
+    return parts.select(pl.concat_str(pl.all(), separator=separator, ignore_nulls=True).replace("", None)).to_series()

@@ -8,7 +8,7 @@ import polars as pl
 
 from strsim.arrays import Bools, Floats, Ints
 from strsim.matcher import _align_kernels as kernels
-from strsim.matcher.agreement import views
+from strsim.matcher.agreement import Views, views
 from strsim.matcher.comparers import two_decimals
 from strsim.matcher.fields import Field
 from strsim.matcher.vectors import Vectors
@@ -45,7 +45,10 @@ def agreement(
 
     `containment` is how far to forgive words that only one of two values has.
     """
-    seen = views(fields, a, b, left, right)
+    return agreement_from(views(fields, a, b, left, right), a.cosines(b, left, right), fields, containment)
+
+
+def agreement_from(seen: Views, cosines: Floats, fields: Sequence[Field], containment: float) -> Agreement:
     overlap = seen.overlap + np.float32(containment) * (np.maximum(seen.own_share, seen.other_share) - seen.overlap)
     spelling = (seen.spelling - SPELLING_BY_CHANCE) / (1 - SPELLING_BY_CHANCE) * (seen.conflict == kernels.NO_CONFLICT)
     is_wordy, is_name, is_address = (
@@ -74,7 +77,7 @@ def agreement(
         whole = np.sqrt(seen.own_weight.sum(axis=1) * seen.other_weight.sum(axis=1))
         coverage = np.minimum(weights.sum(axis=1) / np.maximum(whole, 1e-9), 1)
         likeness = earned / (earned + lost + DOUBT * float(penalties.max())) * coverage**COVERAGE_POWER
-    likeness = ((1 - COSINE_SHARE) * likeness + COSINE_SHARE * a.cosines(b, left, right)) * (1 - against)
+    likeness = ((1 - COSINE_SHARE) * likeness + COSINE_SHARE * cosines) * (1 - against)
     return Agreement(np.clip(likeness, 0, 1), by_field, weights, (designated & (is_name | is_address)) | renamed)
 
 

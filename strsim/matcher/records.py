@@ -1,14 +1,15 @@
 """A table's columns, made ready for the automatic mode."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from strsim.arrays import Floats, Ints
 from strsim.matcher.fields import IDS, MOST_FIELDS, Cleaning, Column, Field, information, reason_to_ignore, weighed
-from strsim.matcher.keys import Keys
+from strsim.matcher.keys import Keys, joined
 from strsim.parallel import run_chunks
 
 
@@ -29,15 +30,11 @@ class Records:
     def of(cls, fields: Sequence[Field], columns: Sequence[Keys]) -> "Records":
         return cls(list(fields), [column.values for column in columns], *_distinct_rows(columns))
 
+    @cached_property
     def joined(self) -> pl.Series:
         """Each record as one string."""
-        if len(self.texts) == 1:
-            return self.texts[0]
         places = (pl.Series(cells).replace(-1, None) for cells in self.cells.T)
-        parts = pl.DataFrame(
-            [t.gather(p).alias(str(n)) for n, (t, p) in enumerate(zip(self.texts, places, strict=True))]
-        )
-        return parts.select(pl.concat_str(pl.all(), separator=" ", ignore_nulls=True)).to_series()
+        return self.texts[0] if len(self.texts) == 1 else joined(list(map(pl.Series.gather, self.texts, places)))
 
 
 def _distinct_rows(columns: Sequence[Keys]) -> tuple[Ints, Ints]:
@@ -64,20 +61,18 @@ def prepare(
     columns = list(run_chunks(lambda column: Column(column, cleaning), values, workers, "Reading columns"))
     forms = umlaut_forms(columns)
 
-    def keyed(place: int) -> tuple[Field, Keys]:
+    def classed(place: int) -> tuple[Field, Keys]:
         found = fields[place] if fields else Field(columns[place].name, columns[place].kind())
         return found, columns[place].keys(found.kind, forms)
 
-    found = list(run_chunks(keyed, range(len(columns)), workers, "Cleaning columns"))
+    found = list(run_chunks(classed, range(len(columns)), workers, "Cleaning columns"))
     if fields:
         return Records.of(fields, [keys for _, keys in found])
     ignored = {} if named else _ignored(found)
     useful = sorted((pair for pair in found if pair[0].name not in ignored), key=lambda pair: -information(pair[1]))
     ignored |= {f.name: f"not among the {MOST_FIELDS} most telling" for f, _ in useful[MOST_FIELDS:]}
     records = Records.of(*zip(*(pair for pair in found if pair[0].name not in ignored), strict=True))
-    return Records(
-        weighed(records.fields, records.texts, records.cells), records.texts, records.cells, records.of_row, ignored
-    )
+    return replace(with_weights(records), ignored=ignored)
 
 
 def _ignored(found: Sequence[tuple[Field, Keys]]) -> dict[str, str]:
@@ -94,3 +89,26 @@ def mean_information(cells: Ints, information: Floats) -> Floats:
     """For each field, over the records that have it."""
     filled = (information[values[values >= 0]] for values in cells.T)
     return np.array([own.mean(dtype=np.float64) if len(own) else 1.0 for own in filled])
+
+
+def keyed(
+    values: Sequence[pl.Series], fields: Sequence[Field], cleaning: Cleaning, forms: Mapping[str, str]
+) -> Records:
+    """Records under fields that are already chosen."""
+    columns = (Column(column, cleaning).keys(field.kind, forms) for column, field in zip(values, fields, strict=True))
+    return Records.of(fields, list(columns))
+
+
+def prepare_sides(sides: Sequence[Sequence[pl.Series]], cleaning: Cleaning) -> tuple[list[Field], Mapping[str, str]]:
+    """The kind of each field of a join, and the spellings that stand for umlauts. The last side is looked up."""
+    columns = [[Column(column, cleaning) for column in side] for side in sides]
+    fields = []
+    for alike in zip(*columns, strict=True):
+        kinds = [column.kind() for column in alike if len(column.sample())] or ["name"]
+        mixed = "code" if set(kinds) <= {"code", "number", "phone"} else "name"
+        fields.append(Field(alike[0].name, kinds[-1] if len(set(kinds)) == 1 or "address" in kinds[-1:] else mixed))
+    return fields, umlaut_forms([column for side in columns for column in side])
+
+
+def with_weights(records: Records) -> Records:
+    return replace(records, fields=weighed(records.fields, records.texts, records.cells))

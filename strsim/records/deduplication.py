@@ -110,10 +110,10 @@ def _comparer(
     table: pl.DataFrame, names: list[str], settings: Settings, named: bool, workers: int | None
 ) -> tuple[Comparer, list[str], list[str]]:
     """Also the columns that it uses, and what a summary should say of it."""
-    if settings.criterion:
-        comparer = MeasureComparer(settings.joined_keys(table, names), settings.criterion, workers)
-        return comparer, names, [f"compared {listed(names)} by {settings.criterion}"]
     values = [as_text_column(table.get_column(name)) for name in names]
+    if settings.criterion:
+        comparer = MeasureComparer(settings.cleaning.joined_keys(values), settings.criterion, workers)
+        return comparer, names, [f"compared {listed(names)} by {settings.criterion}"]
     records = prepare(values, settings.cleaning, None, named, workers)
     auto = AutoComparer(records, None, workers)
     if settings.threshold is not None:

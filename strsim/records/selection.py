@@ -9,7 +9,7 @@ from strsim.errors import OptionError
 from strsim.matcher.fields import Cleaning
 from strsim.matcher.keys import distinct_keys
 from strsim.records.tables import as_text_column, is_comparable
-from strsim.text.names import Names, find_column, find_columns, free_name
+from strsim.text.names import Names, find_column, find_columns, free_name, split_names
 
 
 def compared_columns(table: pl.DataFrame, columns: Names, exclude: Names, id: str | None) -> list[str]:
@@ -21,16 +21,24 @@ def compared_columns(table: pl.DataFrame, columns: Names, exclude: Names, id: st
     return chosen
 
 
+def on_either_side(names: Names, tables: Sequence[pl.DataFrame]) -> list[list[str]]:
+    """The named columns that each table has. Every name must be in at least one."""
+    found: list[list[str]] = [[] for _ in tables]
+    for name in split_names(names, [column for table in tables for column in table.columns]):
+        errors = []
+        for own, table in zip(found, tables, strict=True):
+            try:
+                own.append(find_column(name, table.columns))
+            except OptionError as error:
+                errors.append(error)
+        if len(errors) == len(tables):
+            raise errors[0]
+    return found
+
+
 def exact_labels(values: pl.Series, cleaning: Cleaning) -> Ints:
     """A number for each row, equal where the normalised values are, and -1 where there is none."""
     return distinct_keys(cleaning.keys(as_text_column(values)).str.replace_all(" ", "", literal=True)).of_row
-
-
-def joined(columns: Sequence[pl.Series], separator: str = " ") -> pl.Series:
-    if len(columns) == 1:
-        return columns[0]
-    parts = pl.DataFrame({str(place): column for place, column in enumerate(columns)})
-    return parts.select(pl.concat_str(pl.all(), separator=separator, ignore_nulls=True).replace("", None)).to_series()
 
 
 def with_added(table: pl.DataFrame, added: Mapping[str, pl.Series]) -> tuple[pl.DataFrame, dict[str, str]]:

@@ -1,16 +1,13 @@
 """The matching options that `dedupe`, `join` and `Lookup` share, checked once."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
-
-import polars as pl
 
 from strsim.core.criterion import Criterion, check_threshold
 from strsim.errors import OptionError, check_choice
 from strsim.matcher.fields import Cleaning
-from strsim.records.selection import joined
-from strsim.records.tables import as_text_column, named_columns
+from strsim.records.tables import named_columns
 from strsim.text import lexicon
 from strsim.text.names import as_list
 from strsim.text.normalizing import MODES
@@ -53,11 +50,6 @@ class Settings:
         if threshold is not None:
             check_threshold(threshold)
         return cls(None, STRICT if strict else LOOSE if loose else threshold, cleaning)
-
-    def joined_keys(self, table: pl.DataFrame, columns: Sequence[str]) -> pl.Series:
-        """Several columns as one string, with a space between those that are filled."""
-        keys = [self.cleaning.keys(as_text_column(table.get_column(name))) for name in columns]
-        return lexicon.rewritten(joined(keys), self.cleaning.forms)
 
 
 def _synonym_pairs(synonyms: Any) -> dict[str, str]:

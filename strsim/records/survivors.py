@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from strsim.arrays import Floats, Ints
-from strsim.records.selection import joined
+from strsim.matcher.keys import joined
 
 
 def commonest_rows(cluster_of_row: Ints, compared: Sequence[pl.Series], scores: Floats) -> Ints:

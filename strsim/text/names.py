@@ -44,12 +44,15 @@ def find_column(typed: str | int, columns: Sequence[str]) -> str:
     raise OptionError(f"no column {quoted(typed)}; {likely_fix(typed, columns)}")
 
 
-def find_columns(names: Names, columns: Sequence[str]) -> list[str]:
-    """A name with commas is a list, unless a column is called just that.
+def split_names(names: Names, columns: Sequence[str]) -> list[str]:
+    """A name with commas is a list, unless a column is called just that."""
+    known = set(map(folded, columns))
+    return [part for name in as_list(names) for part in ([name] if folded(name) in known else name.split(","))]
 
+
+def find_columns(names: Names, columns: Sequence[str]) -> list[str]:
+    """
     >>> find_columns(["Last, First", "TOWN,3"], ["Last, First", "town", "zip"])
     ['Last, First', 'town', 'zip']
     """
-    known = set(map(folded, columns))
-    parts = (part for name in as_list(names) for part in ([name] if folded(name) in known else name.split(",")))
-    return list(dict.fromkeys(find_column(part, columns) for part in parts))
+    return list(dict.fromkeys(find_column(part, columns) for part in split_names(names, columns)))

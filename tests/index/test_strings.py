@@ -15,7 +15,7 @@ from tests.reference import all_pairs
 from tests.support import near_copies
 
 INDEXED = list(MEASURES)
-ROUTES = ["scan", "projections", "segments"]
+ROUTES = ["scan", "sweep", "projections", "segments"]
 WORDS = st.lists(st.text("abé😀", min_size=1, max_size=9), max_size=25)
 THOUSANDS = "".join(map(chr, range(0x4E00, 0x4E00 + 4000)))
 
@@ -54,11 +54,12 @@ def test_by_distance(measure, route, values, others, distance):
     ("count", "length", "edits", "alphabet", "threshold"),
     [
         (40, (55, 140), 14, "acgt", 0.88),
+        (40, (25, 64), 8, "abcdef", 0.8),
         (4, (4900, 5000), 120, "abcdefghij", 0.98),
         (40, (1, 70), 4, THOUSANDS, 0.7),
         (15, (60, 200), 90, "ab", 0.3),
     ],
-    ids=["around-a-word", "long", "huge-alphabet", "low-threshold"],
+    ids=["around-a-word", "wide-lanes", "long", "huge-alphabet", "low-threshold"],
 )
 def test_hard_shapes(measure, route, count, length, edits, alphabet, threshold):
     values = near_copies(random.Random(1), count, length, edits, alphabet)

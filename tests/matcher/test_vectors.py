@@ -32,13 +32,19 @@ def plain_vectors(values):
         words = value.split()
         pairs = list(zip(words, words[1:] + words[:1] * (len(words) > 2), strict=False))
         grams = [f" {word} "[at : at + 3] for word in words if len(word) > 1 for at in range(len(word))]
-        return [("word", w) for w in words] + [("pair", *sorted(p)) for p in pairs] + [("gram", g) for g in grams]
+        initials = [("initials", "".join(word[0] for word in words))] * (2 <= len(words) <= 7)
+        return (
+            initials
+            + [("word", w) for w in words]
+            + [("pair", *sorted(p)) for p in pairs]
+            + [("gram", g) for g in grams]
+        )
 
     counts = Counter(feature for value in values for feature in features(value))
     vectors = [Counter() for _ in values]
     for vector, value in zip(vectors, values, strict=True):
         for feature in features(value):
-            share = _token_kernels.WORD_PAIR_SHARE if feature[0] == "pair" else 1
+            share = {"pair": _token_kernels.WORD_PAIR_SHARE, "initials": _token_kernels.FAINT_SHARE}.get(feature[0], 1)
             vector[feature] += share * max(math.log((len(values) + UNSEEN_RECORDS) / counts[feature]), 0.2)
     return [{key: weight / math.hypot(*vector.values()) for key, weight in vector.items()} for vector in vectors]
 

@@ -1,0 +1,54 @@
+"""`join` beside RapidFuzz's Matcher, and a warm `Lookup` beside `process.extractOne`."""
+
+from functools import partial
+
+import numpy as np
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Indel
+
+import strsim
+from benchmarks import workload
+from benchmarks.timing import WORKERS, fastest, report_race
+
+ROWS, LOOKUP_ROWS, QUERIES = 100_000, 1_000_000, 50
+RATIO = {"measure": "ratio", "threshold": 0.85, "normalize": "none"}
+
+
+def race_join():
+    names = workload.column("names", 2 * ROWS)
+    left, right = names[:ROWS], names[ROWS:]
+
+    def best_scores():
+        matcher = process.Matcher(right, Indel.normalized_similarity)
+        indices, scores = matcher.topk(left, k=1, score_cutoff=0.85 - 1e-6, workers=WORKERS)
+        return np.where(indices[:, 0] >= 0, scores[:, 0], 0)
+
+    strsim.join(left[:5000], right[:5000], **RATIO)
+    theirs, expected = fastest(best_scores)
+    for runner_up, job in ((False, "best match"), (True, "best match and nearest miss")):
+        ours, found = fastest(partial(strsim.join, left, right, runner_up=runner_up, **RATIO))
+        report_race(f"join, {job}", ours, theirs, np.allclose(found.table["score"].fill_null(0), expected, atol=1e-5))
+
+
+def race_lookup():
+    names = workload.column("names", LOOKUP_ROWS + QUERIES)
+    queries, names = names[:QUERIES], names[QUERIES:]
+    lookup = strsim.Lookup(names, **RATIO)
+    ours, found = fastest(lambda: [lookup.match(query) for query in queries])
+    theirs, expected = fastest(
+        lambda: [process.extractOne(q, names, scorer=fuzz.ratio, score_cutoff=85) for q in queries]
+    )
+    same = np.allclose(
+        [match.score if match else 0 for match in found], [hit[1] / 100 if hit else 0 for hit in expected]
+    )
+    report_race("Lookup, ratio 0.85, one query", ours / QUERIES, theirs / QUERIES, same)
+
+    lookup = strsim.Lookup(names)
+    ours, _ = fastest(lambda: [lookup.match(query) for query in queries])
+    theirs, _ = fastest(lambda: [process.extractOne(query, names) for query in queries[:10]])
+    report_race("Lookup, both with no options, one query", ours / QUERIES, theirs / 10, same=True)
+
+
+if __name__ == "__main__":
+    race_join()
+    race_lookup()

@@ -1,0 +1,43 @@
+"""`strsim join`."""
+
+from typing import Any
+
+import click
+
+from strsim.cli import console
+from strsim.cli.options import auto_options, column_options, match_options
+from strsim.cli.reading import Reading, reading_options
+from strsim.cli.writing import Writing, writing_options
+
+
+@click.command("join")
+@click.argument("left")
+@click.argument("right")
+@column_options
+@click.option("--left-on", multiple=True, metavar="A,B", help="Columns of LEFT to compare.")
+@click.option("--right-on", multiple=True, metavar="A,B", help="The columns of RIGHT that they meet.")
+@click.option("--how", default="left", show_default=True, metavar="ROWS", help="left, inner, anti or full.")
+@click.option("--top", type=int, default=1, show_default=True, metavar="N", help="Candidates to list for each row.")
+@click.option("--one-to-one", is_flag=True, help="Use each row of RIGHT at most once.")
+@click.option("--runner-up/--no-runner-up", default=True, help="With -m, also look just below the threshold.")
+@match_options(measure="auto", normalize="standard")
+@auto_options
+@reading_options
+@writing_options
+def join_command(left: str, right: str, reading: Reading, writing: Writing, **options: Any) -> None:
+    """Find each row of LEFT in RIGHT: a fuzzy VLOOKUP.
+
+    Writes every row of LEFT once, in order, with its best match or none.
+
+    \b
+    Example:
+      strsim join invoices.csv suppliers.csv -o matched.csv
+    """
+    from strsim.records.joining import join
+
+    writing.check([left, right, options["synonyms"]])
+    asked = reading.load([left], options["left_on"] or options["columns"])
+    listed = reading.load([right], options["right_on"] or options["columns"])
+    result = join(asked.table, listed.table, **options)
+    writing.write(result.table, asked.dialect)
+    console.tell([*result.notes, result.summary], result.warnings)
