@@ -17,11 +17,16 @@ if TYPE_CHECKING:
     from strsim.files.writer import write_table as write_table
     from strsim.records.deduplication import DedupeResult as DedupeResult
     from strsim.records.deduplication import dedupe as dedupe
+    from strsim.records.evaluation import Evaluation as Evaluation
+    from strsim.records.evaluation import evaluate as evaluate
     from strsim.records.joining import JoinResult as JoinResult
     from strsim.records.joining import join as join
     from strsim.records.lookup import Lookup as Lookup
     from strsim.records.lookup import Match as Match
+    from strsim.records.models import save_model as save_model
     from strsim.records.pairing import pairs as pairs
+    from strsim.reports.writing import write_report as write_report
+    from strsim.reports.writing import write_review as write_review
 
 _NAMES_BY_MODULE = {
     "core.edit": ["hamming", "levenshtein", "ratio"],
@@ -34,6 +39,9 @@ _NAMES_BY_MODULE = {
     "records.pairing": ["pairs"],
     "records.joining": ["JoinResult", "join"],
     "records.lookup": ["Lookup", "Match"],
+    "records.evaluation": ["Evaluation", "evaluate"],
+    "records.models": ["save_model"],
+    "reports.writing": ["write_report", "write_review"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from strsim.cli import console
+from strsim.cli.checking import Checking, checking_options
 from strsim.cli.options import auto_options, column_options, match_options
 from strsim.cli.reading import Reading, reading_options
 from strsim.cli.writing import Writing, writing_options
@@ -15,24 +16,44 @@ from strsim.cli.writing import Writing, writing_options
 @column_options
 @match_options(measure="auto", normalize="standard")
 @auto_options
-@click.option("--keep", default="all", show_default=True, metavar="ROWS", help="all, canonical or duplicates.")
+@click.option("--keep", default="all", show_default=True, metavar="ROWS", help="all, canonical, duplicates or merged.")
+@click.option(
+    "--prefer",
+    default="commonest",
+    show_default=True,
+    metavar="ROW",
+    help="The row that survives: commonest, first, last, longest, complete, max:COLUMN or min:COLUMN.",
+)
+@click.option("--dupes-output", metavar="FILE", help="Save the rows that do not survive.")
+@click.option("--previous", metavar="FILE", help="An earlier output, whose cluster ids are kept.")
+@checking_options
 @reading_options
 @writing_options
-def dedupe_command(files: tuple[str, ...], reading: Reading, writing: Writing, **options: Any) -> None:
+def dedupe_command(
+    files: tuple[str, ...],
+    dupes_output: str | None,
+    checking: Checking,
+    reading: Reading,
+    writing: Writing,
+    **options: Any,
+) -> None:
     """Group the rows that describe the same thing.
 
     Writes every row back as it was, with its cluster. Several FILES are lined up by column name, and - is stdin.
 
     \b
     Example:
-      strsim dedupe customers.csv -o deduped.csv
+      strsim dedupe customers.csv -o deduped.csv --report report.html
     """
     from strsim.records.deduplication import dedupe
 
-    writing.check([*files, options["synonyms"]])
+    checking.check(writing, files, options, [dupes_output])
     loaded = reading.load(files, options["columns"])
     if len(files) > 1:
         options["exclude"] += (loaded.table.columns[-1],)
     result = dedupe(loaded.table, **options)
+    if dupes_output:  # first, so that --in-place cannot lose them
+        writing.write_file(result.dropped, dupes_output, loaded.dialect)
+    checking.write(result, files)
     writing.write(result.table, loaded.dialect)
     console.tell([*result.notes, result.summary], result.warnings)

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from strsim.cli import console
+from strsim.cli.checking import Checking, checking_options
 from strsim.cli.options import auto_options, column_options, match_options
 from strsim.cli.reading import Reading, reading_options
 from strsim.cli.writing import Writing, writing_options
@@ -22,9 +23,10 @@ from strsim.cli.writing import Writing, writing_options
 @click.option("--runner-up/--no-runner-up", default=True, help="With -m, also look just below the threshold.")
 @match_options(measure="auto", normalize="standard")
 @auto_options
+@checking_options
 @reading_options
 @writing_options
-def join_command(left: str, right: str, reading: Reading, writing: Writing, **options: Any) -> None:
+def join_command(left: str, right: str, checking: Checking, reading: Reading, writing: Writing, **options: Any) -> None:
     """Find each row of LEFT in RIGHT: a fuzzy VLOOKUP.
 
     Writes every row of LEFT once, in order, with its best match or none.
@@ -35,9 +37,10 @@ def join_command(left: str, right: str, reading: Reading, writing: Writing, **op
     """
     from strsim.records.joining import join
 
-    writing.check([left, right, options["synonyms"]])
+    checking.check(writing, [left, right], options)
     asked = reading.load([left], options["left_on"] or options["columns"])
     listed = reading.load([right], options["right_on"] or options["columns"])
     result = join(asked.table, listed.table, **options)
+    checking.write(result, [left, right])
     writing.write(result.table, asked.dialect)
     console.tell([*result.notes, result.summary], result.warnings)

@@ -12,6 +12,7 @@ import click
 from strsim.cli import console
 from strsim.cli.compare import compare_command
 from strsim.cli.dedupe import dedupe_command
+from strsim.cli.evaluate import evaluate_command
 from strsim.cli.join import join_command
 from strsim.cli.pairs import pairs_command
 from strsim.errors import OptionError, StrsimError
@@ -30,7 +31,7 @@ def strsim() -> None:
     """
 
 
-for command in (compare_command, dedupe_command, join_command, pairs_command):
+for command in (compare_command, dedupe_command, evaluate_command, join_command, pairs_command):
     strsim.add_command(command)
 
 

@@ -44,6 +44,7 @@ column_options = stacked(
 ngram_option = click.option(
     "--ngram", type=int, default=2, show_default=True, metavar="N", help="Characters in a gram."
 )
+report_option = click.option("--report", metavar="FILE", help="Write an HTML report that works offline.")
 workers_option = click.option("-j", "--workers", type=int, metavar="N", help="Threads to use.  [default: every core]")
 
 

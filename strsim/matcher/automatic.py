@@ -1,11 +1,12 @@
 """Comparing the rows of one table with nothing to go on but the table."""
 
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Floats, Groups, Ints, distinct, evenly, pair_codes, slices, split_codes
+from strsim.arrays import Bools, Floats, Groups, Ints, distinct, evenly, pair_codes, slices, split_codes
 from strsim.core.criterion import Criterion
 from strsim.index.strings import StringIndex
 from strsim.matcher import calibration
@@ -25,6 +26,7 @@ CELLS_PER_CHUNK = 60_000
 SAMPLE_PAIRS = 40_000
 WORTH_SCORING = 0.3  # a cosine; below it, candidates are scored only while there are few
 LOWEST_HEIGHT = 0.15
+NEAR_MISS = 0.02  # a chance
 SHORT_RECORD = 60  # characters; so few words that typos can spoil them all, so spelling is searched too
 COMPLETION_ROUNDS = 3
 MOST_PAIRS_BETWEEN_CLUSTERS = 250_000
@@ -41,6 +43,7 @@ class AutoComparer:
         self._weights = np.bincount(records.of_row[records.of_row >= 0])
         self._codes: Ints = np.zeros(0, np.int64)
         self._likeness: Floats = np.zeros(0, np.float32)
+        self._completed_to = np.inf
         candidates = self._candidates(records)
         self.model = model or self._fields_model(records, candidates)
         self._add(candidates)
@@ -51,7 +54,31 @@ class AutoComparer:
 
     @property
     def cut(self) -> float:
-        return calibration.likeness_at(self.model.threshold, self.model.cut)
+        return self.cut_at(self.threshold)
+
+    @property
+    def threshold(self) -> float:
+        return self.model.threshold
+
+    def cut_at(self, threshold: float) -> float:
+        return calibration.likeness_at(threshold, self.model.cut)
+
+    def as_score(self, closeness: Floats) -> Floats:
+        return calibration.chance(closeness, self.model.cut)
+
+    def widened(self) -> "AutoComparer":
+        wider = copy(self)
+        wider.model, wider.warnings = replace(self.model, threshold=min(self.threshold, NEAR_MISS)), []
+        wider._completed_to = -1.0  # near misses are only shown, so the pairs already scored will do
+        return wider
+
+    def learn_from(self, left_rows: Ints, right_rows: Ints, is_match: Bools) -> None:
+        left, right = self.key_of_row[left_rows], self.key_of_row[right_rows]
+        telling = (left >= 0) & (right >= 0) & (left != right)
+        chances = self.score(left[telling], right[telling])
+        self.model = replace(
+            self.model, threshold=calibration.informed_threshold(self.threshold, chances, is_match[telling])
+        )
 
     def block(self) -> Edges:
         self._complete()
@@ -67,7 +94,7 @@ class AutoComparer:
         return np.where(left == right, 1.0, likeness)
 
     def score(self, left: Ints, right: Ints) -> Floats:
-        return calibration.chance(self.closeness(left, right), self.model.cut)
+        return self.as_score(self.closeness(left, right))
 
     def reasons(self, left: Ints, right: Ints) -> pl.Series:
         def explain(part: slice) -> pl.Series:
@@ -126,6 +153,9 @@ class AutoComparer:
 
     def _complete(self) -> None:
         """Score every pair inside a cluster or between linked clusters, so that large clusters do not split."""
+        if self.cut >= self._completed_to:
+            return
+        self._completed_to = self.cut
         for _ in range(COMPLETION_ROUNDS):
             edges = self._edges()
             labels = link(edges.at_least(LOWEST_HEIGHT), self._weights, self.cut).labels()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from strsim.arrays import Floats
+from strsim.arrays import Bools, Floats
 from strsim.matcher.fields import Field
 from strsim.matcher.likeness import Agreement
 
@@ -14,6 +14,7 @@ USUAL_DISAGREEMENT, PRIOR_PAIRS = 0.15, 10
 MOST_CONTAINMENT = 0.6
 ROWS_TO_LEARN_FROM = 60  # at this size the file and the priors count equally
 STEEPNESS = 4
+DECISIONS_PRIOR = 0.4  # in log odds: how far off the file's own threshold is likely to be
 CUTS = np.arange(33, 96) / 100
 PULL_WIDTH = 0.27  # how far the cut may stray from its usual place for half a unit of valley depth
 UPHILL = 3  # hundredths to the right of the valley's floor, since a false merge spreads
@@ -94,9 +95,10 @@ def likeness_at(probability: float, cut: float) -> float:
     return ours / (ours + theirs)
 
 
-def informed_cut(cut: float, likeness: Floats, is_match: Floats) -> float:
+def informed_threshold(threshold: float, chances: Floats, is_match: Bools) -> float:
     """Moved towards what people decided, as far as their decisions outweigh the file's own evidence."""
-    chances = np.array([chance(likeness, float(other)) for other in CUTS]).clip(0.03, 0.97)
-    fit = np.log(chances) @ is_match + np.log(1 - chances) @ (1 - is_match)
-    best = float(CUTS[np.argmax(fit - ((CUTS - cut) / 0.02) ** 2 / 2)])
-    return best if len(likeness) else cut
+    shifts = np.linspace(-3, 3, 121)[:, None]  # in log odds
+    odds = chances.clip(0.02, 0.98) / (1 - chances.clip(0.02, 0.98)) * np.exp(shifts)
+    fit = np.log(np.where(is_match, odds, 1) / (1 + odds)).sum(axis=1) - shifts.ravel() ** 2 / (2 * DECISIONS_PRIOR**2)
+    odds = threshold / (1 - threshold) * np.exp(-shifts[np.argmax(fit), 0])
+    return round(float(odds / (1 + odds)), 2)

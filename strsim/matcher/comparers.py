@@ -1,8 +1,8 @@
 """What clustering needs from any way of comparing rows, and the way that uses one chosen measure."""
 
+from copy import copy
 from typing import Protocol
 
-import numpy as np
 import polars as pl
 
 from strsim.arrays import Floats, Ints
@@ -10,6 +10,9 @@ from strsim.core.criterion import Criterion
 from strsim.index.strings import StringIndex
 from strsim.matcher.edges import Edges
 from strsim.matcher.keys import distinct_keys
+from strsim.matcher.likeness import Agreement, two_decimals
+
+MOST_NEAR_MISSES = 20_000_000
 
 
 class Comparer(Protocol):
@@ -25,6 +28,20 @@ class Comparer(Protocol):
     @property
     def cut(self) -> float:
         """The least closeness that counts as a match."""
+
+    @property
+    def threshold(self) -> float | None:
+        """The same as a score, unless the limit is a distance."""
+
+    def cut_at(self, threshold: float) -> float: ...
+
+    def as_score(self, closeness: Floats) -> Floats: ...
+
+    def widened(self) -> "Comparer":
+        """The same, with a cut that takes in the near misses."""
+
+    def agreement(self, left: Ints, right: Ints) -> Agreement | None:
+        """Column by column, if it sees columns."""
 
     def block(self) -> Edges:
         """The pairs worth considering, with their closeness."""
@@ -48,8 +65,30 @@ class MeasureComparer:
         distinct = distinct_keys(keys)
         self.warnings: list[str] = []
         self.key_of_row, self.criterion = distinct.of_row, criterion
-        self.cut = criterion.cut
         self._index = StringIndex(distinct.values, criterion, workers)
+
+    @property
+    def cut(self) -> float:
+        return self.criterion.cut
+
+    @property
+    def threshold(self) -> float | None:
+        return self.cut if self.criterion.max_distance is None else None
+
+    def cut_at(self, threshold: float) -> float:
+        return threshold
+
+    def as_score(self, closeness: Floats) -> Floats:
+        return closeness
+
+    def widened(self) -> "MeasureComparer":
+        wider = copy(self)
+        wider.criterion = self.criterion.widened()
+        wider._index = self._index.with_criterion(wider.criterion)
+        return wider if wider._index.expected_pairs() < MOST_NEAR_MISSES else self
+
+    def agreement(self, left: Ints, right: Ints) -> None:
+        return None
 
     def block(self) -> Edges:
         near = self._index.near()
@@ -63,9 +102,3 @@ class MeasureComparer:
 
     def reasons(self, left: Ints, right: Ints) -> pl.Series:
         return f"{self.criterion.measure.name} " + two_decimals(self.score(left, right))
-
-
-def two_decimals(scores: Floats) -> pl.Series:
-    """Rounded down, so that only a perfect score reads 1.00."""
-    hundredths = np.floor(np.nan_to_num(scores) * 100 + 1e-9).astype(np.int64)
-    return pl.Series(hundredths / 100).cast(pl.Decimal(38, 2)).cast(pl.String)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Floats, Ints, pair_codes
+from strsim.arrays import Bools, Floats, Ints, pair_codes
 from strsim.matcher.clustering import Tree, cluster, components, link
 from strsim.matcher.comparers import Comparer
 from strsim.matcher.edges import Edges, Scorer
@@ -20,6 +20,7 @@ class Constraints:
     exact: list[Ints] = field(default_factory=list)  # for each column, a number for each row's value; -1 if blank
     together: Ints = field(default_factory=_no_pairs)  # two rows of row numbers
     apart: Ints = field(default_factory=_no_pairs)
+    first_copy: Ints | None = None  # for each row, the first that has its id, and so shares its decisions
 
 
 class Nodes:
@@ -34,8 +35,8 @@ class Nodes:
             self.keys: Ints = np.arange(keys.max(initial=-1) + 1)
             self._labels = None
         else:
-            own = np.full(len(keys), -1)
-            own[decided] = decided
+            own = np.arange(len(keys)) if constraints.first_copy is None else constraints.first_copy
+            own = np.where(np.isin(own, decided), own, -1)
             traits = pl.DataFrame([keys, *constraints.exact, own], orient="col")
             counted = (keys >= 0) | (own >= 0)
             ranks = traits.filter(counted).select(pl.struct(pl.all()).rank("dense")).to_series().to_numpy()
@@ -46,27 +47,38 @@ class Nodes:
             self.keys = keys[example]
             self._labels = np.column_stack([np.full(len(keys), -1), *constraints.exact])[example]
         self.weights = np.bincount(self.of_row[self.of_row >= 0])
+        together, self._apart = self.of_row[constraints.together], self.of_row[constraints.apart]
+        self._tied = components(together[0], together[1], len(self.keys))
+
+    def are_tied(self, rows: Ints, others: Ints) -> Bools:
+        own, theirs = self.of_row[rows], self.of_row[others]
+        return (own != theirs) & (self._tied[own] == self._tied[theirs])
+
+    def are_barred(self, rows: Ints, others: Ints, clusters: Ints) -> Bools:
+        """Whether a rule keeps the rows' clusters apart."""
+        own, theirs, apart = self.of_row[rows], self.of_row[others], clusters[self._apart]
+        barred = np.isin(pair_codes(clusters[own], clusters[theirs]), pair_codes(apart.ravel(), apart[::-1].ravel()))
+        for labels in self._constraints.exact:
+            barred |= (labels[rows] != labels[others]) & (np.minimum(labels[rows], labels[others]) >= 0)
+        return barred
 
     def score(self, left: Ints, right: Ints) -> Floats:
         return self._by_key(self.comparer.score, left, right, 0.0)
 
-    def cluster(self, edges: Edges, workers: int | None) -> Tree:
+    def cluster(self, edges: Edges, workers: int | None, cut: float | None = None) -> Tree:
         """`edges` are between keys."""
-        together, apart = self.of_row[self._constraints.together], self.of_row[self._constraints.apart]
-        tied = components(together[0], together[1], len(self.keys))
+        apart, tied, cut = self._apart, self._tied, self.comparer.cut if cut is None else cut
         edges = edges if self._plain else self._between_nodes(edges)
         if self.comparer.scores_all_it_needs:
             never = Edges(apart[0], apart[1], np.full(apart.shape[1], -np.inf))
-            return link(Edges._make(map(np.append, edges, never)), self.weights, self.comparer.cut, tied, self._labels)
+            return link(Edges._make(map(np.append, edges, never)), self.weights, cut, tied, self._labels)
         forbidden = np.append(pair_codes(apart[0], apart[1]), pair_codes(apart[1], apart[0]))
 
         def closeness(left: Ints, right: Ints) -> Floats:
-            found = self._by_key(self.comparer.closeness, left, right, min(self.comparer.cut - 1, 0))
+            found = self._by_key(self.comparer.closeness, left, right, min(cut - 1, 0))
             return np.where(np.isin(pair_codes(left, right), forbidden), -np.inf, found) if len(forbidden) else found
 
-        return cluster(
-            edges, closeness, self.weights, self.comparer.cut, tied_to=tied, labels=self._labels, workers=workers
-        )
+        return cluster(edges, closeness, self.weights, cut, tied_to=tied, labels=self._labels, workers=workers)
 
     def _by_key(self, score: Scorer, left: Ints, right: Ints, blank: float) -> Floats:
         if self._plain:

@@ -14,11 +14,10 @@ from strsim.arrays import Bools, Floats, Ints, slices
 from strsim.core.criterion import Criterion
 from strsim.index.strings import StringIndex
 from strsim.matcher import linking
-from strsim.matcher.comparers import two_decimals
 from strsim.matcher.edges import best_of_each
 from strsim.matcher.fields import Cleaning, Field
 from strsim.matcher.keys import distinct_keys
-from strsim.matcher.likeness import Agreement, reasons
+from strsim.matcher.likeness import Agreement, reasons, two_decimals
 from strsim.matcher.linking import AutoTargets, Candidates
 from strsim.matcher.records import Records, keyed, prepare_sides, with_weights
 from strsim.matcher.vectors import Vectors

@@ -9,7 +9,6 @@ import polars as pl
 from strsim.arrays import Bools, Floats, Ints
 from strsim.matcher import _align_kernels as kernels
 from strsim.matcher.agreement import Views, views
-from strsim.matcher.comparers import two_decimals
 from strsim.matcher.fields import Field
 from strsim.matcher.vectors import Vectors
 
@@ -97,3 +96,9 @@ def reasons(fields: Sequence[Field], found: Agreement) -> pl.Series:
         parts[str(place)] = pl.Series(phrases, dtype=pl.String).gather(chosen)
     said = pl.DataFrame(parts).select(pl.concat_str(pl.all(), separator="; ", ignore_nulls=True)).to_series()
     return said.replace("", "values in other columns")
+
+
+def two_decimals(scores: Floats) -> pl.Series:
+    """Rounded down, so that only a perfect score reads 1.00."""
+    hundredths = np.floor(np.nan_to_num(scores) * 100 + 1e-9).astype(np.int64)
+    return pl.Series(hundredths / 100).cast(pl.Decimal(38, 2)).cast(pl.String)

@@ -29,6 +29,7 @@ class Offers(NamedTuple):
     left: Ints
     right: Ints
     hits: Ints
+    scores: Floats
     closeness: Floats
     spelling: Floats  # parts right rows that are equally close
 
@@ -81,7 +82,10 @@ def offers_from(
     at, left = np.repeat(at, counts), np.repeat(left, counts)
     right = rows.members[rows.offsets[hits.right[at]] + places]
     offers = _under_rules(
-        Offers(left, right, at, hits.closeness[at], np.zeros(len(at))), rules, len(asked[0])
+        Offers(left, right, at, hits.scores[at].round(6), hits.closeness[at], np.zeros(len(at))),
+        hits,
+        rules,
+        len(asked[0]),
     ).ordered()
 
     # Only rows that tie for first place need their spelling compared.
@@ -97,7 +101,7 @@ def offers_from(
     return offers.ordered()
 
 
-def _under_rules(offers: Offers, rules: Constraints, left_rows: int) -> Offers:
+def _under_rules(offers: Offers, hits: Hits, rules: Constraints, left_rows: int) -> Offers:
     """Exact labels run over the left rows and then the right ones. A decided match outranks every other."""
     for labels in rules.exact:
         own, theirs = labels[offers.left], labels[offers.right + left_rows]
@@ -105,8 +109,11 @@ def _under_rules(offers: Offers, rules: Constraints, left_rows: int) -> Offers:
     if not (decided := np.hstack([rules.together, rules.apart])).size:
         return offers
     offers = offers.where(~np.isin(pair_codes(offers.left, offers.right), pair_codes(decided[0], decided[1])))
+    # A rejected rival no longer counts against the row's other candidates.
+    freed = np.isin(offers.left, rules.apart[0]) & (hits.alone[offers.hits] > offers.closeness)
+    offers.scores[freed] = offers.closeness[freed] = hits.alone[offers.hits[freed]].round(4)
     count = rules.together.shape[1]
-    added = *rules.together, np.full(count, DECIDED), np.full(count, 1e6), np.zeros(count)
+    added = *rules.together, np.full(count, DECIDED), np.ones(count), np.full(count, 1e6), np.zeros(count)
     return Offers._make(map(np.append, offers, added))
 
 

@@ -1,7 +1,8 @@
 """Groups the rows of a table that describe the same thing."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,19 +11,26 @@ import polars as pl
 from strsim.arrays import Ints
 from strsim.errors import check_choice
 from strsim.matcher.automatic import AutoComparer
-from strsim.matcher.clustering import LARGEST_GROUP, likeness
+from strsim.matcher.clustering import LARGEST_GROUP
 from strsim.matcher.comparers import Comparer, MeasureComparer
 from strsim.matcher.constraints import Constraints, Nodes
 from strsim.matcher.records import prepare
+from strsim.records import survivors
+from strsim.records.column_pairs import ColumnPair
+from strsim.records.decisions import Decisions, read_decisions, within_one_table
 from strsim.records.explaining import describe_fields, describe_threshold
+from strsim.records.grouping import Grouping
+from strsim.records.identities import row_ids
+from strsim.records.inspection import Inspection, Side
+from strsim.records.lasting import lasting_ids
+from strsim.records.models import Rules, load_rules
 from strsim.records.selection import compared_columns, exact_labels, with_added
 from strsim.records.settings import Settings
-from strsim.records.survivors import commonest_rows
-from strsim.records.tables import as_table, as_text_column
-from strsim.text.names import Names, as_list, find_columns
+from strsim.records.tables import as_table, as_text_column, table_or_file
+from strsim.text.names import Names, as_list, find_column, find_columns
 from strsim.wording import counted, listed
 
-KEEP = ("all", "canonical", "duplicates")
+KEEP = ("all", "canonical", "duplicates", "merged")
 
 
 @dataclass(frozen=True)
@@ -32,11 +40,20 @@ class DedupeResult:
     clusters: int  # a row that is alone counts as one
     notes: list[str]  # what was compared, and how
     warnings: list[str]  # what was given up
+    model: dict[str, Any] | None  # what the automatic mode chose, as it is saved
+    changes: pl.DataFrame | None  # the merges and splits since `previous`
+    _dropped: Callable[[], pl.DataFrame] = field(repr=False)
+    _inspect: Callable[[], Inspection] = field(repr=False)
 
     @property
     def duplicates(self) -> int:
-        """The rows that would go if each cluster kept one."""
+        """The number of rows that go if each cluster keeps one."""
         return self.rows - self.clusters
+
+    @property
+    def dropped(self) -> pl.DataFrame:
+        """Those rows."""
+        return self._dropped()
 
     @property
     def summary(self) -> str:
@@ -62,9 +79,15 @@ def dedupe(
     ignore_words: Iterable[str] | None = None,
     exact: Names = None,
     keep: str = "all",
+    prefer: str = "commonest",
+    decisions: Any = None,
+    previous: Any = None,
+    model: Any = None,
     workers: int | None = None,
 ) -> DedupeResult:
     """Every row and column as it came in, then each row's cluster.
+
+    `synonyms`, `decisions` and `previous` are files or tables, and `model` is a file or a result's `model`.
 
     >>> dedupe(["Oak Farm", "Elm Mill", "OAK FARMS"]).table["cluster_id"].to_list()
     [1, 2, 1]
@@ -74,66 +97,104 @@ def dedupe(
         measure, threshold, max_distance, ngram, normalize, missing, strict, loose, synonyms, ignore_words
     )
     table = as_table(table)
-    names = compared_columns(table, columns, exclude, id)
-    must_agree = [
-        exact_labels(table.get_column(name), settings.cleaning) for name in find_columns(exact, table.columns)
-    ]
-    comparer, names, notes = _comparer(table, names, settings, bool(as_list(columns)), workers)
+    id = None if id is None else find_column(id, table.columns)
+    rules = None if model is None else load_rules(model, "dedupe", settings, bool(as_list(columns)))
+    if rules:
+        settings, exact = replace(settings, cleaning=rules.cleaning), [*rules.exact, *as_list(exact)]
+        names = [find_column(field.name, table.columns) for field in rules.model.fields]
+    else:
+        names = compared_columns(table, columns, exclude, id)
+    exact = find_columns(exact, table.columns)
+    preferred = survivors.preference(table, names, prefer, settings.cleaning.missing)
+    previous = None if previous is None else table_or_file(getattr(previous, "table", previous))
+    constraints = Constraints([exact_labels(table.get_column(name), settings.cleaning) for name in exact])
+    decided = Decisions()
+    if decisions is not None:
+        ids = row_ids(table, id)
+        decided = read_decisions(decisions, ids, ids)
+        constraints = within_one_table(decided, ids, constraints.exact)
 
-    nodes = Nodes(comparer, Constraints(must_agree))
-    tree = nodes.cluster(comparer.block(), workers)
-    labels = tree.labels()
-    scores = np.append(likeness(labels, nodes.weights, nodes.score, workers), np.nan)[nodes.of_row]
-    cluster_of_row = _numbered(np.append(labels, -1)[nodes.of_row])
-    canonical = commonest_rows(cluster_of_row, [as_text_column(table.get_column(name)) for name in names], scores)
+    values = [as_text_column(table.get_column(name)) for name in names]
+    comparer, values, notes = _comparer(values, settings, rules, bool(as_list(columns)), decided, workers)
+    nodes = Nodes(comparer, constraints)
+    grouping = Grouping(nodes, nodes.cluster(comparer.block(), workers), workers)
+    canonical = survivors.canonical_rows(grouping.cluster_of_row, values, grouping.scores, preferred)
+    names = [column.name for column in values]
+    lineage = None if previous is None else lasting_ids(previous, table, grouping.cluster_of_row, id, names)
+    cluster_ids = lineage.ids[grouping.cluster_of_row] if lineage else grouping.cluster_of_row + 1
 
-    sizes = np.bincount(cluster_of_row)[cluster_of_row]
     is_canonical = canonical == np.arange(table.height)
-    added = {
-        "cluster_id": pl.Series(cluster_of_row + 1),
-        "cluster_size": pl.Series(sizes),
-        "is_canonical": pl.Series(is_canonical),
-        "score": pl.Series(scores.round(4), nan_to_null=True),
-        "reason": _reasons(comparer, canonical, sizes),
-    }
-    if len(names) == 1:
-        added["canonical_value"] = table.get_column(names[0]).gather(canonical)
-    result = with_added(table, added)[0]
-    kept = result if keep == "all" else result.filter(is_canonical if keep == "canonical" else sizes > 1)
-    warnings = list(comparer.warnings)
-    if tree.cut_edges:
+    added = _added_columns(grouping, cluster_ids, canonical, table.get_column(names[0]) if len(names) == 1 else None)
+    whole = kept = with_added(table, added)
+    if keep == "merged":
+        filled = survivors.with_gaps_filled(table, grouping.cluster_of_row, preferred, settings.cleaning.missing)
+        kept = with_added(filled, added)
+    if keep != "all":
+        kept = kept.filter(grouping.sizes > 1 if keep == "duplicates" else is_canonical)
+
+    notes += [*decided.notes, *(lineage.notes if lineage else ())]
+    warnings = [*comparer.warnings, *decided.warnings]
+    if grouping.tree.cut_edges:
         warnings.append(f"more than {LARGEST_GROUP:,} values chain together, so the weakest links were cut first")
-    return DedupeResult(kept, table.height, int(is_canonical.sum()), notes, warnings)
+    clusters = int(is_canonical.sum())
+    totals = {"rows": table.height, "clusters": clusters, "duplicates": table.height - clusters}
+    return DedupeResult(
+        kept,
+        table.height,
+        clusters,
+        notes,
+        warnings,
+        _saved_form(comparer, settings, exact),
+        lineage.changes if lineage else None,
+        lambda: whole.filter(~is_canonical),
+        cache(
+            lambda: grouping.inspect(
+                canonical, cluster_ids, Side(row_ids(table, id), values), totals, notes + warnings, decided
+            )
+        ),
+    )
 
 
 def _comparer(
-    table: pl.DataFrame, names: list[str], settings: Settings, named: bool, workers: int | None
-) -> tuple[Comparer, list[str], list[str]]:
+    values: list[pl.Series],
+    settings: Settings,
+    rules: Rules | None,
+    named: bool,
+    decided: Decisions,
+    workers: int | None,
+) -> tuple[Comparer, list[pl.Series], list[str]]:
     """Also the columns that it uses, and what a summary should say of it."""
-    values = [as_text_column(table.get_column(name)) for name in names]
     if settings.criterion:
         comparer = MeasureComparer(settings.cleaning.joined_keys(values), settings.criterion, workers)
-        return comparer, names, [f"compared {listed(names)} by {settings.criterion}"]
-    records = prepare(values, settings.cleaning, None, named, workers)
-    auto = AutoComparer(records, None, workers)
+        return comparer, values, [f"compared {listed(column.name for column in values)} by {settings.criterion}"]
+    records = prepare(values, settings.cleaning, rules.model.fields if rules else None, named, workers)
+    auto = AutoComparer(records, rules.model if rules else None, workers)
     if settings.threshold is not None:
         auto.model = replace(auto.model, threshold=settings.threshold)
+    elif not rules:
+        auto.learn_from(*decided.applied)
     notes = [*describe_fields(auto.model.fields, records.ignored), describe_threshold(auto.model)]
-    return auto, [field.name for field in auto.model.fields], notes
+    return auto, [column for column in values if column.name not in records.ignored], notes
 
 
-def _numbered(labels: Ints) -> Ints:
-    """Clusters numbered from 0 as they first appear. A negative label is a row on its own."""
-    rows = np.arange(len(labels))
-    first = np.empty(len(labels) + 1, np.int64)
-    first[labels[::-1]] = rows[::-1]
-    first_row = np.where(labels < 0, rows, first[labels])
-    return np.cumsum(first_row == rows).take(first_row) - 1
+def _added_columns(
+    grouping: Grouping, ids: Ints, canonical: Ints, only_column: pl.Series | None
+) -> dict[str, pl.Series]:
+    is_canonical = canonical == np.arange(len(canonical))
+    members = np.flatnonzero(~is_canonical)
+    reasons = pl.Series([None, "canonical row"], dtype=pl.String).gather((grouping.sizes > 1).astype(np.int32))
+    added = {
+        "cluster_id": pl.Series(ids),
+        "cluster_size": pl.Series(grouping.sizes),
+        "is_canonical": pl.Series(is_canonical),
+        "score": pl.Series(grouping.scores.round(4), nan_to_null=True),
+        "reason": reasons.scatter(members, grouping.reasons(members, canonical[members])),
+    }
+    return added if only_column is None else added | {"canonical_value": only_column.gather(canonical)}
 
 
-def _reasons(comparer: Comparer, canonical: Ints, sizes: Ints) -> pl.Series:
-    own, theirs = comparer.key_of_row, comparer.key_of_row[canonical]
-    reasons = pl.Series([None, "same as the canonical row", "canonical row"], dtype=pl.String)
-    reasons = reasons.gather((sizes > 1) * (1 + (canonical == np.arange(len(own)))))
-    differing = np.flatnonzero(own != theirs)
-    return reasons.scatter(differing, comparer.reasons(own[differing], theirs[differing]))
+def _saved_form(comparer: Comparer, settings: Settings, exact: list[str]) -> dict[str, Any] | None:
+    if not isinstance(comparer, AutoComparer):
+        return None
+    columns = tuple(ColumnPair((field.name,), (field.name,)) for field in comparer.model.fields)
+    return Rules("dedupe", comparer.model, columns, settings.cleaning, tuple(exact)).as_json()

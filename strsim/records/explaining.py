@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from strsim.matcher.calibration import likeness_at
 from strsim.matcher.fields import Field
 from strsim.matcher.model import Model
-from strsim.wording import listed, quoted
+from strsim.wording import counted, listed, quoted
 
 MOST_FIELDS_NAMED = 10
 
@@ -21,8 +22,9 @@ def describe_fields(fields: Sequence[Field], ignored: Mapping[str, str]) -> list
     said = [
         f"{quoted(field.name)} as {field.kind}" + (f" ({share:.0%})" if len(fields) > 1 else "")
         for share, field in ranked[:MOST_FIELDS_NAMED]
+        if share >= 0.015
     ]
-    rest = f" and {len(fields) - len(said)} lighter columns" if len(fields) > len(said) else ""
+    rest = f" and {counted(len(fields) - len(said), 'lighter column')}" if len(fields) > len(said) else ""
     by_reason = defaultdict(list)
     for name, reason in ignored.items():
         by_reason[reason].append(name)
@@ -33,4 +35,7 @@ def describe_fields(fields: Sequence[Field], ignored: Mapping[str, str]) -> list
 
 
 def describe_threshold(model: Model) -> str:
-    return f"threshold {model.threshold:g}, as the chance of a match; it is even at a likeness of {model.cut:.2f}"
+    likeness = likeness_at(model.threshold, model.cut)
+    return (
+        f"threshold {model.threshold:g}, as the chance of a match; in this table that is a likeness of {likeness:.2f}"
+    )

@@ -14,11 +14,6 @@ HOW = ("left", "inner", "anti", "full")
 STATUSES = ("unmatched", "matched", "ambiguous", "candidate")
 
 
-def scores_of(offers: Offers, hits: Hits) -> np.ndarray:
-    """Each offer's score, then NaN, which is what position -1 picks."""
-    return np.append(np.append(hits.scores, 1.0)[offers.hits], np.nan).round(6)
-
-
 def reasons_for(offers: Offers, hits: Hits, at: Ints) -> pl.Series:
     found = np.append(offers.hits, DECIDED)[at]
     reasons = pl.Series([None, "decided"], dtype=pl.String).gather((at >= 0).astype(np.int32))
@@ -59,7 +54,7 @@ def join_table(
         rows, at, runner_up = (np.append(column, np.full(len(spare), -1)) for column in (rows, at, runner_up))
         right_rows, status = np.append(right_rows, spare), np.append(status, np.zeros(len(spare), np.int64))
 
-    scores = scores_of(offers, hits)
+    scores = np.append(offers.scores, np.nan)  # -1 picks the last
     added = {
         "match_status": pl.Series(STATUSES).gather(status),
         "score": pl.Series(scores[at], nan_to_null=True),
@@ -77,7 +72,7 @@ def join_table(
         taken = [*(other.name for other in columns), *right.columns]
         name = free_name(f"{column.name}_right", taken) if column.name in left.columns else column.name
         columns.append(column.gather(theirs).alias(name))
-    return with_added(pl.DataFrame(columns), added)[0], rows
+    return with_added(pl.DataFrame(columns), added), rows
 
 
 def _further(offers: Offers, hits: Hits, targets: Targets, choice: Choice, wanted: np.ndarray, top: int) -> Ints:

@@ -1,22 +1,31 @@
 """Matches the rows of one table to those of another."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 import polars as pl
 
+from strsim.arrays import Ints, pair_codes
 from strsim.errors import OptionError, check_choice
+from strsim.matcher.calibration import informed_threshold
 from strsim.matcher.constraints import Constraints
-from strsim.matcher.finders import AutoFinder, Finder, MeasureFinder, Request
+from strsim.matcher.finders import AutoFinder, Finder, Hits, MeasureFinder, Request
+from strsim.matcher.model import Model
 from strsim.records.choosing import Targets, choose, choose_one_to_one, offers_from
-from strsim.records.column_pairs import pair_columns, values_of
+from strsim.records.column_pairs import ColumnPair, pair_columns, values_of
+from strsim.records.decisions import Decisions, between_tables, read_decisions
 from strsim.records.explaining import describe_fields
+from strsim.records.identities import row_ids
+from strsim.records.inspection import Inspection, Side
+from strsim.records.join_inspection import inspect_join
 from strsim.records.join_table import HOW, join_table
+from strsim.records.models import Rules, load_rules
 from strsim.records.selection import exact_labels, on_either_side
 from strsim.records.settings import Settings
 from strsim.records.tables import as_table, as_text_column
-from strsim.text.names import Names, find_columns
+from strsim.text.names import Names, as_list, find_columns
 from strsim.wording import counted
 
 
@@ -28,6 +37,8 @@ class JoinResult:
     unmatched: int
     notes: list[str]  # what was compared, and how
     warnings: list[str]  # what was given up
+    model: dict[str, Any] | None  # what the automatic mode chose, as it is saved
+    _inspect: Callable[[], Inspection] = field(repr=False)
 
     @property
     def summary(self) -> str:
@@ -64,6 +75,8 @@ def join(
     synonyms: Any = None,
     ignore_words: Iterable[str] | None = None,
     exact: Names = None,
+    decisions: Any = None,
+    model: Any = None,
     workers: int | None = None,
 ) -> JoinResult:
     """Each left row, then its best match in `right` or none.
@@ -79,33 +92,80 @@ def join(
         measure, threshold, max_distance, ngram, normalize, missing, strict, loose, synonyms, ignore_words
     )
     tables = as_table(left), as_table(right)
-    ids, excluded = on_either_side(id, tables), on_either_side(exclude, tables)
-    pairs = pair_columns(tables, columns, left_on, right_on, list(map(list.__add__, ids, excluded)), settings.cleaning)
-    asked, listed = (
-        values_of(tables[0], [pair.left for pair in pairs]),
-        values_of(tables[1], [pair.right for pair in pairs]),
-    )
-    must_agree = zip(*(find_columns(exact, table.columns) for table in tables), strict=True)
-    both = (
-        pl.concat(as_text_column(t.get_column(n)).alias("") for t, n in zip(tables, names, strict=True))
-        for names in must_agree
-    )
-    rules = Constraints([exact_labels(values, settings.cleaning) for values in both])
+    id_columns, excluded = on_either_side(id, tables), on_either_side(exclude, tables)
+    named = columns, left_on, right_on
+    rules = None if model is None else load_rules(model, "join", settings, any(map(as_list, named)))
+    if rules:
+        settings = replace(settings, cleaning=rules.cleaning, threshold=rules.model.threshold)
+        pairs, exact = [_found_again(pair, tables) for pair in rules.columns], [*rules.exact, *as_list(exact)]
+    else:
+        pairs = pair_columns(tables, *named, list(map(list.__add__, id_columns, excluded)), settings.cleaning)
+    asked, listed = (values_of(table, groups) for table, groups in zip(tables, zip(*pairs, strict=True), strict=True))
+
+    def ids() -> tuple[pl.Series, pl.Series]:
+        return row_ids(tables[0], next(iter(id_columns[0]), None)), row_ids(tables[1], next(iter(id_columns[1]), None))
+
+    constraints, decided = Constraints(_exact_labels(tables, exact, settings)), Decisions()
+    if decisions is not None:
+        decided = read_decisions(decisions, *(both := ids()))
+        constraints = between_tables(decided, *both, constraints.exact, one_to_one)
 
     finder: Finder
-    notes = [f"paired {'; '.join(map(str, pairs))}"]
     if settings.criterion:
         finder = MeasureFinder.of(listed, settings.criterion, settings.cleaning, workers, runner_up)
-        notes.append(f"compared by {settings.criterion}")
     else:
-        finder = AutoFinder.of(listed, asked, settings.cleaning, settings.threshold, workers)
-        notes += [*describe_fields(finder.fields, {}), f"threshold {finder.cut:g}, as the chance of a match"]
-    hits = finder.find(asked, Request(None if one_to_one or rules.exact else top, runner_up, one_to_one))
-    targets = Targets(finder, listed)
-    offers = offers_from(hits, asked, targets, top, rules, rotate=one_to_one)
-    rows = tables[0].height
+        finder = AutoFinder.of(
+            listed, asked, settings.cleaning, settings.threshold, workers, rules.model.fields if rules else None
+        )
+    wants_all = one_to_one or bool(constraints.exact) or decisions is not None
+    hits = finder.find(asked, Request(None if wants_all else top, runner_up, one_to_one))
+    if isinstance(finder, AutoFinder) and settings.threshold is None:
+        finder = _informed(finder, hits, decided)
+    targets, rows = Targets(finder, listed), tables[0].height
+    offers = offers_from(hits, asked, targets, top, constraints, rotate=one_to_one)
     choice = choose_one_to_one(offers, hits, finder, rows) if one_to_one else choose(offers, finder, rows)
 
-    table, _ = join_table(tables, targets, hits, offers, choice, how, top)
+    notes, saved = [f"paired {'; '.join(map(str, pairs))}"], None
+    if isinstance(finder, AutoFinder):
+        notes += [*describe_fields(finder.fields, {}), f"threshold {finder.cut:g}, as the chance of a match"]
+        chosen = Model(tuple(finder.fields), 0, 0.5, finder.cut)
+        saved = Rules(
+            "join", chosen, tuple(pairs), settings.cleaning, tuple(find_columns(exact, tables[0].columns))
+        ).as_json()
+    else:
+        notes.append(f"compared by {settings.criterion}")
+    notes, warnings = notes + decided.notes, [*hits.warnings, *decided.warnings]
     taken, tied = int((choice.best >= 0).sum()), int(choice.tied.sum())
-    return JoinResult(table, taken - tied, tied, rows - taken, notes, list(hits.warnings))
+    totals = {"matched": taken - tied, "ambiguous": tied, "unmatched": rows - taken}
+
+    def inspect() -> Inspection:
+        left_ids, right_ids = ids()
+        sides = Side(left_ids, asked), Side(right_ids, listed)
+        return inspect_join(finder, hits, offers, choice, sides, {"rows": rows} | totals, notes + warnings, decided)
+
+    table, _ = join_table(tables, targets, hits, offers, choice, how, top)
+    return JoinResult(table, taken - tied, tied, rows - taken, notes, warnings, saved, cache(inspect))
+
+
+def _found_again(pair: ColumnPair, tables: tuple[pl.DataFrame, pl.DataFrame]) -> ColumnPair:
+    return ColumnPair._make(
+        tuple(find_columns(names, table.columns)) for names, table in zip(pair, tables, strict=True)
+    )
+
+
+def _exact_labels(tables: tuple[pl.DataFrame, pl.DataFrame], exact: Names, settings: Settings) -> list[Ints]:
+    """Over the left rows and then the right ones."""
+    sides = (
+        [as_text_column(table.get_column(name)).alias("") for name in find_columns(exact, table.columns)]
+        for table in tables
+    )
+    return [exact_labels(pl.concat(both), settings.cleaning) for both in zip(*sides, strict=True)]
+
+
+def _informed(finder: AutoFinder, hits: Hits, decided: Decisions) -> AutoFinder:
+    left, right, same = decided.applied
+    verdicts = pl.DataFrame({"pair": pair_codes(hits.key_of_query[left], finder.key_of_row[right]), "same": same})
+    if not verdicts.height:
+        return finder
+    known = verdicts.join(pl.DataFrame({"pair": pair_codes(hits.left, hits.right), "chance": hits.scores}), "pair")
+    return replace(finder, cut=informed_threshold(finder.cut, known["chance"].to_numpy(), known["same"].to_numpy()))

@@ -12,7 +12,7 @@ from strsim.matcher.constraints import Constraints
 from strsim.matcher.finders import AutoFinder, Finder, MeasureFinder, Request
 from strsim.records.choosing import Targets, choose, offers_from
 from strsim.records.column_pairs import telling_columns
-from strsim.records.join_table import join_table, scores_of
+from strsim.records.join_table import join_table
 from strsim.records.joining import check_top
 from strsim.records.selection import compared_columns
 from strsim.records.settings import Settings
@@ -95,7 +95,7 @@ class Lookup:
         if best < 0:
             return None
         row = int(offers.right[best])
-        return Match(row, state.table.row(row, named=True), float(scores_of(offers, hits)[best]), bool(tied))
+        return Match(row, state.table.row(row, named=True), float(offers.scores[best]), bool(tied))
 
     def match_many(self, queries: Any, *, top: int = 1, runner_up: bool = True) -> pl.DataFrame:
         """A table like that of `join`. No query affects another's answer."""

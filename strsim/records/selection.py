@@ -1,15 +1,16 @@
 """Which columns of a table are compared, and adding columns without touching those that are there."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import polars as pl
 
 from strsim.arrays import Ints
-from strsim.errors import OptionError
+from strsim.errors import InputError, OptionError
 from strsim.matcher.fields import Cleaning
 from strsim.matcher.keys import distinct_keys
 from strsim.records.tables import as_text_column, is_comparable
-from strsim.text.names import Names, find_column, find_columns, free_name, split_names
+from strsim.text.names import Names, find_column, find_columns, folded, free_name, split_names
 
 
 def compared_columns(table: pl.DataFrame, columns: Names, exclude: Names, id: str | None) -> list[str]:
@@ -41,9 +42,15 @@ def exact_labels(values: pl.Series, cleaning: Cleaning) -> Ints:
     return distinct_keys(cleaning.keys(as_text_column(values)).str.replace_all(" ", "", literal=True)).of_row
 
 
-def with_added(table: pl.DataFrame, added: Mapping[str, pl.Series]) -> tuple[pl.DataFrame, dict[str, str]]:
-    """The table with more columns, and the name that each of them got."""
-    names: dict[str, str] = {}
-    for name in added:
-        names[name] = free_name(name, [*table.columns, *names.values()])
-    return table.hstack([column.alias(names[name]) for name, column in added.items()]), names
+def with_added(table: pl.DataFrame, added: Mapping[str, pl.Series]) -> pl.DataFrame:
+    for name, column in added.items():
+        table = table.hstack([column.alias(free_name(name, table.columns))])
+    return table
+
+
+def added_column(table: pl.DataFrame, name: str, what: str) -> str:
+    """The column of an output that was added as `name`, which may have got a number if the name was taken."""
+    found = [column for column in table.columns if re.fullmatch(rf"{re.escape(name)}(_\d+)?", folded(column))]
+    if not found:
+        raise InputError(f'{what} has no column "{name}"; give a file that strsim wrote')
+    return found[-1]

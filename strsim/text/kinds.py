@@ -64,8 +64,7 @@ def comparable_form(values: pl.Series, keys: pl.Series, kind: str, forms: Mappin
             digits = keys.str.replace(r" ?(x|ext) ?\d+$", "").str.replace_all(r"\D", "").str.tail(PHONE_DIGITS)
             return digits.zip_with(digits != "", _unspaced(keys))
         case "number":
-            plain = values.str.replace_all(r"[\p{Sc}\s]|,(\d{3})\b", "${1}").str.replace(",", ".", literal=True)
-            return plain.cast(pl.Float64, strict=False).cast(pl.String).fill_null(_unspaced(keys))
+            return as_numbers(values).cast(pl.String).fill_null(_unspaced(keys))
         case "code":
             return _unspaced(keys).str.replace(r"^0+(\d)", "${1}")  # spreadsheets drop leading zeros
         case "email":
@@ -79,6 +78,12 @@ def comparable_form(values: pl.Series, keys: pl.Series, kind: str, forms: Mappin
     if kind == "name":
         return keys.str.replace(f"( ({'|'.join(lexicon.words_of('trailing_legal_forms'))}))+$", "")
     return keys
+
+
+def as_numbers(values: pl.Series) -> pl.Series:
+    """Amounts as people type them; null where there is none."""
+    plain = values.str.replace_all(r"[\p{Sc}\s]|,(\d{3})\b", "${1}").str.replace(",", ".", literal=True)
+    return plain.cast(pl.Float64, strict=False)
 
 
 def _unspaced(keys: pl.Series) -> pl.Series:

@@ -1,0 +1,138 @@
+"""What the automatic mode chose, as JSON that people can read and edit."""
+
+import json
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from strsim.errors import InputError, OptionError, likely_fix
+from strsim.files.atomic import replacing
+from strsim.files.sources import PathLike, naming, read_text
+from strsim.matcher.fields import Cleaning, Field
+from strsim.matcher.model import Model
+from strsim.records.column_pairs import ColumnPair
+from strsim.records.settings import Settings
+from strsim.text.kinds import KINDS
+from strsim.text.lexicon import own_forms
+from strsim.text.normalizing import MODES
+
+FORMAT, VERSION = "strsim-model", 1
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A model, with the columns that it reads and how it cleans them."""
+
+    job: str
+    model: Model
+    columns: tuple[ColumnPair, ...]  # for `dedupe`, both sides are the field's own name
+    cleaning: Cleaning
+    exact: tuple[str, ...]
+
+    def as_json(self) -> dict[str, Any]:
+        model, cleaning = self.model, self.cleaning
+        sides = [
+            {"left": list(pair.left), "right": list(pair.right)} if self.job == "join" else {} for pair in self.columns
+        ]
+        return {
+            "format": FORMAT,
+            "version": VERSION,
+            "job": self.job,
+            "threshold": model.threshold,
+            **({"cut": model.cut, "containment": model.containment} if self.job == "dedupe" else {}),
+            "columns": [asdict(field) | side for field, side in zip(model.fields, sides, strict=True)],
+            "exact": list(self.exact),
+            "normalize": cleaning.normalize,
+            "missing": None if cleaning.missing is None else list(cleaning.missing),
+            "synonyms": dict(cleaning.forms),
+        }
+
+    def under(self, settings: Settings) -> "Rules":
+        """With the threshold and the words given now taking precedence."""
+        threshold = self.model.threshold if settings.threshold is None else settings.threshold
+        missing = self.cleaning.missing if settings.cleaning.missing is None else settings.cleaning.missing
+        cleaning = replace(self.cleaning, missing=missing, forms={**self.cleaning.forms, **settings.cleaning.forms})
+        return replace(self, model=replace(self.model, threshold=threshold), cleaning=cleaning)
+
+
+def save_model(model: Mapping[str, Any] | None, path: PathLike) -> None:
+    """Write a result's `model`."""
+    if model is None:
+        raise OptionError("only the automatic mode has a model; leave out the measure")
+    with replacing(path) as file:
+        file.write((json.dumps(model, indent=2, ensure_ascii=False) + "\n").encode())
+
+
+def load_rules(source: PathLike | Mapping[str, Any], job: str, settings: Settings, names_columns: bool) -> Rules:
+    if settings.criterion or names_columns:
+        raise OptionError("a model says what is compared, and how; leave out the columns and the measure")
+    if not isinstance(source, str | os.PathLike):
+        return _parsed(source, job).under(settings)
+    text = read_text(source).text
+    with naming(source):
+        try:
+            stored = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"it is not valid JSON ({error})") from None
+        return _parsed(stored, job).under(settings)
+
+
+def _parsed(stored: Any, job: str) -> Rules:
+    if not isinstance(stored, Mapping) or stored.get("format") != FORMAT:
+        raise InputError("it is not a strsim model; make one with --save-model")
+    if stored.get("version") != VERSION:
+        raise InputError(
+            f"the model has format version {stored.get('version')}, and this strsim reads {VERSION}; upgrade"
+        )
+    if stored.get("job") != job:
+        raise InputError(f"the model is for {stored.get('job')}, not {job}")
+    entries = _typed(stored, "columns", list)
+    if not entries or not all(isinstance(entry, Mapping) for entry in entries):
+        raise InputError('the model needs at least one entry under "columns", each with a name and a kind')
+    fields = tuple(map(_field, entries))
+    if job == "join":
+        columns = tuple(ColumnPair(_words(entry, "left", 1), _words(entry, "right", 1)) for entry in entries)
+        containment, cut = 0.0, 0.5
+    else:
+        columns = tuple(ColumnPair((field.name,), (field.name,)) for field in fields)
+        containment, cut = _number(stored, "containment", 0, 1), _number(stored, "cut", 0.01, 0.99)
+    mode, synonyms = _choice(stored, "normalize", MODES), _typed(stored, "synonyms", Mapping)
+    if not all(isinstance(word, str) for word in synonyms.values()):
+        raise InputError('in the model, "synonyms" must map words to words')
+    missing = None if stored.get("missing") is None else _words(stored, "missing")
+    model = Model(fields, containment, cut, _number(stored, "threshold", 0, 1))
+    return Rules(job, model, columns, Cleaning(mode, missing, own_forms(synonyms, (), mode)), _words(stored, "exact"))
+
+
+def _field(entry: Mapping[str, Any]) -> Field:
+    entry = {"weight": 1, "penalty": 3, "identifies": False, **entry}
+    weight, penalty = (max(_number(entry, key, 0, 1000), 1e-6) for key in ("weight", "penalty"))
+    return Field(
+        _typed(entry, "name", str), _choice(entry, "kind", KINDS), weight, penalty, _typed(entry, "identifies", bool)
+    )
+
+
+def _typed(stored: Mapping[str, Any], key: str, kind: Any) -> Any:
+    if not isinstance(stored.get(key), kind):
+        raise InputError(f'in the model, "{key}" is missing or of the wrong type')
+    return stored[key]
+
+
+def _number(stored: Mapping[str, Any], key: str, low: float, high: float = math.inf) -> float:
+    if not low <= (number := _typed(stored, key, int | float)) <= high:
+        raise InputError(f'in the model, "{key}" runs from {low:g} to {high:g}, not {number}')
+    return float(number)
+
+
+def _choice(stored: Mapping[str, Any], key: str, choices: tuple[str, ...]) -> str:
+    if (word := _typed(stored, key, str)) not in choices:
+        raise InputError(f'in the model, "{key}" cannot be "{word}"; {likely_fix(word, choices)}')
+    return word
+
+
+def _words(stored: Mapping[str, Any], key: str, fewest: int = 0) -> tuple[str, ...]:
+    if len(words := _typed(stored, key, list)) < fewest or not all(isinstance(word, str) for word in words):
+        raise InputError(f'in the model, "{key}" must be a list of names')
+    return tuple(words)

@@ -1,0 +1,1 @@
+"""Pages and review files, drawn from results."""

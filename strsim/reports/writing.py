@@ -1,0 +1,18 @@
+"""The public ways to write a result out for checking."""
+
+from strsim.files.sources import PathLike
+from strsim.records.deduplication import DedupeResult
+from strsim.records.joining import JoinResult
+from strsim.reports.page import write_page
+from strsim.reports.review import write_review_file
+from strsim.reports.table_report import table_report
+
+
+def write_report(result: DedupeResult | JoinResult, path: PathLike, *, title: str = "") -> None:
+    """One HTML file that works offline."""
+    write_page("table", {"title": title, **table_report(result._inspect())}, path)
+
+
+def write_review(result: DedupeResult | JoinResult, path: PathLike) -> int:
+    """The doubtful pairs, with an empty `decision` column. Keeps what is typed in the file; returns the pairs added."""
+    return write_review_file(result._inspect(), path)
