@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 
 import strsim
+from strsim.files.word_lists import read_word_list
 
 
 def data_parser(description: str) -> argparse.ArgumentParser:
@@ -45,3 +46,13 @@ def without_partners(listed: pl.DataFrame, truth: set, share: float, seed: int =
     partners = sorted({partner for _, partner in truth})
     gone = set(random.Random(seed).sample(partners, int(len(partners) * share)))
     return listed.filter(~listed["id"].is_in(sorted(gone))), {pair for pair in truth if pair[1] not in gone}
+
+
+def spelling_sets(data: Path) -> tuple[dict[str, tuple[str, pl.DataFrame]], dict[str, tuple[pl.Series, pl.Series]]]:
+    """Each set's language and its (typed, meant) pairs; and each language's words and counts."""
+    lists = {path.stem[-2:]: read_word_list(path) for path in data.glob("spelling/words-*.txt")}
+    sets = {
+        path.stem: (path.stem[-2:] if path.stem[-2:] in lists else "en", strsim.read_table(path))
+        for path in sorted(data.glob("spelling/*.tsv"))
+    }
+    return sets, {code: (found.words, found.counts) for code, found in lists.items()}

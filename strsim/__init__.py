@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from strsim.records.pairing import pairs as pairs
     from strsim.reports.writing import write_report as write_report
     from strsim.reports.writing import write_review as write_review
+    from strsim.spelling.answers import Suggestion as Suggestion
+    from strsim.spelling.word_list import WordList as WordList
 
 _NAMES_BY_MODULE = {
     "core.edit": ["hamming", "levenshtein", "ratio"],
@@ -42,6 +44,8 @@ _NAMES_BY_MODULE = {
     "records.evaluation": ["Evaluation", "evaluate"],
     "records.models": ["save_model"],
     "reports.writing": ["write_report", "write_review"],
+    "spelling.word_list": ["WordList"],
+    "spelling.answers": ["Suggestion"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 

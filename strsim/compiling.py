@@ -1,10 +1,13 @@
 """How every kernel is compiled: on first use, cached on disk, and free of the interpreter's lock."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 from numba import njit
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime.nrt import rtsys
 from numba.extending import intrinsic
 
 from strsim.parallel import compile_watchers
@@ -12,12 +15,21 @@ from strsim.parallel import compile_watchers
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+class _Cache(FunctionCache):
+    """Numba's own readies the whole compiler before it loads anything, which adds 0.3 s to every command."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
+
+
 def kernel(function: Function, **options: Any) -> Function:
     """Kernels that call each other share a file, because the cache misses a change in any other."""
-    try:
-        return cast(Function, njit(cache=True, nogil=True, error_model="numpy", **options)(function))
-    except RuntimeError:  # neither the install nor the home folder is writable, so there is nowhere to cache
-        return cast(Function, njit(nogil=True, error_model="numpy", **options)(function))
+    compiled: Any = njit(nogil=True, error_model="numpy", **options)(function)
+    with suppress(RuntimeError):  # if neither the install nor the home folder is writable, there is nowhere to cache
+        compiled._cache = _Cache(function)  # type: ignore[no-untyped-call]
+    return cast(Function, compiled)
 
 
 def lean(function: Function) -> Function:

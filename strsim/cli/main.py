@@ -15,6 +15,7 @@ from strsim.cli.dedupe import dedupe_command
 from strsim.cli.evaluate import evaluate_command
 from strsim.cli.join import join_command
 from strsim.cli.pairs import pairs_command
+from strsim.cli.suggest import suggest_command
 from strsim.errors import OptionError, StrsimError
 
 BAD_INPUT, BAD_USAGE = 1, 2
@@ -31,7 +32,7 @@ def strsim() -> None:
     """
 
 
-for command in (compare_command, dedupe_command, evaluate_command, join_command, pairs_command):
+for command in (compare_command, dedupe_command, evaluate_command, join_command, pairs_command, suggest_command):
     strsim.add_command(command)
 
 

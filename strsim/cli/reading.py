@@ -10,7 +10,7 @@ from strsim.cli import console
 from strsim.cli.options import bundled
 
 if TYPE_CHECKING:
-    from strsim.files.loaded import Loaded
+    from strsim.files.loaded import Loaded, ReadOptions
 
 
 @dataclass(frozen=True)
@@ -21,15 +21,18 @@ class Reading:
     skip_rows: int | None = None
     no_header: bool = False
 
-    def load(self, paths: Sequence[str], expected: Sequence[str] = ()) -> "Loaded":
-        """Read the files as one table, and say whatever was skipped or guessed."""
+    def options(self, expected: Sequence[str] = ()) -> "ReadOptions":
         from strsim.files.loaded import ReadOptions
-        from strsim.files.reader import load_tables
 
-        options = ReadOptions(
+        return ReadOptions(
             self.delimiter, self.encoding, self.sheet, self.skip_rows, not self.no_header, tuple(expected)
         )
-        loaded = load_tables(paths, options)
+
+    def load(self, paths: Sequence[str], expected: Sequence[str] = ()) -> "Loaded":
+        """Read the files as one table, and say whatever was skipped or guessed."""
+        from strsim.files.reader import load_tables
+
+        loaded = load_tables(paths, self.options(expected))
         console.tell(loaded.notes, loaded.warnings)
         return loaded
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING, BinaryIO
 
 import click
@@ -57,8 +58,17 @@ class Writing:
     escape_formulas: bool = False
     _warned: bool = False
 
+    @property
+    def to_file(self) -> bool:
+        return self.output not in (None, "-")
+
     def check(
-        self, inputs: Iterable[str | None], tables: Iterable[str | None] = (), others: Iterable[str | None] = ()
+        self,
+        inputs: Iterable[str | None],
+        tables: Iterable[str | None] = (),
+        others: Iterable[str | None] = (),
+        *,
+        is_table: bool = True,
     ) -> None:
         """Fail now, before the long work, if any output could not be written or would replace an input."""
         from strsim.files.atomic import check_writable
@@ -71,9 +81,9 @@ class Writing:
             if not sources or sources[0] == "-":
                 raise OptionError("--in-place needs a file to write over; name one with -o")
             self.output = sources[0]
-        main = [] if self.output in (None, "-") else [str(self.output)]
+        main = [str(self.output)] if self.to_file else []
         side = [path for path in tables if path is not None]
-        for path in main + side:
+        for path in main + side if is_table else side:
             format_of(path)
         targets = main + side + [path for path in others if path is not None]
         for place, path in enumerate(targets):
@@ -90,7 +100,7 @@ class Writing:
         from strsim.files.loaded import Dialect
         from strsim.files.writer import write_csv
 
-        if self.output not in (None, "-"):
+        if self.to_file:
             self.write_file(table, str(self.output), dialect)
         elif sys.stdout.isatty():
             with standard_output() as out:
@@ -103,6 +113,39 @@ class Writing:
             self._warn_of_formulas(table)
             with standard_output() as out:
                 write_csv(table, out, Dialect(), self.escape_formulas)
+
+    def write_parts(
+        self, parts: Iterable["pl.DataFrame"], empty: "pl.DataFrame", dialect: "Dialect | None" = None
+    ) -> int:
+        """Write each part of a table as it comes, and return the rows in all. `empty` has the columns."""
+        from strsim.files.loaded import Dialect
+        from strsim.files.writer import format_of, write_csv, write_parts
+
+        rows, dialect = 0, dialect or Dialect()
+        is_text = format_of(str(self.output)) in ("csv", "tsv") if self.to_file else not sys.stdout.isatty()
+
+        def counting() -> Iterator["pl.DataFrame"]:
+            nonlocal rows
+            for part in parts:
+                rows += part.height
+                if is_text:
+                    self._warn_of_formulas(part)
+                yield part
+
+        if self.to_file:
+            write_parts(counting(), empty, str(self.output), dialect, self.escape_formulas)
+            console.say(f"wrote {counted(rows, 'row')} to {self.output}")
+            return rows
+        has_header = False
+        for part in chain((part for part in counting() if part.height), [empty]):
+            if part.height or not has_header:
+                with standard_output() as out:
+                    if is_text:
+                        write_csv(part, out, Dialect(), self.escape_formulas, header=not has_header)
+                    else:
+                        self.write(part)
+            has_header = True
+        return rows
 
     def write_file(self, table: "pl.DataFrame", path: str, dialect: "Dialect | None" = None) -> None:
         from strsim.files.loaded import Dialect

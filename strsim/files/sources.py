@@ -99,3 +99,30 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
 def read_text(path: PathLike, encoding: str | None = None) -> Decoded:
     with naming(path):
         return decode(read_bytes(path), encoding)
+
+
+def arriving_text(encoding: str | None = None) -> Iterator[str]:
+    """Whole lines from stdin as soon as they come. One line is too little to guess from, so the default is UTF-8."""
+    with naming(STDIN):
+        decode(b"", encoding or "utf-8")
+        decoder, unfinished = codecs.getincrementaldecoder(encoding or "utf-8-sig")(), ""
+        try:
+            while block := sys.stdin.buffer.read1(1 << 20):  # type: ignore[union-attr]
+                text = decoder.decode(block)
+                if end := max(text.rfind("\n"), text.rfind("\r")) + 1:
+                    yield unfinished + text[:end]
+                    unfinished = ""
+                unfinished += text[end:]
+            yield unfinished + decoder.decode(b"", final=True)
+        except UnicodeError:
+            raise InputError(f"it is not valid {encoding or 'UTF-8'}; name its encoding with --encoding") from None
+
+
+def encoded_like(text: str, original: bytes, encoding: str | None) -> bytes:
+    """In the encoding of the original, with its byte-order mark if it had one."""
+    marked = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
+    with_mark = next((name for name in marked if original.startswith("\ufeff".encode(name))), None)
+    try:
+        return f"\ufeff{text}".encode(with_mark) if with_mark else text.encode(encoding or "utf-8")
+    except UnicodeEncodeError as error:
+        raise InputError(f'{encoding} has no "{text[error.start]}"; save the file as UTF-8 first') from None

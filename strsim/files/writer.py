@@ -2,6 +2,7 @@
 
 import gzip
 import os
+from collections.abc import Iterable
 from contextlib import nullcontext
 from typing import BinaryIO, cast
 
@@ -21,6 +22,7 @@ FORMATS = {
     ".parquet": "parquet",
     ".xlsx": "xlsx",
 }
+STREAMED = ("csv", "tsv", "jsonl")
 ROWS_PER_WRITE = 200_000
 
 
@@ -34,24 +36,40 @@ def write_table(
     table: pl.DataFrame, path: PathLike, *, separator: str = ",", bom: bool = False, escape_formulas: bool = False
 ) -> None:
     """Write CSV, TSV, xlsx, Parquet or JSON Lines, by the extension. On any failure an old file stays whole."""
+    write_parts([table], table.clear(), path, Dialect(separator, bom), escape_formulas)
+
+
+def write_parts(
+    parts: Iterable[pl.DataFrame], empty: pl.DataFrame, path: PathLike, dialect: Dialect, escape: bool
+) -> None:
+    """A table that comes in parts, whose columns `empty` has. Only the formats in STREAMED do not hold it all."""
     kind = format_of(path)
     packed = os.fspath(path).lower().endswith(".gz")
     with replacing(path) as raw, gzip.GzipFile("", "wb", 6, raw, 0) if packed else nullcontext(raw) as opened:
         file = cast(BinaryIO, opened)
-        match kind:
-            case "parquet":
-                table.write_parquet(_Sink(file))  # type: ignore[arg-type]
-            case "jsonl":
-                for part in _without_bytes(table).iter_slices(ROWS_PER_WRITE):
-                    file.write(part.write_ndjson().encode())
-            case "json":
-                file.write(_without_bytes(table).write_json().encode())
-            case "xlsx":
-                from strsim.files.xlsx_writer import write_xlsx
+        if kind == "jsonl":
+            for part in parts:
+                file.writelines(
+                    rows.write_ndjson().encode() for rows in _without_bytes(part).iter_slices(ROWS_PER_WRITE)
+                )
+        elif kind in STREAMED:
+            dialect = Dialect("\t", dialect.bom) if kind == "tsv" else dialect
+            write_csv(empty, file, dialect, escape)
+            for part in parts:
+                write_csv(part, file, dialect, escape, header=False)
+        else:
+            _write_whole(pl.concat([empty, *parts], how="vertical_relaxed"), kind, file)
 
-                write_xlsx(flattened(table), file)
-            case _:
-                write_csv(table, file, Dialect("\t" if kind == "tsv" else separator, bom), escape_formulas)
+
+def _write_whole(table: pl.DataFrame, kind: str, file: BinaryIO) -> None:
+    if kind == "parquet":
+        table.write_parquet(_Sink(file))  # type: ignore[arg-type]
+    elif kind == "json":
+        file.write(_without_bytes(table).write_json().encode())
+    else:
+        from strsim.files.xlsx_writer import write_xlsx
+
+        write_xlsx(flattened(table), file)
 
 
 class _Sink:

@@ -1,7 +1,4 @@
-"""Kernels that set one query against 32 targets at a time.
-
-They are written as LLVM vectors, which it lowers to AVX-512, AVX2 or NEON as the machine allows.
-"""
+"""Kernels that set one query against 32 targets at a time."""
 
 from typing import Any
 
@@ -12,25 +9,7 @@ from numba.core import cgutils
 
 from strsim.arrays import Ints
 from strsim.compiling import inlined, instruction, kernel, lean
-
-BLOCK = 32
-
-
-def _broadcast(builder: Any, value: Any) -> Any:
-    zeros = ir.Constant(ir.VectorType(value.type, BLOCK), None)
-    everywhere = ir.Constant(ir.VectorType(ir.IntType(32), BLOCK), None)
-    return builder.shuffle_vector(builder.insert_element(zeros, value, ir.IntType(32)(0)), zeros, everywhere)
-
-
-def _bit_counts(builder: Any, lanes: Any) -> Any:
-    name = f"llvm.ctpop.v{BLOCK}i{lanes.type.element.width}"
-    return builder.call(
-        cgutils.get_or_insert_function(builder.module, ir.FunctionType(lanes.type, [lanes.type]), name), [lanes]
-    )
-
-
-def _as_mask(builder: Any, marks: Any) -> Any:
-    return builder.zext(builder.bitcast(marks, ir.IntType(BLOCK)), ir.IntType(64))
+from strsim.lanes import BLOCK, as_mask, bit_counts, broadcast, lowest_bit
 
 
 @instruction
@@ -46,10 +25,10 @@ def _near_mask(_: Any, blocks: Any, block: Any, signatures: Any, query: Any, wor
         total = cgutils.alloca_once_value(builder, ir.Constant(lanes, None))
         with cgutils.for_range(builder, count) as loop:
             theirs = builder.load(builder.gep(target_words, [loop.index]), align=4)
-            ours = _broadcast(builder, builder.load(builder.gep(query_words, [loop.index])))
-            builder.store(builder.add(builder.load(total), _bit_counts(builder, builder.xor(theirs, ours))), total)
-        most = _broadcast(builder, builder.trunc(args[5], lanes.element))
-        return _as_mask(builder, builder.icmp_signed("<=", builder.load(total), most))
+            ours = broadcast(builder, builder.load(builder.gep(query_words, [loop.index])))
+            builder.store(builder.add(builder.load(total), bit_counts(builder, builder.xor(theirs, ours))), total)
+        most = broadcast(builder, builder.trunc(args[5], lanes.element))
+        return as_mask(builder, builder.icmp_signed("<=", builder.load(total), most))
 
     return types.int64(blocks, types.int64, signatures, types.int64, types.int64, types.int64), emit
 
@@ -66,22 +45,17 @@ def _common_mask(_: Any, places: Any, symbols: Any, start: Any, length: Any, nee
         text = builder.gep(context.make_array(signature.args[1])(context, builder, args[1]).data, [args[2]])
         word = ir.IntType(signature.args[0].dtype.bitwidth)
         rows = builder.bitcast(table.data, ir.VectorType(word, BLOCK).as_pointer())
-        state = cgutils.alloca_once_value(builder, _broadcast(builder, word(-1)))
+        state = cgutils.alloca_once_value(builder, broadcast(builder, word(-1)))
         with cgutils.for_range(builder, args[3]) as loop:
             symbol = builder.zext(builder.load(builder.gep(text, [loop.index])), ir.IntType(64))
             old, mask = builder.load(state), builder.load(builder.gep(rows, [symbol]), align=4)
             builder.store(
                 builder.or_(builder.add(old, builder.and_(old, mask)), builder.and_(old, builder.not_(mask))), state
             )
-        common = _bit_counts(builder, builder.not_(builder.load(state)))
-        return _as_mask(builder, builder.icmp_signed(">=", common, _broadcast(builder, builder.trunc(args[4], word))))
+        common = bit_counts(builder, builder.not_(builder.load(state)))
+        return as_mask(builder, builder.icmp_signed(">=", common, broadcast(builder, builder.trunc(args[4], word))))
 
     return types.int64(places, symbols, types.int64, types.int64, types.int64), emit
-
-
-@instruction
-def _lowest_bit(_: Any, mask: Any) -> Any:
-    return types.int64(types.int64), lambda _, builder, __, args: builder.cttz(args[0], cgutils.true_bit)
 
 
 @kernel
@@ -129,7 +103,7 @@ def scan(
             if mask:
                 mask &= (-1 << max(start - first, 0)) & ((1 << min(stop - first, BLOCK)) - 1)
             while mask:
-                at = np.uint32(first + _lowest_bit(mask))
+                at = np.uint32(first + lowest_bit(mask))
                 mask &= mask - 1
                 length = lengths[at]
                 out[0, count] = query
@@ -206,7 +180,7 @@ def sweep(
         for query in kept[:shortlisted]:
             mask = _common_mask(places, symbols, offsets[np.uint32(query)], own, needed)
             while mask:
-                target = block * BLOCK + _lowest_bit(mask)
+                target = block * BLOCK + lowest_bit(mask)
                 mask &= mask - 1
                 if low <= target < high and (target < query or not within):
                     out[0, count], out[1, count] = query, target

@@ -6,19 +6,14 @@ Each kernel fills `out`. A distance above the pair's limit may be reported as an
 from typing import Any
 
 import numpy as np
-from numba import types
 
 from strsim.arrays import Ints
-from strsim.compiling import inlined, instruction, kernel
+from strsim.compiling import inlined, kernel
+from strsim.lanes import popcount
 
 WORD = 64
 ZERO, ONE, ONES = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)
 FAR = 1 << 30
-
-
-@instruction
-def _popcount(_: Any, word: Any) -> Any:
-    return types.int64(types.uint64), lambda _, builder, __, args: builder.ctpop(args[0])
 
 
 @kernel
@@ -49,7 +44,7 @@ def _long_indels(a: Ints, b: Ints, limit: int, masks: Ints) -> int:
             carries[at] = (partial < state) | (total < partial)
             state = total | (state - matched)
         _toggle(masks, a, start, len(a))
-        common += _popcount(~state)
+        common += popcount(~state)
         if 2 * (min(start + WORD, len(a)) - common) + len(b) - len(a) > limit:
             return FAR
     return len(a) + len(b) - 2 * common
@@ -75,7 +70,7 @@ def indels(
             state = ONES
             for at in range(first, last):
                 state = _lcs_step(state, masks[b[np.uint64(at)]])
-            out[pair] = stop - start + last - first - 2 * _popcount(~state)
+            out[pair] = stop - start + last - first - 2 * popcount(~state)
             pair += 1
         _toggle(masks, a, start, stop)
 
@@ -94,7 +89,7 @@ def _myers_step(up: Any, down: Any, mask: Any, carry_up: Any, carry_down: Any) -
 @inlined
 def _column_change(up: Any, down: Any, rows: int) -> Any:
     used = ONES if rows >= WORD else (ONE << np.uint64(rows)) - ONE
-    return _popcount(up & used) - _popcount(down & used)
+    return popcount(up & used) - popcount(down & used)
 
 
 @kernel

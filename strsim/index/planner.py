@@ -13,13 +13,13 @@ from llvmlite import binding
 from strsim.arrays import Ints, batches, evenly
 from strsim.core.measures import Edits
 from strsim.index import sweeps
-from strsim.index._scan_kernels import BLOCK
 from strsim.index.allowance import Allowance
 from strsim.index.packing import Packed
 from strsim.index.projections import Projections
 from strsim.index.search import Found, Job, Postings, Search, Tier, joined, length_windows
 from strsim.index.segments import Segments, lookups_per_query
 from strsim.index.signatures import SymbolStatistics, sign
+from strsim.lanes import BLOCK
 
 Route: TypeAlias = Literal["scan", "sweep", "projections", "segments"]
 

@@ -1,6 +1,5 @@
 """One search of queries among targets, and the scan and verification that every route ends in."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
@@ -12,9 +11,9 @@ from strsim.index import _scan_kernels as kernels
 from strsim.index.allowance import Allowance
 from strsim.index.packing import Packed
 from strsim.index.verification import distances
+from strsim.lanes import BLOCK, aligned_zeros
 
 CANDIDATES_AT_ONCE = 1 << 16
-CACHE_LINE = 64
 
 Found: TypeAlias = Ints  # three rows: query, target, and the edits (allowed for a candidate, actual once verified)
 Job: TypeAlias = Callable[[], Found]
@@ -22,13 +21,6 @@ Job: TypeAlias = Callable[[], Found]
 
 def joined(parts: Iterable[Found]) -> Found:
     return np.concatenate([np.empty((3, 0), np.int32), *parts], axis=1)
-
-
-def aligned_zeros(shape: tuple[int, ...], kind: type[np.uint32] | type[np.uint64]) -> Ints:
-    """Starts on a cache line, since a load that straddles two costs double."""
-    space = np.zeros(math.prod(shape) + CACHE_LINE, kind)
-    skip = -space.ctypes.data % CACHE_LINE // space.itemsize
-    return space[skip : skip + math.prod(shape)].reshape(shape)
 
 
 class Postings(NamedTuple):
@@ -40,7 +32,7 @@ class Postings(NamedTuple):
 
     @classmethod
     def of(cls, rows: Ints, signatures: Ints, lengths: Ints) -> "Postings":
-        blocks = aligned_zeros((-(-len(rows) // kernels.BLOCK), signatures.shape[1], kernels.BLOCK), np.uint32)
+        blocks = aligned_zeros((-(-len(rows) // BLOCK), signatures.shape[1], BLOCK), np.uint32)
         kernels.gather_blocks(rows, signatures, blocks)
         return cls(blocks, rows, lengths[rows])
 

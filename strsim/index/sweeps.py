@@ -11,7 +11,8 @@ import numpy as np
 from strsim.arrays import slices
 from strsim.core.measures import Edits
 from strsim.index import _scan_kernels as kernels
-from strsim.index.search import Found, Job, Postings, Search, Tier, aligned_zeros, joined, runs
+from strsim.index.search import Found, Job, Postings, Search, Tier, joined, runs
+from strsim.lanes import BLOCK, aligned_zeros
 
 LONGEST_TARGET, LARGEST_ALPHABET = 64, 256
 QUERIES_PER_JOB = 4096
@@ -31,7 +32,7 @@ def jobs(search: Search, tier: Tier, everything: Postings, pairs_per_job: float)
         for part in slices(last - first, -(-(last - first) // -(-(last - first) // QUERIES_PER_JOB))):
             queries = range(first + part.start, first + part.stop)
             start, stop = int(search.starts[queries[0]]), int(search.stops[queries[-1]])
-            step = int(pairs_per_job / len(queries)) + 16 * kernels.BLOCK
+            step = int(pairs_per_job / len(queries)) + 16 * BLOCK
             found += [
                 partial(_sweep, search, everything, queries, at, min(at + step, stop))
                 for at in range(start, stop, step)
@@ -42,8 +43,8 @@ def jobs(search: Search, tier: Tier, everything: Postings, pairs_per_job: float)
 def _sweep(search: Search, everything: Postings, queries: range, start: int, stop: int) -> Found:
     ours, theirs = search.queries, search.targets
     allowed = search.allowance.between(int(ours.lengths[queries[0]]), np.arange(LONGEST_TARGET + 1))
-    places = aligned_zeros((theirs.alphabet, kernels.BLOCK), np.uint32 if theirs.lengths[stop - 1] <= 32 else np.uint64)
-    kept, out = np.empty(len(queries) + 1, np.int32), np.empty((3, 2 * kernels.BLOCK * len(queries)), np.int32)
+    places = aligned_zeros((theirs.alphabet, BLOCK), np.uint32 if theirs.lengths[stop - 1] <= 32 else np.uint64)
+    kept, out = np.empty(len(queries) + 1, np.int32), np.empty((3, 2 * BLOCK * len(queries)), np.int32)
     asking = ours.symbols, ours.offsets, search.query_signatures, queries.start, queries.stop
     rule = ours is theirs, allowed, search.allowance.symbols_per_edit
     parts = []

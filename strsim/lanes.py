@@ -1,0 +1,52 @@
+"""Pieces of the kernels that work on 32 values at a time. LLVM lowers them to AVX-512, AVX2 or NEON.
+
+Numba's cache does not notice a change here: after one, delete the `__pycache__` folders.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from strsim.arrays import Ints
+from strsim.compiling import instruction
+
+BLOCK = 32
+CACHE_LINE = 64
+
+
+def aligned_zeros(shape: tuple[int, ...], kind: type[np.uint32] | type[np.uint64]) -> Ints:
+    """Starts on a cache line, since a load that straddles two costs double."""
+    space = np.zeros(math.prod(shape) + CACHE_LINE, kind)
+    skip = -space.ctypes.data % CACHE_LINE // space.itemsize
+    return space[skip : skip + math.prod(shape)].reshape(shape)
+
+
+def broadcast(builder: Any, value: Any) -> Any:
+    zeros = ir.Constant(ir.VectorType(value.type, BLOCK), None)
+    everywhere = ir.Constant(ir.VectorType(ir.IntType(32), BLOCK), None)
+    return builder.shuffle_vector(builder.insert_element(zeros, value, ir.IntType(32)(0)), zeros, everywhere)
+
+
+def bit_counts(builder: Any, lanes: Any) -> Any:
+    name = f"llvm.ctpop.v{BLOCK}i{lanes.type.element.width}"
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, ir.FunctionType(lanes.type, [lanes.type]), name), [lanes]
+    )
+
+
+def as_mask(builder: Any, marks: Any) -> Any:
+    return builder.zext(builder.bitcast(marks, ir.IntType(BLOCK)), ir.IntType(64))
+
+
+@instruction
+def lowest_bit(_: Any, mask: Any) -> Any:
+    return types.int64(types.int64), lambda _, builder, __, args: builder.cttz(args[0], cgutils.true_bit)
+
+
+@instruction
+def popcount(_: Any, word: Any) -> Any:
+    return types.int64(types.uint64), lambda _, builder, __, args: builder.ctpop(args[0])

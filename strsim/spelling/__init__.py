@@ -1,0 +1,1 @@
+"""Suggestions from a word list, for single words and for running text."""

@@ -1,0 +1,98 @@
+"""The fitted model of how people misspell. `python -m benchmarks.fit_spelling` writes its weights.
+
+A cost is a sum of small tables, each of which sees a letter and its neighbours exactly, by kind, or not at all.
+Letters that the fit never saw, such as Chinese ones, therefore still get a sound cost.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from strsim.arrays import Floats, Ints
+from strsim.spelling._letter_kernels import EDGE, GAP, OTHER, SAME
+
+CODES = SAME + 1
+KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+LEAST_COST = 0.05
+
+
+def _kinds() -> Ints:
+    kinds = np.zeros(CODES, np.int64)
+    kinds[[*(ord(vowel) - ord("a") for vowel in "aeiouy"), GAP]] = 1
+    kinds[EDGE], kinds[SAME] = 2, 3
+    return kinds
+
+
+def _relations() -> Ints:
+    """For two letters: 1 if their keys are side by side, 2 if they touch across rows, 3 if only an accent differs."""
+    relations = np.zeros((CODES, CODES), np.int64)
+    keys = [
+        (ord(key) - ord("a"), row, at + row / 2.5) for row, line in enumerate(KEYBOARD) for at, key in enumerate(line)
+    ]
+    codes, rows, columns = map(np.array, zip(*keys, strict=True))
+    down, across = np.abs(rows[:, None] - rows), np.abs(columns[:, None] - columns)
+    relations[np.ix_(codes, codes)] = np.select([down > 1, across > 1.1, down == 0], [0, 0, 1], 2)
+    np.fill_diagonal(relations[:OTHER, :OTHER], 3)
+    return relations
+
+
+def terms() -> Iterator[tuple[str, str, Ints]]:
+    """Each small table's name, the table that it adds to, and which of its rows each cell there reads."""
+    kind, relation = _kinds(), _relations()
+    before, letter, after = np.ogrid[:CODES, :CODES, :CODES]
+    yield "kinds", "singles", (kind[before] * 2 + kind[letter] % 2) * 4 + kind[after]
+    yield "kind", "singles", kind[letter] % 2 + 2 * (kind[before] == 3) + 4 * (kind[after] == 3)
+    yield "keys", "singles", np.maximum(relation[before, letter], relation[letter, after]) % 3
+    yield "letter", "singles", letter
+    yield "before", "singles", before * CODES + letter
+    yield "after", "singles", letter * CODES + after
+    first, second = np.ogrid[:CODES, :CODES]
+    yield "pair kinds", "doubles", np.where(relation == 3, 4, kind[first] % 2 * 2 + kind[second] % 2)
+    yield "pair keys", "doubles", relation
+    yield "either way", "doubles", np.minimum(first, second) * CODES + np.maximum(first, second)
+    yield "pair", "doubles", first * CODES + second
+
+
+@dataclass(frozen=True)
+class Costs:
+    singles: Floats  # [letters or sounds, before, letter, after, edit]
+    doubles: Floats  # [letters or sounds, first, second, edit]
+    weights: Mapping[str, Floats]
+
+    @classmethod
+    def of(cls, weights: Mapping[str, Floats]) -> "Costs":
+        tables = {
+            "singles": np.zeros((2, *[CODES] * 3, 4), np.float32),
+            "doubles": np.zeros((2, CODES, CODES, 2), np.float32),
+        }
+        for name, table, rows in terms():
+            tables[table] += weights[name][:, rows]
+        return cls(np.maximum(tables["singles"], LEAST_COST), np.maximum(tables["doubles"], LEAST_COST), weights)
+
+    def network_inputs(self, features: Floats) -> Floats:
+        """The prior stays out, so that a commoner word always ranks higher, all else being equal."""
+        inputs = features.copy()
+        inputs[:, :2] = np.minimum(inputs[:, :2], 30) / 8
+        inputs[:, 2] = 1
+        return inputs
+
+    def linear_inputs(self, features: Floats) -> Floats:
+        priors = features[:, 2] + 11
+        return np.stack([priors, np.minimum(priors + 2, 0), np.maximum(priors - 2, 0)], axis=1)
+
+    def scores(self, features: Floats) -> Floats:
+        """The log odds that each candidate was meant, against the query's being no word of the list at all."""
+        hidden = np.maximum(self.network_inputs(features) @ self.weights["hidden"], 0)
+        costs = features[:, 0] + features[:, 1]
+        return hidden @ self.weights["output"] + self.linear_inputs(features) @ self.weights["prior"] - costs
+
+
+@cache
+def fitted_costs(is_english: bool) -> Costs:
+    prefix = "english " if is_english else "other "
+    with files("strsim.spelling").joinpath("costs.npz").open("rb") as file, np.load(file) as stored:
+        hundredths = {name.removeprefix(prefix): stored[name] for name in stored if name.startswith(prefix)}
+    return Costs.of({name: array.astype(np.float32) / 100 for name, array in hundredths.items()})

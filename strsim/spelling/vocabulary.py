@@ -1,0 +1,98 @@
+"""A word list laid out for searching. It never changes, so any number of threads can read it."""
+
+import numpy as np
+import polars as pl
+
+from strsim.arrays import Bools, Floats, Ints, offsets_of, slices
+from strsim.index.search import Postings
+from strsim.spelling import _candidate_kernels as kernels
+from strsim.spelling import _lookup_kernels as lookups
+from strsim.spelling.letters import Spelled, fold, sign, spell
+from strsim.text.lexicon import UNSPACED
+
+# These numbers were chosen to keep the right word among the candidates most often.
+# The weight of each signature word, of an entry's being a letter shorter or longer, and the margin over the nearest.
+SCAN_WEIGHTS = np.array([4, 3, 1, 1, 4, 2, 3, 5, 2, 80], np.int32)
+RARITY_WEIGHT = 2.8
+SCANNED = 120
+# In edits: the cost of a signature gap, the worth of the prior and of length, and the margin over the best.
+SHORTLIST_WEIGHTS = np.array([0.075, 0.47, 0.6, 8.0], np.float32)
+SHORTLISTED = 24
+FOLDED_AT_ONCE = 100_000
+ENGLISH_ACCENTS = 0.01  # the greatest share of entries with a letter from outside ASCII
+
+
+def _folded(words: pl.Series) -> pl.Series:
+    return pl.Series([fold(words.str.join("\n").item())]).str.split("\n").explode()
+
+
+class Vocabulary:
+    """Entries that differ only in case are one, and all are in the order of their folded keys."""
+
+    def __init__(self, words: pl.Series, counts: pl.Series) -> None:
+        keys = pl.concat(_folded(words[part]) for part in slices(len(words), FOLDED_AT_ONCE)).rechunk()
+        order = keys.arg_sort().to_numpy()
+        keys, words, weights = keys.gather(order), words.gather(order), counts.to_numpy()[order]
+        is_first = (keys != keys.shift()).fill_null(True)
+        starts = is_first.arg_true().to_numpy()
+        totals, self.keys = np.add.reduceat(weights, starts), keys.gather(starts)
+        # Among spellings of one key, that with no capitals stands for the rest: it can take the case of any query.
+        shared = ~is_first | ~is_first.shift(-1, fill_value=True)
+        rivals = pl.DataFrame({"key": keys, "word": words, "weight": weights, "entry": is_first.cum_sum() - 1}).filter(
+            shared
+        )
+        self.other_spellings = frozenset(rivals["word"])
+        chosen = rivals.sort(pl.col("word") != pl.col("key"), -pl.col("weight"), "word").unique("entry", keep="first")
+        self.words = words.gather(starts).scatter(chosen["entry"], chosen["word"])
+        del keys, words, order, weights
+        self.priors: Floats = np.log(totals / totals.sum()).astype(np.float32)
+        self.spelled = spell([self.keys.str.join("\n").item()])
+        accented = (self.keys.str.len_bytes() > self.keys.str.len_chars()).sum()
+        self.is_english = accented <= ENGLISH_ACCENTS * len(self.keys)
+        self.is_unspaced: Bools = self.keys.str.contains(f"^[{UNSPACED}]").to_numpy()
+        self.piece_worths = self._piece_worths()
+        self._index = self._by_length()
+
+    def has(self, keys: list[str], in_phrases: bool = False) -> Bools:
+        """Whether each key is an entry or, if asked, a word of one."""
+        found = lookups.completions(spell(keys), self.spelled, self.priors)[0] >= 0
+        if in_phrases:
+            parts = self.keys.filter(self.keys.str.contains(r"[ \-]")).str.extract_all(r"[\w']+").explode()
+            found |= pl.Series(keys, dtype=pl.String).is_in(parts.implode()).to_numpy()
+        return found
+
+    def strays(self, runs: list[str]) -> list[Bools]:
+        """For text with no spaces, the fewest characters that entries leave uncovered."""
+        spelled = spell(runs)
+        pieces = lookups.splits(spelled, self.spelled, np.zeros_like(self.priors), -1.0)[1]
+        return np.split(pieces == lookups.STRAY, spelled.offsets[1:-1]) if runs else []
+
+    def words_at(self, entries: Ints) -> list[str]:
+        if len(entries) < 20:  # a gather's set-up would cost more
+            return [self.words[entry] for entry in entries.tolist()]
+        return self.words.gather(entries).to_list()
+
+    def _piece_worths(self) -> Floats:
+        """As a part of words run together. A short entry must be common, since lists are full of abbreviations."""
+        lengths = np.diff(self.spelled.offsets)
+        commonness = np.minimum(self.priors - self.priors.max() - 3, 0) if np.ptp(self.priors) else self.priors
+        worths = 0.45 * np.clip(commonness, -20, -3) - np.select(
+            [lengths == 1, lengths == 2, lengths == 3], [4.5, 3.5, 3], 2
+        )
+        return np.where(self.is_unspaced, -np.inf, worths).astype(np.float32)
+
+    def _by_length(self) -> tuple[Ints, Ints, Ints, Floats]:
+        lengths = np.diff(self.spelled.offsets).astype(np.uint16)
+        rarity = (np.minimum(self.priors.max() - self.priors, 20) * RARITY_WEIGHT).astype(np.uint8)
+        order = np.lexsort((rarity, lengths)).astype(np.int32)
+        signatures = sign(self.spelled)
+        signatures[:, -1] = rarity
+        return Postings.of(order, signatures, lengths).blocks, offsets_of(np.bincount(lengths)), order, self.priors
+
+    def candidates(self, queries: Spelled, count: int = SHORTLISTED, asked: Bools | None = None) -> Ints:
+        """For each query, rows of (entry, edits, signature gap). Unused rows have entry -1."""
+        out = np.full((len(queries.offsets) - 1, count, 3), -1, np.int32)
+        rows = np.arange(len(out)) if asked is None else np.flatnonzero(asked)
+        effort = SCAN_WEIGHTS, max(SCANNED, 2 * count), SHORTLIST_WEIGHTS
+        kernels.candidates(queries, sign(queries), self.spelled, self._index, effort, rows, out)
+        return out

@@ -1,0 +1,144 @@
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rapidfuzz.distance import OSA
+
+import strsim
+from strsim import WordList
+from strsim.spelling import _rank_kernels as kernels
+from strsim.spelling.costs import fitted_costs
+from strsim.spelling.letters import sign, spell
+from strsim.spelling.vocabulary import SCAN_WEIGHTS, Vocabulary
+from tests.support import FIXTURES, mistyped
+
+SHORT_WORDS = st.text("abcé北", min_size=1, max_size=7)
+
+
+def first(words, query):
+    return next((found.word for found in WordList(words).suggest(query)), None)
+
+
+@pytest.mark.parametrize(
+    ("query", "meant", "rivals"),
+    [
+        ("gaol", "goal", "gall"),
+        ("comit", "commit", "comic"),
+        ("hoyse", "house", "horse"),
+        ("fonetik", "phonetic", "genetic"),
+        ("nolledge", "knowledge", "noodle"),
+        ("prilis", "příliš", "prints"),
+        ("zurich", "Zürich", "munich"),
+        ("превет", "привет", "предмет"),
+        ("编缉距离", "编辑距离", "汉明距离"),
+        ("编辑", "编辑距离", "汉明距离"),
+        ("Massach", "Massachusetts Institute of Technology", "Maine"),
+        ("thankyou", "thank you", ""),
+        ("Thank Yuo", "Thank You", ""),
+        ("acme widgit deluxe 3000 blue", "Acme Widget Deluxe 3000 Blue", "Acme Widget Deluxe 2000 Red"),
+    ],
+)
+def test_the_likelier_word_comes_first(query, meant, rivals):
+    entries = ["thank", "you"] if query == "thankyou" else [meant.lower() if query == "Thank Yuo" else meant]
+    assert first([*entries, rivals], query) == meant
+
+
+@pytest.mark.parametrize("query", ["zq", "qqqqqq", "12345", "北京", "", " ", "x" * 5000])
+def test_nothing_plausible(query):
+    assert WordList.read(FIXTURES / "words.txt").suggest(query) == []
+
+
+def test_counts_decide_between_equally_near_words():
+    assert first({"bat": 1, "bit": 9000}, "bot") == "bit"
+    assert first({"bat": 9000, "bit": 0}, "bot") == "bat"
+
+
+def test_a_known_word_gives_its_entry():
+    words = WordList(["Polish", "polish", "Paris", "café"])
+    assert [words.suggest(query)[0].word for query in ("Polish", "POLISH", "paris")] == ["Polish", "polish", "Paris"]
+    assert words.suggest("cafe\u0301") == [strsim.Suggestion("café", "known", 0, 1)]
+    assert len(words) == 3
+
+
+def test_a_batch_a_loop_and_many_threads_agree():
+    rng = random.Random(0)
+    entries = ["".join(rng.choices("etaoinshrdl", k=rng.randint(3, 11))) for _ in range(3000)]
+    queries, words = [mistyped(rng.choice(entries), rng, 2) for _ in range(700)], WordList(entries)
+    table = words.suggest_many(queries)
+    with ThreadPoolExecutor(4) as pool:
+        singly = [found.word for answer in pool.map(words.suggest, queries) for found in answer]
+    assert table["suggestion"].drop_nulls().to_list() == singly
+    assert table.equals(WordList(entries[::-1], workers=1).suggest_many(queries))
+
+
+def test_adding_words():
+    words = WordList({"apple": 10})
+    assert "quince" not in words
+    words.add(["quince"])
+    assert "Quince" in words
+    assert words.suggest("quinse")[0].word == "quince"
+
+
+@pytest.mark.parametrize("words", [[], [" ", None], "words.txt", {"a": -1}, ["x" * 1001], ["\ud800"]])
+def test_unusable_lists(words):
+    with pytest.raises(strsim.InputError):
+        WordList(words)
+
+
+@pytest.mark.parametrize("options", [{"max_distance": 2}, {"measure": "levenshtein"}, {"measure": "ratio"}])
+@given(counts=st.dictionaries(SHORT_WORDS, st.integers(1, 3), min_size=1), query=SHORT_WORDS)
+def test_the_plain_ranking_is_that_of_a_full_scan(options, counts, query):
+    measure = options.get("measure", "levenshtein")
+    scored = {word: strsim.compare(query, word, measure=measure) for word in counts}
+    nearness = {word: -found.similarity if measure == "ratio" else found.distance for word, found in scored.items()}
+    allowed = [
+        word for word in counts if nearness[word] <= options.get("max_distance", -1e-9 if measure == "ratio" else 99)
+    ]
+    expected = (
+        [query] if query in counts else sorted(allowed, key=lambda word: (nearness[word], -counts[word], word))[:3]
+    )
+    assert [found.word for found in WordList(counts, **options).suggest(query, 3)] == expected
+
+
+@given(
+    entries=st.sets(st.text("abc", min_size=1, max_size=9), min_size=1), query=st.text("abc", min_size=1, max_size=9)
+)
+def test_candidates_carry_their_true_edits_and_gaps(entries, query):
+    vocabulary = WordList(entries)._ready()[0]
+    assert isinstance(vocabulary, Vocabulary)
+    found = [row for row in vocabulary.candidates(spell([query]))[0] if row[0] >= 0]
+    assert found
+    for entry, edits, gap in found:
+        word = vocabulary.keys[int(entry)]
+        bits = np.bitwise_count(np.bitwise_xor(*sign(spell([query, word]))))[:-1]
+        extra = len(word) - len(query)
+        assert edits == OSA.distance(query, word)
+        assert gap == bits @ SCAN_WEIGHTS[:7] + max(-extra * SCAN_WEIGHTS[7], extra * SCAN_WEIGHTS[8])
+
+
+@given(word=st.text("abe", min_size=1, max_size=5), query=st.text("abe", min_size=1, max_size=5))
+def test_the_lattice_finds_the_cheapest_of_all_alignments(word, query):
+    costs = fitted_costs(True)
+    singles, doubles = costs.singles[0], costs.doubles[0]
+
+    def around(text, at):
+        codes = [28, *(ord(letter) - 97 for letter in text), 28][at : at + 3]
+        return singles[29 if codes[0] == codes[1] else codes[0], codes[1], 29 if codes[2] == codes[1] else codes[2]]
+
+    def cheapest(i, j):
+        ways = [around(word, i)[kernels.OMIT] + cheapest(i + 1, j)] if i < len(word) else []
+        ways += [around(query, j)[kernels.ADD] + cheapest(i, j + 1)] if j < len(query) else []
+        if i < len(word) and j < len(query):
+            replace, swap = doubles[ord(word[i]) - 97, ord(query[j]) - 97]
+            replace += around(word, i)[kernels.LOSE] + around(query, j)[kernels.GAIN]
+            ways.append(replace * (word[i] != query[j]) + cheapest(i + 1, j + 1))
+            if len(word) > i + 1 and word[i : i + 2] == query[j : j + 2][::-1]:
+                ways.append(swap + cheapest(i + 2, j + 2))
+        return min(ways, default=0)
+
+    only = np.zeros((1, 1, 3), np.int32)
+    found = kernels.features(spell([query]), spell([word]), np.zeros(1, np.float32), only, costs.singles, costs.doubles)
+    assert found[0, 0, 0] == pytest.approx(cheapest(0, 0), abs=1e-3)
