@@ -9,10 +9,13 @@ if TYPE_CHECKING:
     from strsim.core.edit import ratio as ratio
     from strsim.core.measures import compare as compare
     from strsim.core.ngram import jaccard as jaccard
+    from strsim.documents.comparison import DocumentResult as DocumentResult
+    from strsim.documents.comparison import compare_documents as compare_documents
     from strsim.errors import InputError as InputError
     from strsim.errors import LimitError as LimitError
     from strsim.errors import OptionError as OptionError
     from strsim.errors import StrsimError as StrsimError
+    from strsim.files.documents import read_documents as read_documents
     from strsim.files.reader import read_table as read_table
     from strsim.files.writer import write_table as write_table
     from strsim.records.deduplication import DedupeResult as DedupeResult
@@ -46,6 +49,8 @@ _NAMES_BY_MODULE = {
     "reports.writing": ["write_report", "write_review"],
     "spelling.word_list": ["WordList"],
     "spelling.answers": ["Suggestion"],
+    "documents.comparison": ["compare_documents", "DocumentResult"],
+    "files.documents": ["read_documents"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 

@@ -51,3 +51,9 @@ def invented_people(rng, count, copies):
         damaged = rng.choice(list(people[0]))
         people.append(people[owner] | {damaged: rng.choice(["", mistyped(people[owner][damaged], rng, 1)])})
     return people, owners
+
+
+def prose(rng, words, letters="abcdefghijklmnopqrstuvwxyz"):
+    """Sentences of invented words, which no other text shares."""
+    made = ["".join(rng.choices(letters, k=rng.randint(2, 9))) + rng.choice(["."] + [""] * 11) for _ in range(words)]
+    return " ".join(made).rstrip(".") + "."

@@ -12,6 +12,7 @@ import click
 from strsim.cli import console
 from strsim.cli.compare import compare_command
 from strsim.cli.dedupe import dedupe_command
+from strsim.cli.docs import docs_command
 from strsim.cli.evaluate import evaluate_command
 from strsim.cli.join import join_command
 from strsim.cli.pairs import pairs_command
@@ -32,7 +33,15 @@ def strsim() -> None:
     """
 
 
-for command in (compare_command, dedupe_command, evaluate_command, join_command, pairs_command, suggest_command):
+for command in (
+    compare_command,
+    dedupe_command,
+    docs_command,
+    evaluate_command,
+    join_command,
+    pairs_command,
+    suggest_command,
+):
     strsim.add_command(command)
 
 

@@ -1,16 +1,21 @@
 """The public ways to write a result out for checking."""
 
+from strsim.documents.comparison import DocumentResult
 from strsim.files.sources import PathLike
 from strsim.records.deduplication import DedupeResult
 from strsim.records.joining import JoinResult
+from strsim.reports.document_report import document_report
 from strsim.reports.page import write_page
 from strsim.reports.review import write_review_file
 from strsim.reports.table_report import table_report
 
 
-def write_report(result: DedupeResult | JoinResult, path: PathLike, *, title: str = "") -> None:
+def write_report(result: DedupeResult | JoinResult | DocumentResult, path: PathLike, *, title: str = "") -> None:
     """One HTML file that works offline."""
-    write_page("table", {"title": title, **table_report(result._inspect())}, path)
+    if isinstance(result, DocumentResult):
+        write_page("documents", {"title": title, **document_report(result)}, path)
+    else:
+        write_page("table", {"title": title, **table_report(result._inspect())}, path)
 
 
 def write_review(result: DedupeResult | JoinResult, path: PathLike) -> int:

@@ -10,10 +10,11 @@ import polars as pl
 
 from strsim.spelling.answers import query_keys
 from strsim.spelling.vocabulary import Vocabulary
+from strsim.text.lexicon import SYLLABLES, UNSPACED_LETTERS
 
 SURE_CHANCE = 0.85
 LOOK_BACK = 40
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u3400-\u9fff"
+_UNSPACED = SYLLABLES + UNSPACED_LETTERS
 _SET_APART = re.compile(
     r"^(```|~~~)[\s\S]*?(?:^\1|\Z)|`[^`\n]+`|</?[a-zA-Z][^<>\n]*>|\b(?:[a-z]{2,8}://|www\.)[!-~]*|(?<=\])\([^()\s]*\)",
     re.MULTILINE,

@@ -9,6 +9,11 @@ import polars as pl
 from strsim.text.normalizing import normalize
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+# The same scripts for Python's own patterns: those with a character for each syllable, and those with letters.
+SYLLABLES, UNSPACED_LETTERS = (
+    "\u3041-\u30fa\u30fc\u3400-\u9fff\U00020000-\U0003ffff",
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff",
+)
 
 
 @cache

@@ -1,0 +1,75 @@
+"""`strsim docs`."""
+
+from typing import Any
+
+import click
+
+from strsim.cli import console
+from strsim.cli.options import report_option, workers_option
+from strsim.cli.reading import encoding_option
+from strsim.cli.writing import Writing, writing_options
+from strsim.errors import InputError, OptionError
+
+
+@click.command("docs")
+@click.argument("paths", nargs=-1, required=True)
+@click.option("--against", multiple=True, metavar="PATH", help="Sources, which are not compared with each other.")
+@click.option("--only-against", is_flag=True, help="Do not compare the documents in PATHS with each other.")
+@click.option("--template", multiple=True, metavar="FILE", help="Text that everyone was given, to leave out.")
+@click.option("--ignore-quotes", is_flag=True, help="Leave out text in quotation marks.")
+@click.option("--ignore-references", is_flag=True, help="Leave out the list of references.")
+@click.option("--min-words", type=int, default=20, show_default=True, metavar="N", help="The shortest passage.")
+@click.option("--min-share", type=float, default=0, metavar="0..1", help="The least share of either document.")
+@click.option("--passages", metavar="FILE", help="Write where each passage lies in both documents.")
+@report_option
+@click.option("--anonymize", is_flag=True, help="Hide file names in every output. The key goes to stderr.")
+@encoding_option
+@workers_option
+@writing_options
+def docs_command(
+    paths: tuple[str, ...],
+    against: tuple[str, ...],
+    template: tuple[str, ...],
+    passages: str | None,
+    report: str | None,
+    encoding: str | None,
+    writing: Writing,
+    **options: Any,
+) -> None:
+    """Find the text that documents share.
+
+    PATHS are files, folders or zips of text, Markdown, HTML, docx, odt or PDF.
+
+    \b
+    Example:
+      strsim docs essays --template prompt.txt --report report.html
+    """
+    from strsim.documents.comparison import compare_documents
+    from strsim.files.documents import read_documents
+
+    if writing.in_place:
+        raise OptionError("documents are never written over; leave out --in-place")
+    writing.check([*paths, *against, *template], [passages], [report])
+    taken = {path for path in (writing.output, passages, report) if path}
+    given = read_documents(*template, encoding=encoding)
+    for name, why in given.skipped.items():
+        raise InputError(f"{name}: {why}")
+    taken |= given.paths
+    sources = read_documents(*against, encoding=encoding, exclude=[*taken, *paths])
+    documents = read_documents(*paths, encoding=encoding, exclude=taken | sources.paths)
+    unread = [f"{name}: not compared: {why}" for name, why in (documents.skipped | sources.skipped).items()]
+    try:
+        result = compare_documents(documents, against=sources if against else None, template=given, **options)
+    except InputError:
+        console.warn(*unread)
+        raise
+    if passages:
+        writing.write_file(result.passages, passages)
+    if report:
+        from strsim.reports.writing import write_report
+
+        write_report(result, report, title="" if options["anonymize"] else ", ".join(paths))
+        console.say(f"wrote the report to {report}")
+    writing.write(result.table)
+    console.say(*(f"{alias} is {name}" for name, alias in result.aliases.items()))
+    console.tell([*result.notes, result.summary], [*result.warnings, *(unread if options["anonymize"] else ())])

@@ -1,0 +1,120 @@
+"""From the words that two documents share to passages: verbatim, reworded, or summarised."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from strsim.arrays import Bools, Ints
+from strsim.documents import _edge_kernels as kernels
+from strsim.documents.grouping import LEFT, PAIR, RIGHT, covered, gather, hulls, widths
+from strsim.documents.words import Words
+
+KINDS = ("verbatim", "reworded", "summary")
+VERBATIM, REWORDED, SUMMARY = range(3)
+
+# Widths are in characters of a spaced script. The values were chosen on the labelled sets in docs/accuracy.md.
+GAP = 180  # matches this close in both documents belong together
+FULL_WIDTH = 120  # of matched words, which makes a passage
+FEW_SEEDS, COMMON_SHARE = 0.6, 0.35  # fewer will do, if the two sides have this share of their long words in common
+LONG_RUN, RUN_GAP, VERBATIM_SHARE = 100, 60, 0.9
+# A summary is dense on one side and spread on the other, and no one piece is most of it.
+SUMMARY_GAP, SUMMARY_DENSITY, SUMMARY_SPREAD = 170, 0.42, 3.5
+SUMMARY_PIECE, SUMMARY_PIECE_SHARE, SUMMARY_VERBATIM = 360, 0.8, 0.7
+CHANCE_PER_SPREAD = 0.008  # the more text it draws on, the more of it matches by chance
+SUMMARY_MARGIN = 0.15
+# What a short word adds to a passage if the other side lacks it or has it; the same for a long word; and for an
+# edge at the end of a sentence.
+WORTHS = np.array([-0.15, 0.2, -0.35, 1.0, 1.5], np.float32)
+
+
+class Passages(NamedTuple):
+    boxes: Ints
+    kinds: Ints
+    added: Ints  # [passage, side]: the width that it adds to the document's shared text
+
+
+class _Found(NamedTuple):
+    boxes: Ints
+    kinds: Ints
+    strengths: Ints
+
+
+def find_passages(words: Words, matches: Ints, left: Ints, right: Ints, shortest: int, first_source: int) -> Passages:
+    """`shortest` is a width. Documents from `first_source` on are sources, which summarise nothing."""
+    places, least = words.places, min(shortest, FULL_WIDTH)
+    ranges = np.column_stack([words.edges[left], words.edges[left + 1], words.edges[right], words.edges[right + 1]])
+    worth_a_look = np.bincount(matches[:, PAIR], widths(places, matches, LEFT)) >= least * FEW_SEEDS
+    matches = matches[worth_a_look[matches[:, PAIR]]]
+    groups = gather(places, matches, matches[:, PAIR], GAP)
+    parts = []
+    for side, allowed in ((LEFT, left >= 0), (RIGHT, right < first_source)):
+        summaries, used = _summaries(words, matches, groups, side, ranges, allowed)
+        parts.append(summaries)
+        matches, groups = matches[~used], groups[~used]
+    parts += _copies(words, matches, np.unique(groups, return_inverse=True)[1], ranges, least)
+    boxes, kinds, strengths = map(np.concatenate, zip(*parts, strict=True))
+    order = np.lexsort((-strengths, boxes[:, PAIR]))
+    order = order[np.maximum(widths(places, boxes, LEFT), widths(places, boxes, RIGHT))[order] >= shortest]
+    boxes, kinds = boxes[order], kinds[order]
+    kept, added = kernels.keep_new(places, boxes, ranges[boxes[:, PAIR]], kinds == VERBATIM)
+    # Of a summarised source, only as much counts as shared as the summary is long.
+    added[kinds == SUMMARY] = added[kinds == SUMMARY].min(axis=1, keepdims=True)
+    return Passages(boxes[kept], kinds[kept], added[kept])
+
+
+def _strengths(places: Ints, boxes: Ints, labels: Ints, count: int = 0) -> Ints:
+    return np.minimum(covered(places, boxes, labels, LEFT, count), covered(places, boxes, labels, RIGHT, count))
+
+
+def _copies(words: Words, matches: Ints, groups: Ints, ranges: Ints, least: int) -> list[_Found]:
+    places = words.places
+    strengths, is_long = _strengths(places, matches, groups), widths(places, matches, LEFT) >= min(LONG_RUN, least)
+    is_verbatim = _strengths(places, matches[is_long], groups[is_long], len(strengths)) >= VERBATIM_SHARE * strengths
+
+    runs = matches[is_long & is_verbatim[groups]]
+    stretches = gather(places, runs, runs[:, PAIR], RUN_GAP)
+    exact, exact_strengths = hulls(runs, stretches), _strengths(places, runs, stretches)
+    is_edited = exact_strengths < np.minimum(widths(places, exact, LEFT), widths(places, exact, RIGHT))
+    kinds, enough = np.where(is_edited, REWORDED, VERBATIM), exact_strengths >= least
+
+    chosen = ~is_verbatim & (strengths >= least * FEW_SEEDS)
+    loose = hulls(matches, groups)[chosen]
+    kernels.refine(words, loose, ranges[loose[:, PAIR]], np.ones((len(loose), 2), np.bool_), WORTHS)
+    common = kernels.common_widths(words, loose)
+    longer = np.maximum(widths(places, loose, LEFT), widths(places, loose, RIGHT))
+    holds = (strengths[chosen] >= least) | (common >= np.maximum(least, longer * COMMON_SHARE))
+    return [
+        _Found(exact[enough], kinds[enough], exact_strengths[enough]),
+        _Found(loose[holds], np.full(holds.sum(), REWORDED), strengths[chosen][holds]),
+    ]
+
+
+def _summaries(
+    words: Words, matches: Ints, groups: Ints, side: int, ranges: Ints, allowed: Bools
+) -> tuple[_Found, Bools]:
+    """Stretches of one side made of small pieces from far apart on the other, and the matches that they use."""
+    places, other = words.places, RIGHT - side
+    stretches = gather(places, matches, matches[:, PAIR], SUMMARY_GAP, [side])
+    boxes, strengths = hulls(matches, stretches), _strengths(places, matches, stretches)
+    own, count = widths(places, boxes, side), len(boxes)
+    dense = np.unique(groups, return_inverse=True)[1]
+    largest = np.zeros(count, np.int64)
+    np.maximum.at(largest, stretches, covered(places, matches, dense, side)[dense])
+    is_long = widths(places, matches, side) >= LONG_RUN
+    chosen = (
+        allowed[boxes[:, PAIR]]
+        & (
+            strengths
+            >= np.maximum(FULL_WIDTH + CHANCE_PER_SPREAD * widths(places, boxes, other), SUMMARY_DENSITY * own)
+        )
+        & (widths(places, boxes, other) >= SUMMARY_SPREAD * own)
+        & (largest <= np.minimum(SUMMARY_PIECE, SUMMARY_PIECE_SHARE * strengths))
+        & (covered(places, matches[is_long], stretches[is_long], side, count) <= SUMMARY_VERBATIM * strengths)
+    )
+    boxes = boxes[chosen]
+    limits = ranges[boxes[:, PAIR]]
+    kernels.refine(words, boxes, limits, np.tile([side == LEFT, side == RIGHT], (len(boxes), 1)), WORTHS)
+    margins = (SUMMARY_MARGIN * (boxes[:, other + 1] - boxes[:, other])).astype(np.int32)
+    boxes[:, other] = np.maximum(boxes[:, other] - margins, limits[:, other])
+    boxes[:, other + 1] = np.minimum(boxes[:, other + 1] + margins, limits[:, other + 1])
+    return _Found(boxes, np.full(len(boxes), SUMMARY), strengths[chosen]), chosen[stretches]

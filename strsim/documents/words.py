@@ -1,0 +1,108 @@
+"""Documents as flat arrays of words, with case, accents, hyphenation and disguises taken away."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from strsim.arrays import Bools, Ints, offsets_of
+from strsim.documents import _word_kernels as kernels
+from strsim.documents._word_kernels import HYPHEN, LETTER, LINE_END, SPACE, STOP, SYLLABLE, UNSEEN, UNSPACED
+from strsim.text.lexicon import SYLLABLES, UNSPACED_LETTERS, standard_forms
+
+WORD_WIDTH = 6  # a typical word and its space. A Chinese character is 3 wide
+_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
+_INVISIBLE = re.compile(
+    rf"(?<=[a-zA-Z\u0370-\u04ff{SYLLABLES} ])[\u034f\u180e\u200b-\u200d\u2060-\u2064\ufeff{_BLANK_LETTERS}]+"
+)
+
+
+class Words(NamedTuple):
+    """The words of all documents, end to end. Document d has those from `edges[d]` up to `edges[d + 1]`."""
+
+    starts: Ints  # in the document's own text
+    ends: Ints
+    hashes: Ints
+    stems: Ints
+    widths: Ints
+    steps: Ints
+    opens: Ints  # 1 at the start of a sentence
+    edges: Ints
+    places: Ints  # the sum of the widths before each word
+    following: Ints
+
+    @classmethod
+    def of(cls, columns: Sequence[Ints], edges: Ints) -> "Words":
+        return cls(*columns, edges, offsets_of(columns[4]), kernels.following_content(columns[5], edges))  # type: ignore[call-arg]
+
+    def only(self, kept: Bools) -> "Words":
+        return Words.of([column[kept] for column in self[:7]], offsets_of(kept.astype(np.int8))[self.edges])
+
+    def span(self, document: int) -> slice:
+        return slice(int(self.edges[document]), int(self.edges[document + 1]))
+
+    def runs(self, document: int, width: int) -> tuple[Ints, Ints]:
+        """For each word that starts a run so wide: the run's hash, and the word after it, within the document."""
+        own = self.span(document)
+        hashes, stops = np.empty(own.stop - own.start, np.uint64), np.empty(own.stop - own.start, np.int32)
+        count = kernels.runs(self.hashes[own], self.widths[own], width, hashes, stops)
+        return hashes[:count], stops[:count]
+
+
+@cache
+def _look_alikes() -> dict[str, str]:
+    return standard_forms("look_alikes")
+
+
+def _role_and_letters(character: str) -> tuple[int, str]:
+    category = unicodedata.category(character)
+    if (
+        category == "Cf"
+        or character in _BLANK_LETTERS
+        or "\u0300" <= character <= "\u036f"
+        or "\ufe00" <= character <= "\ufe0f"
+    ):
+        return UNSEEN, ""
+    if category[0] not in "LMN":
+        marks = {"\r\n\u2028\u2029": LINE_END, ".!?。！？؟।": STOP, "-‐‑": HYPHEN}
+        return next((role for members, role in marks.items() if character in members), SPACE), ""
+    if re.match(f"[{SYLLABLES}{UNSPACED_LETTERS}]", plain := unicodedata.normalize("NFKC", character)):
+        return SYLLABLE if re.match(f"[{SYLLABLES}]", plain) else UNSPACED, plain
+    parts = (part for part in unicodedata.normalize("NFKD", character) if not "\u0300" <= part <= "\u036f")
+    return LETTER, "".join(
+        _look_alikes().get(character) or _look_alikes().get(part) or part.casefold() for part in parts
+    )
+
+
+def cut(texts: Sequence[str]) -> Words:
+    roles, letters = np.full(0x110000, 255, np.uint8), np.zeros((0x110000, 3), np.uint32)
+    parts = [np.empty((7, 0), np.uint32)]
+    for text in texts:
+        points = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+        for point in np.unique(points[roles[points] == 255]).tolist():
+            roles[point], folded = _role_and_letters(chr(point))
+            letters[point, : len(folded)] = [*map(ord, folded[:3])]
+        out = np.empty((7, len(points)), np.uint32)
+        parts.append(out[:, : kernels.cut(points, roles, letters, out)].copy())
+    kinds = (np.int32, np.int32, np.uint32, np.uint32, np.uint8, np.uint8, np.uint8)
+    columns = [
+        np.concatenate([part[row] for part in parts], dtype=kind, casting="unsafe") for row, kind in enumerate(kinds)
+    ]
+    return Words.of(columns, offsets_of(np.array([part.shape[1] for part in parts[1:]], np.int64)))
+
+
+def disguises(text: str) -> tuple[int, int]:
+    """How often a look-alike from another script touches a Latin letter, and how often invisible characters occur.
+
+    >>> disguises("r\\u0430in and sn\\u200bow, but not дождь")
+    (1, 1)
+    """
+    if text.isascii():
+        return 0, 0
+    alike = "".join(
+        letter for letter in _look_alikes() if letter not in "ıμβεηιτζχ"
+    )  # these have honest uses in Latin text
+    return len(re.findall(f"[{alike}](?:(?<=[a-zA-Z].)|(?=[a-zA-Z]))", text)), len(_INVISIBLE.findall(text))

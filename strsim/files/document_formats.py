@@ -1,0 +1,137 @@
+"""The text of one document: plain text, HTML, docx, odt or PDF."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from html.parser import HTMLParser
+from threading import Lock
+from xml.etree import ElementTree
+
+from strsim import limits
+from strsim.errors import InputError, LimitError
+from strsim.files.sources import decode, suffix_of
+from strsim.wording import counted
+
+ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError, RuntimeError)
+OFFICE_SUFFIXES = (".docx", ".docm", ".odt")
+UNREAD_SUFFIXES = (".rtf", ".xlsx", ".pptx", ".ods", ".odp", ".pages", ".epub")
+_TEXT_PARTS = re.compile(r"word/(document\d*|footnotes|endnotes)\.xml|content\.xml")
+_INLINE_TAGS = {*"a abbr b bdi cite code del em font i ins mark s small span strong sub sup u wbr".split()}
+_pdfium_lock = Lock()  # the library is not safe on several threads
+
+
+def extract_text(data: bytes, name: str, encoding: str | None) -> tuple[str, str | None]:
+    """The text, and anything that a person should know about it."""
+    suffix, remark = suffix_of(name), None
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError("it is locked with a password, or in an old Office format; save it as docx or PDF")
+    if suffix in UNREAD_SUFFIXES:
+        raise InputError(f"{suffix} files are not read; save it as docx, PDF or text")
+    if data.startswith(b"%PDF-") or (suffix == ".pdf" and data):
+        text, remark = _from_pdf(data)
+    elif suffix in OFFICE_SUFFIXES and data:
+        text = _from_office(data)
+    else:
+        text = decode(data, encoding).text
+        if suffix in (".html", ".htm", ".xhtml") or re.match(r"\s*<(!doctype )?html", text[:200], re.IGNORECASE):
+            text = _from_html(text)
+    _check_length(len(text))
+    if not re.search(r"[^\W_]", text):
+        raise InputError("it holds no text")
+    return text, remark
+
+
+def _check_length(length: int) -> None:
+    if length > limits.LONGEST_DOCUMENT:
+        raise LimitError(f"it has over {limits.LONGEST_DOCUMENT:,} characters, the limit for a document; split it")
+
+
+def _from_pdf(data: bytes) -> tuple[str, str | None]:
+    import pypdfium2
+
+    pages, length = [], 0
+    with _pdfium_lock:
+        try:
+            with pypdfium2.PdfDocument(data) as document:
+                for page in document:
+                    pages.append(page.get_textpage().get_text_range().replace("\ufffe", ""))  # a line-end hyphen
+                    page.close()
+                    _check_length(length := length + len(pages[-1]))
+        except pypdfium2.PdfiumError as error:
+            cause = (
+                "it is locked with a password" if "password" in str(error).lower() else "it is damaged, or not a PDF"
+            )
+            raise InputError(f"{cause}; save a new copy") from None
+    blank = sum(not page.strip() for page in pages)
+    if blank == len(pages):
+        raise InputError("it has no text, so it may be a scan; run text recognition (OCR) on it")
+    return "\r\n".join(
+        pages
+    ), f"no text on {blank} of its {counted(len(pages), 'page')}, which may be scans" if blank else None
+
+
+def _from_office(data: bytes) -> str:
+    """Straight from the XML, which has the tables, text boxes, notes and tracked insertions too."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as package:
+            parts = sorted((part for part in package.infolist() if _TEXT_PARTS.fullmatch(part.filename)), key=str)
+            if sum(part.file_size for part in parts) > limits.LARGEST_DOCUMENT_FILE:
+                raise LimitError(f"it unpacks to over {limits.LARGEST_DOCUMENT_FILE // 10**6} MB, the limit; split it")
+            return "".join(piece for part in parts for piece in _pieces(ElementTree.fromstring(package.read(part))))
+    except LimitError:
+        raise
+    except (*ZIP_FAULTS, ElementTree.ParseError):
+        raise InputError("it is damaged or cut short; save a new copy") from None
+
+
+def _pieces(element: ElementTree.Element) -> Iterator[str]:
+    space, _, tag = element.tag.rpartition("}")
+    is_open_document = "opendocument:xmlns:text" in space  # where text stands between the elements too
+    if tag in ("Fallback", "moveFrom", "tracked-changes", "annotation"):
+        return
+    if tag == "t" or is_open_document:
+        yield element.text or ""
+    for child in element:
+        yield from _pieces(child)
+        if is_open_document:
+            yield child.tail or ""
+    yield {"p": "\n\n", "h": "\n\n", "br": "\n", "line-break": "\n", "tab": " ", "s": " ", "noBreakHyphen": "-"}.get(
+        tag, ""
+    )
+
+
+class _PageText(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+        self._hidden_by: str | None = None
+
+    def handle_starttag(self, tag: str, _: object) -> None:
+        if tag in ("script", "style", "title", "template"):
+            self._hidden_by = self._hidden_by or tag
+        self._separate(tag)
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag == self._hidden_by:
+            self._hidden_by = None
+        self._separate(tag)
+
+    def handle_data(self, data: str) -> None:
+        if not self._hidden_by:
+            self.pieces.append(re.sub(r"[ \t\r\n]+", " ", data))
+
+    def _separate(self, tag: str) -> None:
+        if tag not in _INLINE_TAGS:
+            self.pieces.append("\n")
+
+
+def _from_html(page: str) -> str:
+    parser = _PageText()
+    try:
+        parser.feed(page)
+        parser.close()
+    except AssertionError:  # how the parser refuses a malformed declaration
+        raise InputError("its HTML is damaged; save a new copy") from None
+    return re.sub(r" ?\n[ \n]*", lambda gap: "\n" * min(gap[0].count("\n"), 2), "".join(parser.pieces)).strip()
