@@ -1,6 +1,7 @@
 """`docs` on all of pan13-train beside copydetect, and on growing amounts of unrelated text.
 
 copydetect is timed on a sample, from which its fingerprinting is scaled by documents and its comparing by pairs.
+Its filter for source code is off, because on prose it leaves nothing to compare.
 The unrelated text is drawn from the corpus's pairs of neighbouring words, so it has common phrases but no copies.
 """
 
@@ -23,14 +24,14 @@ def copydetect_seconds(suspects, sources):
     samples = [rng.sample(paths, SAMPLE) for paths in (suspects, sources)]
 
     def run(suspects, sources):
-        detector = CopyDetector(silent=True)
+        detector = CopyDetector(silent=True, disable_filtering=True)
         for paths, side in ((suspects, "test"), (sources, "ref")):
             for path in paths:
                 detector.add_file(str(path), side)
         detector.run()
 
     whole, _ = fastest(lambda: run(*samples))
-    reading, _ = fastest(lambda: [CodeFingerprint(str(path), 25, 1) for path in chain(*samples)])
+    reading, _ = fastest(lambda: [CodeFingerprint(str(path), 25, 1, filter=False) for path in chain(*samples)])
     by_documents, by_pairs = (len(suspects) + len(sources)) / (2 * SAMPLE), len(suspects) * len(sources) / SAMPLE**2
     return reading * by_documents + (whole - reading) * by_pairs
 

@@ -10,7 +10,7 @@ from strsim.documents.words import Words
 PLACE_MASK = (np.uint64(1) << PLACE_BITS) - np.uint64(1)
 FULL_GROUP = 32  # of the seeds that g > 32 documents have, 32 in g are followed, so that the work stays linear
 NEAR_SEEDS = 40  # in words
-MOST_REPEATS = 3
+MOST_REPEATS, REPEATS_FOLLOWED = 3, 6  # of a seed within one document
 LONG_RUN = 120  # a width. What else the words of such a run match is an echo, unless it is as long
 FIRST_RUN, LAST_RUN, COVERED, PARTNER, IN_LONG_RUN = range(5)  # what is noted for each word of a pair
 
@@ -35,16 +35,17 @@ def shared_seeds(seeds: Ints, document_of: Ints) -> tuple[Ints, Ints]:
     Returns those, and the members: for each seed its documents, in order, and then minus their count.
     """
     members = np.empty(len(seeds) + len(seeds) // 2 + 1, np.int32)
-    start = count = used = 0
+    start = count = used = repeats = 0
     while start < len(seeds):
         end, first, first_member = _group_end(seeds, start, len(seeds)), count, used
         lot = np.int64(seeds[start] >> np.uint64(44))
         for at in range(start, end if end - start > 1 else start):
             word = _place(seeds[at])
             if used == first_member or members[used - 1] != document_of[word]:
-                members[used], seeds[count] = document_of[word], word << 32 | used
-                used, count = used + 1, count + 1
-        size = count - first
+                members[used], used, repeats = document_of[word], used + 1, 0
+            if repeats < REPEATS_FOLLOWED:
+                seeds[count], count, repeats = word << 32 | used - 1, count + 1, repeats + 1
+        size = used - first_member
         if size < 2 or lot * size > FULL_GROUP << 20:
             count, used = first, first_member
         else:
