@@ -39,3 +39,7 @@ def likely_fix(typed: str, choices: Collection[str]) -> str:
 def check_choice(option: str, typed: str, choices: Collection[str]) -> None:
     if typed not in choices:
         raise OptionError(f'unknown {option} "{typed}"; {likely_fix(str(typed), choices)}')
+
+
+def missing_extra(need: str, extra: str) -> StrsimError:
+    return StrsimError(f'{need}; in a clone of strsim, install it with: pip install ".[{extra}]"')

@@ -16,7 +16,14 @@ QUEUED_PER_WORKER = 4  # enough to ride out uneven chunks, few enough that finis
 
 # Called with a stage's name, the chunks done and the chunks in all. The library itself prints nothing.
 progress: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("progress", default=None)
+notices: ContextVar[Callable[[str], None] | None] = ContextVar("notices", default=None)
 compile_watchers: list[Callable[[], None]] = []  # called, on any thread, whenever a kernel has to be compiled
+
+
+def notify(message: str) -> None:
+    """Say something that should not wait for the end of the job."""
+    if listener := notices.get():
+        listener(message)
 
 
 def worker_count(workers: int | None) -> int:

@@ -3,27 +3,28 @@
 from itertools import combinations, product
 from statistics import fmean
 
+from strsim.core.measures import parsed
 from strsim.errors import InputError
 
 
 def all_pairs(values, others, criterion):
     """Every qualifying (left, right, score), by scoring each pair through the two-value measure."""
     places = combinations(range(len(values)), 2) if others is None else product(range(len(values)), range(len(others)))
-    found = []
+    found, measure = [], criterion.measure
     for left, right in places:
         a, b = values[left], (values if others is None else others)[right]
         if not (a and b and a.strip() and b.strip()):
             continue
         try:
-            distance, score = criterion.measure.compare(a, b, criterion.ngram)
+            distance, score = measure.compare(parsed(a, measure.kind), parsed(b, measure.kind), criterion.options)
         except InputError:
             continue
         if (
             score >= criterion.threshold - 1e-12
             if criterion.max_distance is None
-            else distance <= criterion.max_distance
+            else distance <= criterion.max_distance + 1e-12
         ):
-            found.append((left, right, round(score, 9)))
+            found.append((left, right, round(1 / (1 + distance) if score is None else score, 9)))
     return found
 
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 
 from strsim import parallel
 
@@ -84,9 +85,11 @@ def watching() -> Iterator[None]:
     global _state
     _state = _State(next_draw=time.monotonic() + PATIENCE)
     token = parallel.progress.set(_draw_progress if sys.stderr.isatty() else None)
+    listening = parallel.notices.set(cache(warn))  # each is said once
     parallel.compile_watchers.append(_announce_compiling)
     try:
         yield
     finally:
         parallel.compile_watchers.remove(_announce_compiling)
         parallel.progress.reset(token)
+        parallel.notices.reset(listening)

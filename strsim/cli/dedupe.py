@@ -6,9 +6,11 @@ import click
 
 from strsim.cli import console
 from strsim.cli.checking import Checking, checking_options
-from strsim.cli.options import auto_options, column_options, match_options
+from strsim.cli.options import auto_options, column_options, match_options, scheduler_option
 from strsim.cli.reading import Reading, reading_options
 from strsim.cli.writing import Writing, writing_options
+
+LIKE_READS = 0.95
 
 
 @click.command("dedupe")
@@ -26,6 +28,7 @@ from strsim.cli.writing import Writing, writing_options
 )
 @click.option("--dupes-output", metavar="FILE", help="Save the rows that do not survive.")
 @click.option("--previous", metavar="FILE", help="An earlier output, whose cluster ids are kept.")
+@scheduler_option
 @checking_options
 @reading_options
 @writing_options
@@ -51,6 +54,11 @@ def dedupe_command(
     loaded = reading.load(files, options["columns"])
     if len(files) > 1:
         options["exclude"] += (loaded.table.columns[-1],)
+    if loaded.sequences and not options["columns"]:
+        options["columns"] = ("sequence",)
+        if options["measure"] == "auto":  # which looks for words
+            options["measure"] = "levenshtein"
+            options["threshold"] = options["threshold"] or (LIKE_READS if options["max_distance"] is None else None)
     result = dedupe(loaded.table, **options)
     if dupes_output:  # first, so that --in-place cannot lose them
         writing.write_file(result.dropped, dupes_output, loaded.dialect)

@@ -6,7 +6,7 @@ import click
 
 from strsim.cli import console
 from strsim.cli.checking import Checking, checking_options
-from strsim.cli.options import auto_options, column_options, match_options
+from strsim.cli.options import auto_options, column_options, match_options, scheduler_option
 from strsim.cli.reading import Reading, reading_options
 from strsim.cli.writing import Writing, writing_options
 
@@ -23,6 +23,7 @@ from strsim.cli.writing import Writing, writing_options
 @click.option("--runner-up/--no-runner-up", default=True, help="With -m, also look just below the threshold.")
 @match_options(measure="auto", normalize="standard")
 @auto_options
+@scheduler_option
 @checking_options
 @reading_options
 @writing_options

@@ -15,6 +15,7 @@ from strsim.cli.dedupe import dedupe_command
 from strsim.cli.docs import docs_command
 from strsim.cli.evaluate import evaluate_command
 from strsim.cli.join import join_command
+from strsim.cli.measures import measures_command
 from strsim.cli.pairs import pairs_command
 from strsim.cli.suggest import suggest_command
 from strsim.errors import OptionError, StrsimError
@@ -39,6 +40,7 @@ for command in (
     docs_command,
     evaluate_command,
     join_command,
+    measures_command,
     pairs_command,
     suggest_command,
 ):

@@ -33,6 +33,12 @@ def comma_list(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -
     return [word for value in values for word in value.split(",")] if values else None
 
 
+def _connect(context: click.Context, _: click.Parameter, address: str | None) -> Any:
+    from strsim.clusters import connected
+
+    return context.with_resource(connected(None if context.resilient_parsing else address))
+
+
 columns_option = click.option(
     "-c", "--columns", multiple=True, metavar="A,B", help="Columns to compare, by name or number."
 )
@@ -41,8 +47,18 @@ column_options = stacked(
     click.option("--exclude", multiple=True, metavar="A,B", help="Columns not to compare."),
     click.option("--id", metavar="COLUMN", help="The column that names rows. It is never compared."),
 )
-ngram_option = click.option(
-    "--ngram", type=int, default=2, show_default=True, metavar="N", help="Characters in a gram."
+kind_option = click.option(
+    "--as", "as_", type=click.Choice(["text", "words", "sets", "vectors", "molecules"]), help="What the values are."
+)
+measure_options = stacked(
+    kind_option,
+    click.option("--ngram", type=int, default=2, show_default=True, metavar="N", help="Characters in a gram."),
+    click.option("--weights", metavar="I,D,S", help="Costs for weighted-levenshtein.  [default: 1,1,2]"),
+    click.option("--p", type=float, default=2, metavar="P", help="The power for minkowski, or inf.  [default: 2]"),
+    click.option("--center", type=float, metavar="N", help="What adjusted-cosine subtracts.  [default: the mean]"),
+)
+scheduler_option = click.option(
+    "--scheduler", "executor", callback=_connect, metavar="ADDRESS", help="Run on the Dask cluster at this address."
 )
 report_option = click.option("--report", metavar="FILE", help="Write an HTML report that works offline.")
 workers_option = click.option("-j", "--workers", type=int, metavar="N", help="Threads to use.  [default: every core]")
@@ -72,7 +88,7 @@ def match_options(measure: str, normalize: str) -> Decorator:
         click.option("-m", "--measure", default=measure, show_default=True, metavar="NAME", help="How to compare."),
         click.option("-t", "--threshold", type=float, metavar="0..1", help="The least score that is a match."),
         click.option("--max-distance", type=float, metavar="N", help="The greatest distance that is a match."),
-        ngram_option,
+        measure_options,
         normalize_option(normalize),
         click.option("--missing", multiple=True, callback=comma_list, metavar="A,B", help="Values that mean nothing."),
         workers_option,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from strsim.cli import console
-from strsim.cli.options import column_options, match_options
+from strsim.cli.options import column_options, match_options, scheduler_option
 from strsim.cli.reading import Reading, reading_options
 from strsim.cli.writing import Writing, writing_options
 from strsim.errors import OptionError
@@ -14,12 +14,17 @@ from strsim.wording import counted, listed
 if TYPE_CHECKING:
     import polars as pl
 
+    from strsim.core.criterion import Criterion
+    from strsim.files.loaded import Loaded
+
 
 @click.command("pairs")
 @click.argument("file")
 @click.argument("other", required=False)
 @column_options
 @match_options(measure="ratio", normalize="none")
+@click.option("--stream", is_flag=True, help="Write pairs as they are found, unsorted, so they need not fit in memory.")
+@scheduler_option
 @reading_options
 @writing_options
 def pairs_command(
@@ -28,6 +33,7 @@ def pairs_command(
     columns: tuple[str, ...],
     exclude: tuple[str, ...],
     id: str | None,
+    stream: bool,
     reading: Reading,
     writing: Writing,
     **options: Any,
@@ -40,36 +46,61 @@ def pairs_command(
     Example:
       strsim pairs customers.csv -c name -m ratio -t 0.9
     """
-    from strsim.files.sources import naming
-    from strsim.records.pairing import pairs
-
-    writing.check([file, other])
-    paths = [file] if other is None else [file, other]
-    loaded = [reading.load([path], columns) for path in paths]
-    values = []
-    for path, source in zip(paths, loaded, strict=True):
-        with naming(path):
-            values.append(_compared(source.table, columns, exclude, id))
-    options["missing"] = options["missing"] or ()
-    found = pairs(*values, **options)
-    writing.write(_as_rows(found, values[0], values[-1]), loaded[0].dialect)
-    console.say(f"{counted(found.height, 'pair')} among {' and '.join(counted(len(side), 'row') for side in values)}")
-
-
-def _compared(table: "pl.DataFrame", columns: tuple[str, ...], exclude: tuple[str, ...], id: str | None) -> "pl.Series":
-    from strsim.matcher.keys import joined
-    from strsim.records.selection import compared_columns
-    from strsim.records.tables import as_text_column
-
-    names = compared_columns(table, columns, exclude, id)
-    if len(names) > 1 and not (columns or exclude):
-        raise OptionError(f"say which column to compare with -c; choose from {listed(names)}")
-    return joined([as_text_column(table.get_column(name)).replace("", None) for name in names])
-
-
-def _as_rows(found: "pl.DataFrame", left: "pl.Series", right: "pl.Series") -> "pl.DataFrame":
     import polars as pl
 
-    places = {"left_row": found["left"] + 1, "right_row": found["right"] + 1}
-    values = {"left_value": left.gather(found["left"]), "right_value": right.gather(found["right"])}
-    return pl.DataFrame(places | values).hstack(found.drop("left", "right"))
+    from strsim.clusters import running_on
+    from strsim.core.criterion import Criterion
+    from strsim.files.sources import naming
+    from strsim.files.writer import STREAMED, format_of
+    from strsim.matcher.fields import Cleaning
+    from strsim.matcher.keys import joined
+    from strsim.records.pairing import Pairing
+    from strsim.records.values import implied_kind, shown
+    from strsim.text.names import find_column
+
+    writing.check([file, other])
+    if stream and writing.to_file and format_of(str(writing.output)) not in STREAMED:
+        raise OptionError("--stream writes .csv, .tsv or .jsonl; the other formats hold all their rows in memory")
+    paths = [file] if other is None else [file, other]
+    loaded = [reading.load([path], columns) for path in paths]
+    cleaning = Cleaning(options.pop("normalize"), tuple(options.pop("missing") or ()))
+    executor, workers = options.pop("executor"), options.pop("workers")
+    with naming(file):
+        kind = implied_kind(options.pop("as_"), options["measure"], loaded[0].table, columns)
+    criterion = Criterion.parse(kind=kind, **options)
+    sides, ids = [], []
+    for path, source in zip(paths, loaded, strict=True):
+        with naming(path):
+            sides.append(_compared(source, columns, exclude, id, criterion))
+            if name := id or ("id" if source.sequences else None):
+                ids.append(source.table.get_column(find_column(name, source.table.columns)))
+    values = [joined([shown(column).replace("", None) for column in side]) for side in sides]
+
+    def as_rows(found: pl.DataFrame) -> pl.DataFrame:
+        left, right = found["left"], found["right"]
+        added = {"left_row": left + 1, "right_row": right + 1}
+        added |= {"left_value": values[0].gather(left), "right_value": values[-1].gather(right)}
+        names = {"left_id": ids[0].gather(left), "right_id": ids[-1].gather(right)} if len(ids) == len(sides) else {}
+        return pl.DataFrame(added).hstack(found.drop("left", "right")).with_columns(**names)
+
+    with running_on(executor):
+        pairing = Pairing(sides, criterion, cleaning, workers)
+        if stream:
+            count = writing.write_parts(map(as_rows, pairing.stream()), as_rows(pairing.nothing()), loaded[0].dialect)
+        else:
+            writing.write(found := as_rows(pairing.table()), loaded[0].dialect)
+            count = found.height
+    console.say(f"{counted(count, 'pair')} among {' and '.join(counted(len(side), 'row') for side in values)}")
+
+
+def _compared(
+    source: "Loaded", columns: tuple[str, ...], exclude: tuple[str, ...], id: str | None, criterion: "Criterion"
+) -> "list[pl.Series]":
+    from strsim.records.selection import compared_columns
+    from strsim.records.values import measured_columns
+
+    kind, table = criterion.measure.kind, source.table
+    names = compared_columns(table, columns or ("sequence",) * source.sequences, exclude, id, kind)
+    if len(names) > 1 and not (columns or exclude) and kind != "vectors":
+        raise OptionError(f"say which column to compare with -c; choose from {listed(names)}")
+    return measured_columns([table.get_column(name) for name in names], criterion)

@@ -1,11 +1,14 @@
-"""Rows drawn as an aligned table, for a person at a terminal."""
+"""Tables and edits drawn in columns, for a person at a terminal."""
 
 import unicodedata
 from collections.abc import Sequence
+from itertools import zip_longest
+from typing import Any
 
 from strsim.cli.console import printable
 
-WIDEST_CELL = 48
+WIDEST_CELL, WIDEST_LINE = 48, 100
+_EDIT_MARKS = {"equal": "", "replace": "S", "insert": "I", "delete": "D"}
 
 
 def _width(character: str) -> int:
@@ -39,3 +42,26 @@ def aligned(header: Sequence[str], rows: Sequence[Sequence[object]], widest: int
         "  ".join(text + " " * (most - width) for (text, width), most in zip(row, widths, strict=True)) for row in cells
     )
     return "".join(f"{line.rstrip()}\n" for line in lines)
+
+
+def drawn_edits(steps: Sequence[tuple[str, Sequence[Any], Sequence[Any]]], gap: str) -> str:
+    """One value above the other, with S, I or D under each substitution, insertion and deletion.
+
+    >>> print(drawn_edits([("replace", "k", "s"), ("equal", "it", "it"), ("insert", "", "s")], ""), end="")
+    kit-
+    sits
+    S  I
+    """
+    blocks: list[list[str]] = []
+    used = WIDEST_LINE
+    for edit, old, new in steps:
+        for items in zip_longest(old, new):
+            shown = [_shown(item, WIDEST_LINE) for item in (*items, _EDIT_MARKS[edit])]
+            width = max(1, *(own for _, own in shown))
+            if used + width > WIDEST_LINE:
+                blocks.append(["", "", ""])
+                used = 0
+            used += width + len(gap)
+            for line, (item, (text, own)) in enumerate(zip((*items, ""), shown, strict=True)):
+                blocks[-1][line] += text + ("-" if item is None else " ") * (width - own) + gap
+    return "\n".join("".join(f"{line.rstrip()}\n" for line in block) for block in blocks)

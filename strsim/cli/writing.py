@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
@@ -12,7 +12,7 @@ import click
 
 from strsim.cli import console
 from strsim.cli.options import bundled
-from strsim.cli.terminal import aligned
+from strsim.cli.terminal import WIDEST_CELL, aligned
 from strsim.errors import InputError, OptionError
 from strsim.wording import counted, quoted
 
@@ -96,15 +96,23 @@ class Writing:
         if main and self.in_place:
             _check_only_sheet(main[0], sources)
 
-    def write(self, table: "pl.DataFrame", dialect: "Dialect | None" = None) -> None:
+    def write(
+        self,
+        table: "pl.DataFrame",
+        dialect: "Dialect | None" = None,
+        widest: int = WIDEST_CELL,
+        brief: Sequence[str] = (),
+    ) -> None:
+        """A terminal is shown only the `brief` columns, if any are named."""
         from strsim.files.loaded import Dialect
         from strsim.files.writer import write_csv
 
         if self.to_file:
             self.write_file(table, str(self.output), dialect)
         elif sys.stdout.isatty():
+            table = table.select(brief) if brief else table
             with standard_output() as out:
-                out.write(aligned(table.columns, table.head(MOST_ROWS_SHOWN).rows()).encode())
+                out.write(aligned(table.columns, table.head(MOST_ROWS_SHOWN).rows(), widest).encode())
             if table.height > MOST_ROWS_SHOWN:
                 console.warn(
                     f"only {MOST_ROWS_SHOWN} of {counted(table.height, 'row')} are shown; -o FILE saves them all"

@@ -1,19 +1,21 @@
 """What counts as near: a measure with a threshold or a greatest distance."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from math import inf
+from typing import Any
 
-from strsim.core.measures import MEASURES, Measure, find_measure
-from strsim.core.ngram import check_gram_size
+from strsim.core.measure import Measure, Options
+from strsim.core.measures import find_measure
 from strsim.errors import OptionError
 
 DEFAULT_THRESHOLD = 0.9
-NEAR_MISS = 0.1
+NEAR_MISS, FARTHER_MISS = 0.1, 1.25
 
 
-def check_threshold(threshold: float) -> None:
-    if not 0 <= threshold <= 1:
+def check_threshold(threshold: float, span: tuple[float, float] = (0, 1)) -> None:
+    if not span[0] <= threshold <= span[1]:
         fix = f"did you mean {threshold / 100:g}?" if 1 < threshold <= 100 else "try 0.9"
-        raise OptionError(f"the threshold runs from 0 to 1, not {threshold:g}; {fix}")
+        raise OptionError(f"the threshold runs from {span[0]:.2g} to {span[1]:g}, not {threshold:g}; {fix}")
 
 
 @dataclass(frozen=True)
@@ -22,44 +24,74 @@ class Criterion:
 
     measure: Measure
     threshold: float = DEFAULT_THRESHOLD
-    max_distance: int | None = None
-    ngram: int = 2
+    max_distance: float | None = None
+    options: Options = field(default_factory=Options)
 
     @classmethod
     def parse(
-        cls, measure: str, threshold: float | None = None, max_distance: float | None = None, ngram: int = 2
+        cls,
+        measure: str,
+        threshold: float | None = None,
+        max_distance: float | None = None,
+        kind: str | None = None,
+        **options: Any,
     ) -> "Criterion":
-        found = find_measure(measure)
-        check_gram_size(ngram)
+        found, settings = find_measure(measure, kind), Options.parse(**options)
+        name, span = found.name, found.span
+        if name == "error-rate":
+            raise OptionError("error-rate judges one transcript against its reference; for many values use levenshtein")
         if max_distance is None:
+            if span is None:
+                raise OptionError(f"{name} is a distance with no upper limit; give --max-distance")
+            if threshold is None and span[1] == inf:
+                raise OptionError(f"{name} has no usual threshold, since it has no upper limit; give -t")
             threshold = DEFAULT_THRESHOLD if threshold is None else threshold
-            check_threshold(threshold)
-            return cls(found, float(threshold), None, ngram)
+            check_threshold(threshold, span)
+            return cls(found, float(threshold), None, settings)
         if threshold is not None:
             raise OptionError("give a threshold or a maximum distance, not both")
-        if not found.counts_edits:
-            if not 0 <= max_distance <= 1:
-                counting = ", ".join(name for name, other in MEASURES.items() if other.counts_edits)
-                raise OptionError(f"{found.name} distance runs from 0 to 1; to count edits use one of {counting}")
-            return cls(found, 1.0 - max_distance, None, ngram)
-        if not (max_distance >= 0 and float(max_distance).is_integer()):
+        if found.counts_edits and not (max_distance >= 0 and float(max_distance).is_integer()):
             raise OptionError(
-                f"{found.name} distance is a whole number of edits, not {max_distance:g}; for a share, use a threshold"
+                f"{name} distance is a whole number of edits, not {max_distance:g}; for a share, use a threshold"
             )
-        return cls(found, 0.0, int(max_distance), ngram)
+        if span is None or found.counts_edits:
+            if not 0 <= max_distance < inf:
+                raise OptionError(f"a distance is 0 or more, not {max_distance:g}")
+            return cls(found, 0.0, int(max_distance) if found.counts_edits else max_distance, settings)
+        if span[1] == inf:
+            raise OptionError(f"{name} has no distance; give -t")
+        if not 0 <= max_distance <= 1 - span[0]:
+            raise OptionError(f"{name} distance runs from 0 to {1 - span[0]:.2g}; to count edits use levenshtein")
+        return cls(found, round(1.0 - max_distance, 15), None, settings)
 
     @property
     def cut(self) -> float:
         """The least closeness that qualifies. Closeness is the score, or minus the distance."""
         return self.threshold if self.max_distance is None else -self.max_distance
 
+    @property
+    def symmetric(self) -> bool:
+        insertion, deletion, _ = self.options.weights
+        return self.measure.symmetric and (insertion == deletion or self.measure.name != "weighted-levenshtein")
+
     def widened(self) -> "Criterion":
         """Takes in the near misses too."""
         if self.max_distance is None:
-            return replace(self, threshold=max(round(self.threshold - NEAR_MISS, 12), 0))
-        return replace(self, max_distance=self.max_distance + 1)
+            return replace(self, threshold=max(round(self.threshold - NEAR_MISS, 12), (self.measure.span or (0,))[0]))
+        return replace(
+            self, max_distance=self.max_distance + 1 if self.measure.counts_edits else self.max_distance * FARTHER_MISS
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restored, (self.measure.name, self.measure.kind, self.threshold, self.max_distance, self.options)
 
     def __str__(self) -> str:
+        name = self.measure.name if self.measure.kind == "text" else f"{self.measure.name} on {self.measure.kind}"
         if self.max_distance is None:
-            return f"{self.measure.name} at {self.threshold:g} or more"
-        return f"{self.measure.name} distance {self.max_distance} or less"
+            return f"{name} at {self.threshold:g} or more"
+        return f"{name}, distance {self.max_distance:g} or less"
+
+
+def _restored(name: str, kind: str, *rest: Any) -> Criterion:
+    """A measure travels to another process by name."""
+    return Criterion(find_measure(name, kind), *rest)

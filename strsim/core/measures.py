@@ -1,103 +1,68 @@
-"""The table of measures, which the command line, the index and the tests all read."""
+"""The table of measures, which the command line, the index, Polars, the docs and the tests all read."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from enum import Enum, auto
-from typing import NamedTuple
+from collections.abc import Sequence, Set
+from typing import Any
 
-from strsim.core import edit, ngram
-from strsim.errors import check_choice
+from strsim.core.measure import KINDS, Comparison, Measure, Options
+from strsim.core.other_measures import MOLECULES, SETS, VECTORS, WORD_SETS
+from strsim.core.text_measures import TEXT, WORDS
+from strsim.errors import OptionError, check_choice
+from strsim.wording import listed
 
-
-class Edits(Enum):
-    """What a measure counts."""
-
-    INDELS = auto()
-    LEVENSHTEIN = auto()
-    SUBSTITUTIONS = auto()
-    UNSHARED_GRAMS = auto()
-
-
-class Scale(Enum):
-    """How a count d between values of sizes a and b becomes a similarity."""
-
-    SUM = auto()  # (a + b - d) / (a + b)
-    LONGER = auto()  # (max(a, b) - d) / max(a, b)
-    UNION = auto()  # (a + b - d) / (a + b + d)
-
-
-class Comparison(NamedTuple):
-    distance: float
-    similarity: float
-
-
-@dataclass(frozen=True)
-class Measure:
-    name: str
-    summary: str
-    compare: Callable[[str, str, int], Comparison]  # two values and the n-gram size
-    edits: Edits
-    scale: Scale
-
-    @property
-    def counts_edits(self) -> bool:
-        return self.edits is not Edits.UNSHARED_GRAMS
-
-
-def _over_longer(distance: int, a: str, b: str) -> Comparison:
-    longer = max(len(a), len(b))
-    return Comparison(distance, (longer - distance) / longer if longer else 1.0)
-
-
-def _with_complement(similarity: float) -> Comparison:
-    return Comparison(1 - similarity, similarity)
-
-
-MEASURES = {
-    measure.name: measure
-    for measure in (
-        Measure(
-            "levenshtein",
-            "insertions, deletions and substitutions",
-            lambda a, b, _: _over_longer(edit.levenshtein(a, b), a, b),
-            Edits.LEVENSHTEIN,
-            Scale.LONGER,
-        ),
-        Measure(
-            "ratio",
-            "(sum - ldist) / sum, where a substitution costs 2",
-            lambda a, b, _: Comparison(edit.indel(a, b), edit.ratio(a, b)),
-            Edits.INDELS,
-            Scale.SUM,
-        ),
-        Measure(
-            "hamming",
-            "positions that differ, in strings of one length",
-            lambda a, b, _: _over_longer(edit.hamming(a, b), a, b),
-            Edits.SUBSTITUTIONS,
-            Scale.LONGER,
-        ),
-        Measure(
-            "jaccard",
-            "shared character n-grams over all n-grams",
-            lambda a, b, n: _with_complement(ngram.jaccard(a, b, n=n)),
-            Edits.UNSHARED_GRAMS,
-            Scale.UNION,
-        ),
-    )
+ALL_MEASURES = (*TEXT, *WORDS, *WORD_SETS, *SETS, *VECTORS, *MOLECULES)
+MEASURES = {kind: {measure.name: measure for measure in ALL_MEASURES if measure.kind == kind} for kind in KINDS}
+USUAL = {"text": "ratio", "words": "ratio", "sets": "jaccard", "vectors": "cosine", "molecules": "tanimoto"}
+_OTHER_NAMES = {
+    **{"damerau": "damerau-levenshtein", "longest-common-subsequence": "lcs", "partial": "partial-ratio"},
+    **{"token-sort-ratio": "token-sort", "token-set-ratio": "token-set", "dot": "inner-product"},
 }
 
 
-def find_measure(name: str) -> Measure:
+def find_measure(name: str, kind: str | None = None) -> Measure:
+    """With no kind, the first that has the measure. A job's default measure stands for the kind's usual one."""
     name = name.strip().lower().replace("_", "-")
-    check_choice("measure", name, MEASURES)
-    return MEASURES[name]
+    name = _OTHER_NAMES.get(name, name)
+    if kind is not None:
+        check_choice("kind of value", kind, KINDS)
+        name = USUAL[kind] if name in ("auto", "ratio") else name
+    check_choice("measure", name, dict.fromkeys(measure.name for measure in ALL_MEASURES))
+    kinds = [other for other in KINDS if name in MEASURES[other]]
+    if kind is not None and kind not in kinds:
+        raise OptionError(
+            f"{name} is a measure on {' or '.join(kinds)}; for {kind}, choose from {listed(MEASURES[kind])}"
+        )
+    return MEASURES[kind or next((other for other in kinds if other != "words"), "words")][name]
 
 
-def compare(a: str, b: str, *, measure: str = "ratio", ngram: int = 2) -> Comparison:
-    """The distance and the similarity of two strings under any measure.
+def parsed(value: Any, kind: str) -> Any:
+    """Words and sets may be typed as text."""
+    if isinstance(value, str) and kind == "words":
+        return value.split()
+    if isinstance(value, str) and kind == "sets":
+        return {item.strip() for item in value.split(",")} - {""}
+    return value
+
+
+def compare(
+    a: Any,
+    b: Any,
+    *,
+    measure: str = "ratio",
+    as_: str | None = None,
+    ngram: int = 2,
+    weights: Sequence[int] | None = None,
+    p: float = 2,
+    center: float | None = None,
+) -> Comparison:
+    """The distance and the similarity of two values under any measure.
+
+    `as_` is text, words, sets, vectors or molecules. Left out, it follows from the measure and the values.
 
     >>> compare("0110", "1100", measure="hamming")
     Comparison(distance=2, similarity=0.5)
     """
-    return find_measure(measure).compare(a, b, ngram)
+    if as_ is None and not isinstance(a, str):
+        kind = "sets" if isinstance(a, Set) else "vectors"
+        as_ = kind if isinstance(a, Set) or measure in ("cosine", "manhattan") else None
+    found = find_measure(measure, as_)
+    return found.compare(parsed(a, found.kind), parsed(b, found.kind), Options.parse(ngram, weights, p, center))

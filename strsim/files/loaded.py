@@ -29,3 +29,4 @@ class Loaded:
     dialect: Dialect = Dialect()
     notes: list[str] = field(default_factory=list)  # whatever was skipped, renamed or guessed
     warnings: list[str] = field(default_factory=list)
+    sequences: bool = False  # from FASTA, so the column to compare is known

@@ -4,11 +4,13 @@ import io
 import re
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
 
 from strsim import limits
 from strsim.errors import InputError, LimitError, OptionError
 from strsim.files.delimited import read_delimited
+from strsim.files.fasta import is_fasta, read_fasta
 from strsim.files.json_tables import read_json
 from strsim.files.loaded import Dialect, Loaded, ReadOptions
 from strsim.files.sources import PathLike, decode, name_of, naming, read_bytes, suffix_of
@@ -30,7 +32,7 @@ def read_table(
     skip_rows: int | None = None,
     header: bool = True,
 ) -> pl.DataFrame:
-    """Read CSV, TSV, a workbook, Parquet or JSON. Every cell is text, except in Parquet, which keeps its types."""
+    """Read CSV, TSV, a workbook, JSON, FASTA, Parquet or .npy. Every cell is text, except in the last two."""
     return load_table(
         path, ReadOptions(delimiter, encoding, None if sheet is None else str(sheet), skip_rows, header)
     ).table
@@ -57,12 +59,16 @@ def _parse(data: bytes, suffix: str, options: ReadOptions) -> Loaded:
         return read_workbook(data, options)
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or suffix == ".parquet"):
         return _read_parquet(data)
+    if data.startswith(b"\x93NUMPY"):
+        return _read_npy(data)
     if data.startswith(b"%PDF-"):
         raise InputError("it is a PDF, not a table; export the data as CSV or xlsx")
     text, encoding, had_bom = decode(data, options.encoding)
     del data
     if re.match(r"\s*<(!doctype|html|\?xml|table)\b", text[:200], re.IGNORECASE):
         raise InputError("it is HTML or XML, not a table; open it in a spreadsheet and save it as xlsx or CSV")
+    if is_fasta(text, suffix):
+        return read_fasta(text)
     is_json = suffix in JSON_SUFFIXES or (suffix not in (".csv", ".tsv") and _JSON_START.match(text))
     loaded = read_json(text) if is_json else read_delimited(text, options)
     loaded.dialect = Dialect(loaded.dialect.separator, bom=had_bom or encoding is not None)
@@ -79,6 +85,18 @@ def _read_parquet(data: bytes) -> Loaded:
         return Loaded(scan.collect())
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
         raise InputError("the Parquet data is damaged or cut short; fetch the file again") from None
+
+
+def _read_npy(data: bytes) -> Loaded:
+    """One vector a row."""
+    try:
+        matrix = np.load(io.BytesIO(data), allow_pickle=False)
+    except (ValueError, EOFError, OSError, MemoryError):
+        raise InputError("it is cut short, or holds Python objects; save a plain array of numbers") from None
+    if matrix.ndim != 2 or matrix.dtype.kind not in "biuf" or not matrix.shape[1]:
+        raise InputError(f"it holds {matrix.dtype} in the shape {matrix.shape}; save numbers, with one vector a row")
+    kind = np.float32 if matrix.dtype.char == "e" else matrix.dtype.newbyteorder("=")
+    return Loaded(pl.Series("vector", np.ascontiguousarray(matrix, kind)).to_frame())
 
 
 def _check_cells(table: pl.DataFrame) -> None:
@@ -98,7 +116,7 @@ def load_tables(paths: Sequence[PathLike], options: ReadOptions) -> Loaded:
         return parts[0]
     spelling: dict[str, str] = {}
     tables = [_respelled(part.table, spelling) for part in parts]
-    whole = Loaded(pl.DataFrame(), parts[0].dialect)
+    whole = Loaded(pl.DataFrame(), parts[0].dialect, sequences=all(part.sequences for part in parts))
     names = list(dict.fromkeys(name for table in tables for name in table.columns))
     for path, part, table in zip(paths, parts, tables, strict=True):
         whole.notes += part.notes

@@ -9,7 +9,7 @@ from typing import BinaryIO, cast
 import polars as pl
 
 from strsim.errors import OptionError
-from strsim.files import formulas
+from strsim.files import fasta, formulas
 from strsim.files.atomic import replacing
 from strsim.files.loaded import Dialect
 from strsim.files.sources import PathLike, suffix_of
@@ -18,6 +18,7 @@ FORMATS = {
     **dict.fromkeys((".csv", ".txt", ""), "csv"),
     **dict.fromkeys((".tsv", ".tab"), "tsv"),
     **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
+    **dict.fromkeys(fasta.SUFFIXES, "fasta"),
     ".json": "json",
     ".parquet": "parquet",
     ".xlsx": "xlsx",
@@ -64,6 +65,8 @@ def write_parts(
 def _write_whole(table: pl.DataFrame, kind: str, file: BinaryIO) -> None:
     if kind == "parquet":
         table.write_parquet(_Sink(file))  # type: ignore[arg-type]
+    elif kind == "fasta":
+        fasta.write_fasta(table, file)
     elif kind == "json":
         file.write(_without_bytes(table).write_json().encode())
     else:

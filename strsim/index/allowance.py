@@ -6,7 +6,7 @@ import numpy as np
 
 from strsim.arrays import Floats, Ints
 from strsim.core.criterion import Criterion
-from strsim.core.measures import Edits, Scale
+from strsim.core.measure import Edits, Scale
 
 SLACK = 1e-9  # in floats (1 - 0.9) * 20 falls short of 2, which would lose an exact tie
 LONGEST_DISTANCE = 1 << 28
@@ -24,6 +24,7 @@ class Allowance:
     @classmethod
     def of(cls, criterion: Criterion) -> "Allowance":
         edits, threshold = criterion.measure.edits, criterion.threshold
+        assert edits
         if criterion.max_distance is not None:
             return cls(edits, fixed=min(criterion.max_distance, LONGEST_DISTANCE) + SLACK)
         match criterion.measure.scale:
@@ -31,7 +32,13 @@ class Allowance:
                 return cls(edits, per_sum=1 - threshold)
             case Scale.UNION:
                 return cls(edits, per_sum=(1 - threshold) / (1 + threshold))
-            case Scale.LONGER:
+            case Scale.GEOMETRIC:  # over the lengths in reach, the root lies above its chord, so this is a bound
+                return cls(
+                    edits,
+                    per_sum=(1 - threshold) / (1 + threshold),
+                    per_longer=2 * threshold * (1 - threshold) / (1 + threshold),
+                )
+            case _:
                 return cls(edits, per_longer=1 - threshold)
 
     @property
@@ -41,7 +48,7 @@ class Allowance:
     @property
     def symbols_per_edit(self) -> int:
         """A substitution takes one symbol away and brings another."""
-        return 2 if self.edits in (Edits.LEVENSHTEIN, Edits.SUBSTITUTIONS) else 1
+        return 1 if self.edits in (Edits.INDELS, Edits.UNSHARED_GRAMS) else 2
 
     def between(self, a: Ints | int, b: Ints) -> Ints:
         """The most edits that two strings can be apart and still qualify, or -1 if their lengths rule it out."""
@@ -52,8 +59,18 @@ class Allowance:
         return np.where(gap <= (0 if self.edits is Edits.SUBSTITUTIONS else allowed), allowed, -1)
 
 
-def similarities(scale: Scale, distances: Ints, a: Ints, b: Ints) -> Floats:
+def similarities(scale: Scale | None, distances: Ints, a: Ints, b: Ints) -> Floats:
     """One division of whole numbers, so that 66 of 100 equals the threshold 0.66 to the last bit."""
-    size = np.maximum(a, b) if scale is Scale.LONGER else a + b
-    scores: Floats = np.maximum(size - distances, 0) / (size + distances if scale is Scale.UNION else size)
-    return scores
+    top, bottom = a + b - distances, a + b  # for sets, the top is twice what they share
+    match scale:
+        case Scale.LONGER:
+            top, bottom = np.maximum(np.maximum(a, b) - distances, 0), np.maximum(a, b)
+        case Scale.UNION:
+            bottom = bottom + distances
+        case Scale.GEOMETRIC:
+            bottom = 2 * np.sqrt(a.astype(np.float64) * b)
+        case Scale.SMALLER:
+            bottom = 2 * np.minimum(a, b)
+        case Scale.INSIDE | Scale.AROUND:
+            return (top == 2 * (a if scale is Scale.INSIDE else b)).astype(np.float64)
+    return np.divide(top, bottom, out=(a == b).astype(np.float64), where=bottom > 0)

@@ -7,8 +7,11 @@ import numpy as np
 import polars as pl
 
 from strsim.arrays import Ints, distinct, offsets_of, pair_codes, split_codes, spread
+from strsim.core.criterion import Criterion
+from strsim.core.fuzzy import WORD
 from strsim.index import _pack_kernels as kernels
 
+BETWEEN_ITEMS = "\x1f"  # a set travels as one string
 PAST_UNICODE = 0x110000  # pads a string that is shorter than a gram
 
 
@@ -89,3 +92,30 @@ class GramPacker:
         strange = np.append(known, -1)[ids] != codes
         ids[strange] = len(known) + np.unique(codes[strange], return_inverse=True)[1]
         return ids
+
+
+class ItemPacker:
+    """One symbol for each word, or for each item of a set."""
+
+    def __init__(self, pattern: str, as_set: bool) -> None:
+        self._pattern, self._as_set = pattern, as_set
+        self._known: pl.Series | None = None
+
+    def pack(self, values: pl.Series) -> Packed:
+        lists = values.str.extract_all(self._pattern)
+        lists = lists.list.unique().list.sort() if self._as_set else lists
+        items = lists.explode()
+        if self._known is None:
+            self._known = items.unique().sort()
+        stranger = len(self._known)
+        symbols = items.replace_strict(self._known, np.arange(stranger), default=stranger, return_dtype=pl.UInt32)
+        return Packed(
+            symbols.to_numpy().astype(_symbol_type(stranger + 1)), offsets_of(lists.list.len().to_numpy()), stranger + 1
+        )
+
+
+def packer_for(criterion: Criterion) -> CharacterPacker | GramPacker | ItemPacker:
+    measure = criterion.measure
+    if measure.kind == "text":
+        return CharacterPacker() if measure.counter else GramPacker(criterion.options.ngram)
+    return ItemPacker(WORD if measure.kind == "words" else f"[^{BETWEEN_ITEMS}]+", as_set=not measure.counter)

@@ -11,7 +11,7 @@ import numpy as np
 from llvmlite import binding
 
 from strsim.arrays import Ints, batches, evenly
-from strsim.core.measures import Edits
+from strsim.core.measure import Edits
 from strsim.index import sweeps
 from strsim.index.allowance import Allowance
 from strsim.index.packing import Packed
@@ -80,7 +80,7 @@ def plan(
         return sweeps.jobs(
             search, tier, everything, JOB_COST * estimate.pairs / estimate.costs.get(route, estimate.pairs / 5 + 1)
         )
-    if route == "segments":
+    if route == "segments" and search.allowance.edits is not Edits.OTHER:
         return Segments(search, tier, np.arange(tier.targets.start, tier.targets.stop)).jobs()
     queries = np.arange(tier.queries.start, tier.queries.stop)
     parts = batches(estimate.window_sizes, JOB_COST / estimate.cost_per_pair)
@@ -152,8 +152,8 @@ class _Estimate:
         cost = (tier.targets.stop - tier.targets.start) * (tier.edits + 1) * POSTING_COST
         lookups = lookups_per_query(search, tier)
         cost += (tier.queries.stop - tier.queries.start) * lookups * LOOKUP_COST
-        if cost >= to_beat:
-            return cost
+        if cost >= to_beat or search.allowance.edits is Edits.OTHER:  # a swap can touch two segments
+            return np.inf
         route = Segments(search, tier, self.targets)
         queries = self.queries[:: int(len(self.queries) * lookups / SAMPLE_LOOKUPS) + 1]
         scale = self.scale * len(self.queries) / len(queries)

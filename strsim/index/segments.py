@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from strsim.arrays import Ints, pair_codes, slices
-from strsim.core.measures import Edits
+from strsim.core.measure import Edits
 from strsim.index import _bucket_kernels as kernels
 from strsim.index.search import Found, Job, Probes, Search, Tier, joined
 

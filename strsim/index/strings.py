@@ -1,8 +1,6 @@
 """An index of strings that finds, exactly, those near a query or near each other."""
 
 from collections.abc import Iterator
-from copy import copy
-from dataclasses import dataclass
 from functools import cached_property
 from operator import call
 
@@ -10,13 +8,16 @@ import numpy as np
 import polars as pl
 
 from strsim import limits
-from strsim.arrays import Floats, Ints, evenly, pair_codes
+from strsim.arrays import Ints, evenly, pair_codes
 from strsim.core.criterion import Criterion
+from strsim.core.measure import Edits, Scale
 from strsim.index import planner
 from strsim.index.allowance import Allowance, similarities
-from strsim.index.packing import CharacterPacker, GramPacker, Packed
+from strsim.index.base import PAIRS_PER_BATCH, Index, NearPairs, while_they_fit
+from strsim.index.packing import CharacterPacker, Packed, packer_for
 from strsim.index.search import Found, Postings, Search, Tier, joined, length_windows
 from strsim.index.signatures import SymbolStatistics, sign
+from strsim.index.text_spaces import RapidFuzzSpace
 from strsim.index.verification import distances
 from strsim.parallel import run_chunks
 
@@ -24,84 +25,71 @@ SAMPLE_SIZE = 1500
 SAMPLE_SYMBOLS = 200_000
 FEWEST_TO_EXTRAPOLATE = 50
 OFTEN_SWEPT = 0.83
-PAIRS_PER_BATCH = 1_000_000
 
 
-@dataclass(frozen=True)
-class NearPairs:
-    """Positions in the queries and in the indexed values."""
-
-    left: Ints
-    right: Ints
-    distances: Ints
-    scores: Floats
-
-    def closeness(self, criterion: Criterion) -> Floats:
-        return self.scores if criterion.max_distance is None else -self.distances.astype(np.float64)
-
-
-def packer_for(criterion: Criterion) -> CharacterPacker | GramPacker:
-    return CharacterPacker() if criterion.measure.counts_edits else GramPacker(criterion.ngram)
-
-
-class StringIndex:
-    """Build once, then search from any number of threads. Values are neither null nor empty."""
-
+class StringIndex(Index):
     def __init__(self, values: pl.Series, criterion: Criterion, workers: int | None = None) -> None:
-        self.criterion, self._workers = criterion, workers
-        self._allowance = Allowance.of(criterion)
+        self.criterion, self._values, self._workers = criterion, values, workers
         self._packer = packer_for(criterion)
         self._targets, self._order = self._by_length(values)
         self._statistics = SymbolStatistics(self._targets)
         self._words = planner.choose_width(self._targets, self._statistics, self._allowance)
         self._signatures = self._sign(self._targets)
-        if criterion.measure.counts_edits and criterion.max_distance is None and criterion.threshold < OFTEN_SWEPT:
+        if criterion.measure.counter and criterion.max_distance is None and criterion.threshold < OFTEN_SWEPT:
             # With like signatures side by side, fewer blocks hold a candidate.
             alike = np.argsort(pair_codes(self._lengths, self._signatures[:, 0] & 0xFFF), kind="stable")
             self._order, self._signatures = self._order[alike], self._signatures[alike]
             self._targets = self._packer.pack(values.gather(self._order))
         self._postings = Postings.of(np.arange(len(values), dtype=np.int32), self._signatures, self._targets.lengths)
 
-    def with_criterion(self, criterion: Criterion) -> "StringIndex":
-        """The same index, at another threshold of the same measure."""
-        if criterion == self.criterion:
-            return self
-        other = copy(self)
-        other.criterion, other._allowance = criterion, Allowance.of(criterion)
-        return other
+    @property
+    def _allowance(self) -> Allowance:
+        return Allowance.of(self.criterion)
 
     def near(self, queries: pl.Series | None = None, *, route: planner.Route | None = None) -> NearPairs:
-        """Every pair within the criterion, in no stated order. With no queries, each pair of indexed values once."""
         search, order, tiers = self._search(queries)
         limits.check_pair_count(self._estimate(search))
-        return self._scored(search, order, joined(_while_they_fit(self._found(search, tiers, route))))
+        return NearPairs.joined(while_they_fit(self._batches(queries, search, order, tiers, route)))
 
     def stream(self, queries: pl.Series | None = None) -> Iterator[NearPairs]:
-        """The same pairs in batches, in an order that is the same on every run, so that they need not fit in memory."""
-        search, order, tiers = self._search(queries)
+        return self._batches(queries, *self._search(queries), None)
+
+    def _batches(
+        self, queries: pl.Series | None, search: Search, order: Ints, tiers: list[Tier], route: planner.Route | None
+    ) -> Iterator[NearPairs]:
         waiting: list[Found] = []
-        for part in self._found(search, tiers, None):
+        for part in self._found(search, tiers, route):
             waiting.append(part)
             if sum(found.shape[1] for found in waiting) >= PAIRS_PER_BATCH or len(waiting) > 200:
-                yield self._scored(search, order, joined(waiting))
+                yield self._scored(queries, search, order, joined(waiting))
                 waiting = []
-        yield self._scored(search, order, joined(waiting))
+        yield self._scored(queries, search, order, joined(waiting))
 
     def _found(self, search: Search, tiers: list[Tier], route: planner.Route | None) -> Iterator[Found]:
         jobs = [job for tier in tiers for job in planner.plan(search, tier, self._statistics, self._postings, route)]
         return run_chunks(call, jobs, self._workers, "Finding pairs")
 
-    def _scored(self, search: Search, order: Ints, found: Found) -> NearPairs:
+    def _scored(self, queries: pl.Series | None, search: Search, order: Ints, found: Found) -> NearPairs:
         left, right, edits = found
-        scores = similarities(self.criterion.measure.scale, edits, search.queries.lengths[left], self._lengths[right])
-        return NearPairs(order[left], self._order[right], edits, scores)
+        measure = self.criterion.measure
+        if measure.edits is Edits.OTHER:
+            return self._counted(queries, order[left], self._order[right]).within(self.criterion)
+        scores = similarities(measure.scale, edits, search.queries.lengths[left], self._lengths[right])
+        near = NearPairs(order[left], self._order[right], edits, scores)
+        return near.within(self.criterion) if measure.scale is Scale.GEOMETRIC else near
 
-    def expected_pairs(self) -> float:
-        """About how many pairs `near()` would find, or 0 if they are few."""
-        return self._estimate(self._search(None)[0])
+    def _counted(self, queries: pl.Series | None, left: Ints, right: Ints) -> NearPairs:
+        """By the measure itself, where the kernels only bound it."""
+        space, rows = RapidFuzzSpace(self.criterion), np.arange(len(left))
+        ours, theirs = (self._values if queries is None else queries).gather(left), self._values.gather(right)
+        return NearPairs(left, right, *space.measured(space.prepare(ours), space.prepare(theirs), rows, rows))
+
+    def expected_pairs(self, queries: pl.Series | None = None) -> float:
+        return self._estimate(self._search(queries)[0])
 
     def compare(self, left: Ints, right: Ints) -> NearPairs:
-        """The distance and the score of listed pairs of indexed values, however far apart they are."""
+        if self.criterion.measure.edits is Edits.OTHER:
+            return self._counted(None, left, right)
         a, b = self._place[left], self._place[right]
         edits = distances(self._allowance.edits, self._targets, self._targets, a, b)
         scores = similarities(self.criterion.measure.scale, edits, self._lengths[a], self._lengths[b])
@@ -139,7 +127,7 @@ class StringIndex:
 
     def _by_length(self, values: pl.Series) -> tuple[Packed, Ints]:
         """The values packed from shortest to longest, and the position that each came from."""
-        if self.criterion.measure.counts_edits:
+        if isinstance(self._packer, CharacterPacker):
             order = _rising(values.str.len_chars().to_numpy())
             return self._packer.pack(values.gather(order)), order
         packed = self._packer.pack(values)
@@ -148,16 +136,6 @@ class StringIndex:
 
     def _sign(self, packed: Packed) -> Ints:
         return sign(packed, np.arange(len(packed), dtype=np.int32), self._statistics, self._words, self._workers)
-
-
-def _while_they_fit(parts: Iterator[Found]) -> Iterator[Found]:
-    count, next_check = 0, limits.PAIRS_THAT_ALWAYS_FIT
-    for part in parts:
-        count += part.shape[1]
-        if count > next_check:
-            limits.check_pair_count(count)
-            next_check = count + count // 10
-        yield part
 
 
 def _rising(lengths: Ints) -> Ints:

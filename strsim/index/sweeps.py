@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from strsim.arrays import slices
-from strsim.core.measures import Edits
+from strsim.core.measure import Edits
 from strsim.index import _scan_kernels as kernels
 from strsim.index.search import Found, Job, Postings, Search, Tier, joined, runs
 from strsim.lanes import BLOCK, aligned_zeros

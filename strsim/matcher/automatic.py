@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from strsim.arrays import Bools, Floats, Groups, Ints, distinct, evenly, pair_codes, slices, split_codes
+from strsim.clusters import run_shared
 from strsim.core.criterion import Criterion
 from strsim.index.strings import StringIndex
 from strsim.matcher import calibration
@@ -177,11 +178,16 @@ class AutoComparer:
 
     def _scored(self, codes: Ints, workers: int | None, stage: str = "") -> Floats:
         chunks = [codes[part] for part in self._chunks(len(codes))]
-        scored = run_chunks(lambda chunk: self.agreement(*split_codes(chunk)).likeness, chunks, workers, stage)
+        scored = run_shared(_likeness, (self.model, self._vectors), chunks, workers, stage)
         return np.concatenate(list(scored), dtype=np.float32)
 
     def _chunks(self, pairs: int) -> list[slice]:
         return slices(pairs, CELLS_PER_CHUNK // len(self.model.fields)) or [slice(0)]
+
+
+def _likeness(job: tuple[Model, Vectors], codes: Ints) -> Floats:
+    model, vectors = job
+    return agreement(model.fields, model.containment, vectors, vectors, *split_codes(codes)).likeness
 
 
 def _unordered(left: Ints, right: Ints) -> Ints:

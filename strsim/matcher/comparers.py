@@ -3,11 +3,12 @@
 from copy import copy
 from typing import Protocol
 
+import numpy as np
 import polars as pl
 
 from strsim.arrays import Floats, Ints
 from strsim.core.criterion import Criterion
-from strsim.index.strings import StringIndex
+from strsim.index.shards import build_index
 from strsim.matcher.edges import Edges
 from strsim.matcher.keys import distinct_keys
 from strsim.matcher.likeness import Agreement, two_decimals
@@ -65,7 +66,7 @@ class MeasureComparer:
         distinct = distinct_keys(keys)
         self.warnings: list[str] = []
         self.key_of_row, self.criterion = distinct.of_row, criterion
-        self._index = StringIndex(distinct.values, criterion, workers)
+        self._index = build_index(distinct.values, criterion, workers)
 
     @property
     def cut(self) -> float:
@@ -98,7 +99,7 @@ class MeasureComparer:
         return self._index.compare(left, right).closeness(self.criterion)
 
     def score(self, left: Ints, right: Ints) -> Floats:
-        return self._index.compare(left, right).scores
+        return np.nan_to_num(self._index.compare(left, right).scores)
 
     def reasons(self, left: Ints, right: Ints) -> pl.Series:
         return f"{self.criterion.measure.name} " + two_decimals(self.score(left, right))

@@ -12,13 +12,15 @@ import polars as pl
 
 from strsim.arrays import Bools, Floats, Ints, slices
 from strsim.core.criterion import Criterion
-from strsim.index.strings import StringIndex
+from strsim.index.base import Index
+from strsim.index.shards import build_index
 from strsim.matcher import linking
 from strsim.matcher.edges import best_of_each
 from strsim.matcher.fields import Cleaning, Field
 from strsim.matcher.keys import distinct_keys
 from strsim.matcher.likeness import Agreement, reasons, two_decimals
 from strsim.matcher.linking import AutoTargets, Candidates
+from strsim.matcher.measured import measured_values
 from strsim.matcher.records import Records, keyed, prepare_sides, with_weights
 from strsim.matcher.vectors import Vectors
 from strsim.wording import counted
@@ -62,7 +64,7 @@ class MeasureFinder:
     criterion: Criterion
     cleaning: Cleaning
     key_of_row: Ints
-    segments: tuple[tuple[int, StringIndex], ...]  # each with the number of its first key
+    segments: tuple[tuple[int, Index], ...]  # each with the number of its first key
     workers: int | None
     misses: bool  # whether the index is tuned for finding near misses too
 
@@ -78,11 +80,11 @@ class MeasureFinder:
         return cls(criterion, cleaning, np.zeros(0, np.int32), (), workers, misses).extended(columns)
 
     def extended(self, columns: Sequence[pl.Series]) -> Self:
-        keys = distinct_keys(self.cleaning.joined_keys(columns), ordered=False)
+        keys = distinct_keys(measured_values(columns, self.criterion, self.cleaning), ordered=False)
         count = int(self.key_of_row.max(initial=-1)) + 1
         segment = (
             count,
-            StringIndex(keys.values, self.criterion.widened() if self.misses else self.criterion, self.workers),
+            build_index(keys.values, self.criterion.widened() if self.misses else self.criterion, self.workers),
         )
         return replace(
             self, key_of_row=_stacked(self.key_of_row, count, keys.of_row), segments=(*self.segments, segment)
@@ -97,7 +99,7 @@ class MeasureFinder:
         return 1 if self.criterion.max_distance is None else 0
 
     def find(self, columns: Sequence[pl.Series], request: Request) -> Hits:
-        keys = distinct_keys(self.cleaning.joined_keys(columns), ordered=False)
+        keys = distinct_keys(measured_values(columns, self.criterion, self.cleaning), ordered=False)
         criterion = self.criterion.widened() if request.misses else self.criterion
         found: list[np.ndarray] = [np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0), np.zeros(0)]
         for first, index in self.segments:

@@ -7,7 +7,9 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Groups, Ints
+from strsim.arrays import Groups, Ints, slices
+
+ROWS_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Keys:
 
 def distinct_keys(keys: pl.Series, *, ordered: bool = True) -> Keys:
     """Null is no key. Ordered keys are sorted, so that ties broken by key number do not depend on row order."""
+    if keys.dtype.is_nested():
+        return _distinct_vectors(keys, ordered)
     if ordered:
         of_row = keys.rank("dense").cast(pl.Int32).fill_null(0).to_numpy() - 1
         filled = np.flatnonzero(of_row >= 0)
@@ -36,6 +40,20 @@ def distinct_keys(keys: pl.Series, *, ordered: bool = True) -> Keys:
     is_first = (first == np.arange(len(keys))) & filled
     numbers = np.cumsum(is_first, dtype=np.int32) - 1
     return Keys(keys.filter(is_first), np.where(filled, numbers[first], np.int32(-1)))
+
+
+def _distinct_vectors(vectors: pl.Series, ordered: bool) -> Keys:
+    """Unordered, each row is its own key, since equal vectors are rare and need not score 1."""
+    filled = vectors.is_not_null().to_numpy()
+    values, numbers = vectors.drop_nulls(), np.arange(filled.sum())
+    if ordered and len(values):
+        matrix = np.ascontiguousarray(values.to_numpy())
+        rows = matrix.view(f"V{matrix.strides[0]}").ravel()
+        order, is_first = np.argsort(rows, kind="stable"), np.ones(len(rows), np.bool_)
+        for part in slices(len(rows) - 1, ROWS_AT_ONCE):
+            is_first[1:][part] = rows[order[1:][part]] != rows[order[part]]
+        numbers[order], values = np.cumsum(is_first) - 1, values.gather(order[is_first])
+    return Keys(values, np.append(numbers, -1)[np.where(filled, np.cumsum(filled) - 1, -1)].astype(np.int32))
 
 
 def joined(columns: Sequence[pl.Series], separator: str = " ") -> pl.Series:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from strsim.arrays import Floats, Ints, distinct, evenly, slices
+from strsim.clusters import run_shared
 from strsim.matcher import calibration, ranker
 from strsim.matcher.clues import CONFLICT, CONTAINMENT, LIKENESS, clues
 from strsim.matcher.edges import Edges, best_of_each
@@ -17,7 +18,6 @@ from strsim.matcher.likeness import Agreement, agreement
 from strsim.matcher.neighbours import Effort, NeighbourIndex
 from strsim.matcher.records import Records, mean_information
 from strsim.matcher.vectors import Vectors, spread_for
-from strsim.parallel import run_chunks
 
 MOST_CANDIDATES, KEPT_CANDIDATES, OWN_NEIGHBOURS = 20, 6, 3
 CELLS_PER_CHUNK = 40_000
@@ -100,12 +100,9 @@ class AutoTargets:
         return agreement(self.fields, CONTAINMENT, vectors, self.vectors, left, right)
 
     def _judged(self, vectors: Vectors, near: Edges, stage: str = "") -> Floats:
-        def judge(part: slice) -> Floats:
-            found = clues(self.fields, vectors, self.vectors, near.left[part], near.right[part])
-            return np.stack([ranker.network("pair")(found), found[:, LIKENESS], found[:, CONFLICT]])
-
-        chunks = slices(len(near.left), CELLS_PER_CHUNK // len(self.fields)) or [slice(0)]
-        return np.concatenate(list(run_chunks(judge, chunks, self._workers, stage)), axis=1)
+        parts = slices(len(near.left), CELLS_PER_CHUNK // len(self.fields)) or [slice(0)]
+        chunks, job = [(near.left[part], near.right[part]) for part in parts], (self.fields, vectors, self.vectors)
+        return np.concatenate(list(run_shared(_judge, job, chunks, self._workers, stage)), axis=1)
 
     def _vectors(self, encoded: Encoded) -> Vectors:
         weights = np.array([field.weight for field in self.fields])
@@ -119,6 +116,11 @@ class AutoTargets:
     @cached_property
     def _first_cells(self) -> Ints:
         return np.ascontiguousarray(self.records.cells[:, 0])
+
+
+def _judge(job: tuple[Sequence[Field], Vectors, Vectors], pairs: tuple[Ints, Ints]) -> Floats:
+    found = clues(*job, *pairs)
+    return np.stack([ranker.network("pair")(found), found[:, LIKENESS], found[:, CONFLICT]])
 
 
 def chances(found: Candidates, targets: int, *, together: bool, one_to_one: bool = False) -> Floats:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from strsim.arrays import Floats, Ints, slices
+from strsim.clusters import run_shared
 from strsim.matcher import _vector_kernels as kernels
 from strsim.matcher.edges import Edges
 from strsim.matcher.encoding import Frequencies
 from strsim.matcher.vectors import Vectors, zeros
-from strsim.parallel import run_chunks
 
 # Work in all is held to about these figures, until each record is down to its least share.
 POSTINGS_IN_ALL, FEWEST_POSTINGS, MOST_POSTINGS = 100_000_000, 120, 20_000
@@ -37,9 +37,9 @@ class NeighbourIndex:
         edges = np.zeros(len(counts) + 2, np.uint32)
         kernels.post(*source, edges[2:], np.zeros(0, np.int32))
         np.cumsum(edges, out=edges)
-        self._rows = np.empty(edges[-1] + 1, np.int32)
-        kernels.post(*source, edges[1:-1], self._rows)
-        self._edges = edges[:-1]
+        self.rows = np.empty(edges[-1] + 1, np.int32)
+        kernels.post(*source, edges[1:-1], self.rows)
+        self.edges = edges[:-1]
 
     def nearest(
         self, queries: Vectors, rows: Ints, places: Ints, effort: Effort, workers: int | None = None
@@ -48,24 +48,26 @@ class NeighbourIndex:
 
         `places` says where each row would stand among the targets, which are in sorted order.
         """
-        settings = effort.postings, max(effort.postings // 40, 4), int(queries is self.targets)
-
-        def search(part: slice) -> tuple[Ints, Ints, Floats, int]:
-            asked = rows[part].astype(np.int32)
-            found = np.empty((len(asked), SHORTLIST * effort.neighbours), np.int32)
-            lists = self._edges, self._rows, self.targets.inverse_norms
-            totals = zeros("totals", len(self.targets))
-            capped = kernels.neighbours(
-                queries.side, asked, places[part].astype(np.int32), *lists, settings, totals, found
-            )
-            cosines = np.full(found.shape, -1, np.float32)
-            query, rank = np.nonzero(found >= 0)
-            cosines[query, rank] = queries.cosines(self.targets, asked[query], found[query, rank])
-            order = np.argsort(-cosines, axis=1, kind="stable")[:, : effort.neighbours]
-            query, place = np.nonzero(np.take_along_axis(found, order, axis=1) >= 0)
-            rank = order[query, place]
-            return asked[query], found[query, rank], cosines[query, rank], capped
-
-        chunks = slices(len(rows), POSTINGS_PER_CHUNK // effort.postings + 1) or [slice(0)]
-        *columns, capped = zip(*run_chunks(search, chunks, workers, "Finding candidates"), strict=True)
+        parts = slices(len(rows), POSTINGS_PER_CHUNK // effort.postings + 1) or [slice(0)]
+        chunks = [(rows[part].astype(np.int32), places[part].astype(np.int32)) for part in parts]
+        *columns, capped = zip(
+            *run_shared(_search, (self, queries, effort), chunks, workers, "Finding candidates"), strict=True
+        )
         return Edges(*map(np.concatenate, columns)), sum(capped)
+
+
+def _search(job: tuple[NeighbourIndex, Vectors, Effort], chunk: tuple[Ints, Ints]) -> tuple[Ints, Ints, Floats, int]:
+    (index, queries, effort), (asked, places) = job, chunk
+    settings = effort.postings, max(effort.postings // 40, 4), int(queries is index.targets)
+    found = np.empty((len(asked), SHORTLIST * effort.neighbours), np.int32)
+    lists = index.edges, index.rows, index.targets.inverse_norms
+    capped = kernels.neighbours(
+        queries.side, asked, places, *lists, settings, zeros("totals", len(index.targets)), found
+    )
+    cosines = np.full(found.shape, -1, np.float32)
+    query, rank = np.nonzero(found >= 0)
+    cosines[query, rank] = queries.cosines(index.targets, asked[query], found[query, rank])
+    order = np.argsort(-cosines, axis=1, kind="stable")[:, : effort.neighbours]
+    query, place = np.nonzero(np.take_along_axis(found, order, axis=1) >= 0)
+    rank = order[query, place]
+    return asked[query], found[query, rank], cosines[query, rank], capped

@@ -10,6 +10,7 @@ from strsim.arrays import evenly
 from strsim.errors import OptionError
 from strsim.matcher.fields import MOST_FIELDS, Cleaning
 from strsim.matcher.keys import joined
+from strsim.records.selection import compared_columns
 from strsim.records.tables import as_text_column, is_comparable
 from strsim.text.names import Names, as_list, find_columns, folded
 from strsim.wording import listed, quoted
@@ -42,6 +43,7 @@ def pair_columns(
     right_on: Names,
     left_out: Sequence[Sequence[str]],
     cleaning: Cleaning,
+    kind: str,
 ) -> list[ColumnPair]:
     """As the user said, or else by name and then by content. `left_out` has the excluded columns of each side."""
     if as_list(columns) and (as_list(left_on) or as_list(right_on)):
@@ -50,6 +52,10 @@ def pair_columns(
         [name for name in find_columns(as_list(typed) or columns, table.columns) if name not in out]
         for typed, table, out in zip((left_on, right_on), tables, left_out, strict=True)
     )
+    if kind in ("sets", "vectors") and not (left and right):
+        sides = zip((left, right), tables, left_out, strict=True)
+        left, right = (named or compared_columns(table, None, out, None, kind) for named, table, out in sides)
+        right = left if sorted(left) == sorted(right) else right
     if left and right:
         if len(left) == len(right):
             return [ColumnPair((a,), (b,)) for a, b in zip(left, right, strict=True)]

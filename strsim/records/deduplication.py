@@ -1,6 +1,6 @@
 """Groups the rows of a table that describe the same thing."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
@@ -8,17 +8,20 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Ints
-from strsim.errors import check_choice
+from strsim.arrays import Bools, Ints
+from strsim.clusters import running_on
+from strsim.errors import OptionError, check_choice
 from strsim.matcher.automatic import AutoComparer
 from strsim.matcher.clustering import LARGEST_GROUP
 from strsim.matcher.comparers import Comparer, MeasureComparer
 from strsim.matcher.constraints import Constraints, Nodes
+from strsim.matcher.measured import measured_values, settled
 from strsim.matcher.records import prepare
 from strsim.records import survivors
 from strsim.records.column_pairs import ColumnPair
 from strsim.records.decisions import Decisions, read_decisions, within_one_table
 from strsim.records.explaining import describe_fields, describe_threshold
+from strsim.records.frames import like_input
 from strsim.records.grouping import Grouping
 from strsim.records.identities import row_ids
 from strsim.records.inspection import Inspection, Side
@@ -26,7 +29,8 @@ from strsim.records.lasting import lasting_ids
 from strsim.records.models import Rules, load_rules
 from strsim.records.selection import compared_columns, exact_labels, with_added
 from strsim.records.settings import Settings
-from strsim.records.tables import as_table, as_text_column, table_or_file
+from strsim.records.tables import as_table, table_or_file
+from strsim.records.values import implied_kind, measured_columns, shown
 from strsim.text.names import Names, as_list, find_column, find_columns
 from strsim.wording import counted, listed
 
@@ -35,14 +39,14 @@ KEEP = ("all", "canonical", "duplicates", "merged")
 
 @dataclass(frozen=True)
 class DedupeResult:
-    table: pl.DataFrame
+    table: Any  # a Polars frame, or a pandas one if that is what came in
     rows: int
     clusters: int  # a row that is alone counts as one
     notes: list[str]  # what was compared, and how
     warnings: list[str]  # what was given up
     model: dict[str, Any] | None  # what the automatic mode chose, as it is saved
     changes: pl.DataFrame | None  # the merges and splits since `previous`
-    _dropped: Callable[[], pl.DataFrame] = field(repr=False)
+    _dropped: Callable[[], Any] = field(repr=False)
     _inspect: Callable[[], Inspection] = field(repr=False)
 
     @property
@@ -51,7 +55,7 @@ class DedupeResult:
         return self.rows - self.clusters
 
     @property
-    def dropped(self) -> pl.DataFrame:
+    def dropped(self) -> Any:
         """Those rows."""
         return self._dropped()
 
@@ -70,7 +74,11 @@ def dedupe(
     measure: str = "auto",
     threshold: float | None = None,
     max_distance: float | None = None,
+    as_: str | None = None,
     ngram: int = 2,
+    weights: Sequence[int] | None = None,
+    p: float = 2,
+    center: float | None = None,
     normalize: str = "standard",
     missing: Iterable[str] | None = None,
     strict: bool = False,
@@ -84,6 +92,7 @@ def dedupe(
     previous: Any = None,
     model: Any = None,
     workers: int | None = None,
+    executor: Any = None,
 ) -> DedupeResult:
     """Every row and column as it came in, then each row's cluster.
 
@@ -93,17 +102,25 @@ def dedupe(
     [1, 2, 1]
     """
     check_choice("keep", keep, KEEP)
+    given, table = table, as_table(table)
     settings = Settings.parse(
-        measure, threshold, max_distance, ngram, normalize, missing, strict, loose, synonyms, ignore_words
+        *(measure, threshold, max_distance, ngram, normalize, missing, strict, loose, synonyms, ignore_words),
+        kind=implied_kind(as_, measure, table, columns),
+        weights=weights,
+        p=p,
+        center=center,
     )
-    table = as_table(table)
+    if settings.criterion and not settings.criterion.symmetric:
+        raise OptionError(
+            f"{settings.criterion.measure.name} is one-sided, so it cannot form clusters; use pairs or join"
+        )
     id = None if id is None else find_column(id, table.columns)
     rules = None if model is None else load_rules(model, "dedupe", settings, bool(as_list(columns)))
     if rules:
         settings, exact = replace(settings, cleaning=rules.cleaning), [*rules.exact, *as_list(exact)]
         names = [find_column(field.name, table.columns) for field in rules.model.fields]
     else:
-        names = compared_columns(table, columns, exclude, id)
+        names = compared_columns(table, columns, exclude, id, settings.kind)
     exact = find_columns(exact, table.columns)
     preferred = survivors.preference(table, names, prefer, settings.cleaning.missing)
     previous = None if previous is None else table_or_file(getattr(previous, "table", previous))
@@ -114,23 +131,34 @@ def dedupe(
         decided = read_decisions(decisions, ids, ids)
         constraints = within_one_table(decided, ids, constraints.exact)
 
-    values = [as_text_column(table.get_column(name)) for name in names]
-    comparer, values, notes = _comparer(values, settings, rules, bool(as_list(columns)), decided, workers)
-    nodes = Nodes(comparer, constraints)
-    grouping = Grouping(nodes, nodes.cluster(comparer.block(), workers), workers)
+    values = measured_columns([table.get_column(name) for name in names], settings.criterion)
+    with running_on(executor):
+        comparer, values, notes = _comparer(values, settings, rules, bool(as_list(columns)), decided, workers)
+        nodes = Nodes(comparer, constraints)
+        grouping = Grouping(nodes, nodes.cluster(comparer.block(), workers), workers)
     canonical = survivors.canonical_rows(grouping.cluster_of_row, values, grouping.scores, preferred)
-    names = [column.name for column in values]
+    names = names if settings.criterion else [column.name for column in values]
     lineage = None if previous is None else lasting_ids(previous, table, grouping.cluster_of_row, id, names)
     cluster_ids = lineage.ids[grouping.cluster_of_row] if lineage else grouping.cluster_of_row + 1
 
     is_canonical = canonical == np.arange(table.height)
-    added = _added_columns(grouping, cluster_ids, canonical, table.get_column(names[0]) if len(names) == 1 else None)
+    added = _added_columns(
+        grouping,
+        cluster_ids,
+        canonical,
+        table.get_column(names[0]) if len(names) == 1 and settings.kind != "vectors" else None,
+    )
     whole = kept = with_added(table, added)
     if keep == "merged":
         filled = survivors.with_gaps_filled(table, grouping.cluster_of_row, preferred, settings.cleaning.missing)
         kept = with_added(filled, added)
-    if keep != "all":
-        kept = kept.filter(grouping.sizes > 1 if keep == "duplicates" else is_canonical)
+    wanted = {"all": grouping.sizes > 0, "duplicates": grouping.sizes > 1}.get(keep, is_canonical)
+
+    def as_given(rows: pl.DataFrame, marks: Bools) -> Any:
+        changed = rows is not whole
+        return like_input(
+            rows if marks.all() else rows.filter(marks), [(given, table.width, np.flatnonzero(marks))], changed
+        )
 
     notes += [*decided.notes, *(lineage.notes if lineage else ())]
     warnings = [*comparer.warnings, *decided.warnings]
@@ -139,14 +167,14 @@ def dedupe(
     clusters = int(is_canonical.sum())
     totals = {"rows": table.height, "clusters": clusters, "duplicates": table.height - clusters}
     return DedupeResult(
-        kept,
+        as_given(kept, wanted),
         table.height,
         clusters,
         notes,
         warnings,
         _saved_form(comparer, settings, exact),
         lineage.changes if lineage else None,
-        lambda: whole.filter(~is_canonical),
+        lambda: as_given(whole, ~is_canonical),
         cache(
             lambda: grouping.inspect(
                 canonical, cluster_ids, Side(row_ids(table, id), values), totals, notes + warnings, decided
@@ -165,8 +193,11 @@ def _comparer(
 ) -> tuple[Comparer, list[pl.Series], list[str]]:
     """Also the columns that it uses, and what a summary should say of it."""
     if settings.criterion:
-        comparer = MeasureComparer(settings.cleaning.joined_keys(values), settings.criterion, workers)
-        return comparer, values, [f"compared {listed(column.name for column in values)} by {settings.criterion}"]
+        criterion, (keys,) = settled(
+            settings.criterion, [measured_values(values, settings.criterion, settings.cleaning)]
+        )
+        said = f"compared {listed(column.name for column in values)} by {criterion}"
+        return MeasureComparer(keys, criterion, workers), list(map(shown, values)), [said]
     records = prepare(values, settings.cleaning, rules.model.fields if rules else None, named, workers)
     auto = AutoComparer(records, rules.model if rules else None, workers)
     if settings.threshold is not None:

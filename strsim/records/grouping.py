@@ -12,9 +12,7 @@ from strsim.matcher.constraints import Nodes
 from strsim.matcher.edges import Edges
 from strsim.records import inspection
 from strsim.records.decisions import Decisions
-from strsim.records.inspection import Inspection, Side
-
-WORTH_A_LOOK = 0.02  # a score
+from strsim.records.inspection import WORTH_A_LOOK, Inspection, Side
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from strsim.arrays import Floats
 from strsim.matcher.likeness import Agreement
 
 MOST_GROUPS, MOST_ROWS_IN_A_GROUP, MOST_PAIRS, MOST_MISSES = 5000, 30, 15_000, 1000
+WORTH_A_LOOK = 0.02  # a score
 AUTO_LEVELS = (0.1, 0.2, 0.35, 0.7, 0.85, 0.95)
 MEASURE_STEPS = (-0.1, -0.05, -0.02, 0.02, 0.05, 0.1)
 

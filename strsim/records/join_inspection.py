@@ -8,10 +8,8 @@ from strsim.matcher.finders import AutoFinder, Finder, Hits
 from strsim.records import inspection
 from strsim.records.choosing import DECIDED, Choice, Offers
 from strsim.records.decisions import Decisions
-from strsim.records.inspection import Inspection, Side
+from strsim.records.inspection import WORTH_A_LOOK, Inspection, Side
 from strsim.records.join_table import reasons_for
-
-WORTH_A_LOOK = 0.02  # a score
 
 
 def inspect_join(

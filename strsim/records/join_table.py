@@ -32,8 +32,8 @@ def join_table(
     choice: Choice,
     how: str = "left",
     top: int = 1,
-) -> tuple[pl.DataFrame, Ints]:
-    """Also the left row behind each of its rows, or -1."""
+) -> tuple[pl.DataFrame, Ints, Ints]:
+    """Also the left and the right row behind each of its rows, or -1."""
     left, right = tables
     status = (choice.best >= 0) * (1 + choice.tied)
     wanted = {"inner": status > 0, "anti": status == 0}.get(how, status >= 0)
@@ -72,7 +72,7 @@ def join_table(
         taken = [*(other.name for other in columns), *right.columns]
         name = free_name(f"{column.name}_right", taken) if column.name in left.columns else column.name
         columns.append(column.gather(theirs).alias(name))
-    return with_added(pl.DataFrame(columns), added), rows
+    return with_added(pl.DataFrame(columns), added), rows, right_rows
 
 
 def _further(offers: Offers, hits: Hits, targets: Targets, choice: Choice, wanted: np.ndarray, top: int) -> Ints:

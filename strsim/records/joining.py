@@ -1,6 +1,6 @@
 """Matches the rows of one table to those of another."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
@@ -8,15 +8,18 @@ from typing import Any
 import polars as pl
 
 from strsim.arrays import Ints, pair_codes
+from strsim.clusters import running_on
 from strsim.errors import OptionError, check_choice
 from strsim.matcher.calibration import informed_threshold
 from strsim.matcher.constraints import Constraints
 from strsim.matcher.finders import AutoFinder, Finder, Hits, MeasureFinder, Request
+from strsim.matcher.measured import settled
 from strsim.matcher.model import Model
 from strsim.records.choosing import Targets, choose, choose_one_to_one, offers_from
 from strsim.records.column_pairs import ColumnPair, pair_columns, values_of
 from strsim.records.decisions import Decisions, between_tables, read_decisions
 from strsim.records.explaining import describe_fields
+from strsim.records.frames import like_input
 from strsim.records.identities import row_ids
 from strsim.records.inspection import Inspection, Side
 from strsim.records.join_inspection import inspect_join
@@ -25,13 +28,14 @@ from strsim.records.models import Rules, load_rules
 from strsim.records.selection import exact_labels, on_either_side
 from strsim.records.settings import Settings
 from strsim.records.tables import as_table, as_text_column
+from strsim.records.values import implied_kind, measured_columns, shown
 from strsim.text.names import Names, as_list, find_columns
 from strsim.wording import counted
 
 
 @dataclass(frozen=True)
 class JoinResult:
-    table: pl.DataFrame
+    table: Any  # a Polars frame, or a pandas one if the left table was
     matched: int
     ambiguous: int
     unmatched: int
@@ -67,7 +71,11 @@ def join(
     measure: str = "auto",
     threshold: float | None = None,
     max_distance: float | None = None,
+    as_: str | None = None,
     ngram: int = 2,
+    weights: Sequence[int] | None = None,
+    p: float = 2,
+    center: float | None = None,
     normalize: str = "standard",
     missing: Iterable[str] | None = None,
     strict: bool = False,
@@ -78,6 +86,7 @@ def join(
     decisions: Any = None,
     model: Any = None,
     workers: int | None = None,
+    executor: Any = None,
 ) -> JoinResult:
     """Each left row, then its best match in `right` or none.
 
@@ -88,10 +97,14 @@ def join(
     """
     check_choice("how", how, HOW)
     check_top(top)
-    settings = Settings.parse(
-        measure, threshold, max_distance, ngram, normalize, missing, strict, loose, synonyms, ignore_words
-    )
     tables = as_table(left), as_table(right)
+    settings = Settings.parse(
+        *(measure, threshold, max_distance, ngram, normalize, missing, strict, loose, synonyms, ignore_words),
+        kind=implied_kind(as_, measure, tables[0], as_list(left_on) or columns),
+        weights=weights,
+        p=p,
+        center=center,
+    )
     id_columns, excluded = on_either_side(id, tables), on_either_side(exclude, tables)
     named = columns, left_on, right_on
     rules = None if model is None else load_rules(model, "join", settings, any(map(as_list, named)))
@@ -99,8 +112,10 @@ def join(
         settings = replace(settings, cleaning=rules.cleaning, threshold=rules.model.threshold)
         pairs, exact = [_found_again(pair, tables) for pair in rules.columns], [*rules.exact, *as_list(exact)]
     else:
-        pairs = pair_columns(tables, *named, list(map(list.__add__, id_columns, excluded)), settings.cleaning)
-    asked, listed = (values_of(table, groups) for table, groups in zip(tables, zip(*pairs, strict=True), strict=True))
+        pairs = pair_columns(
+            tables, *named, list(map(list.__add__, id_columns, excluded)), settings.cleaning, settings.kind
+        )
+    settings, asked, listed = _compared(tables, pairs, settings)
 
     def ids() -> tuple[pl.Series, pl.Series]:
         return row_ids(tables[0], next(iter(id_columns[0]), None)), row_ids(tables[1], next(iter(id_columns[1]), None))
@@ -110,15 +125,16 @@ def join(
         decided = read_decisions(decisions, *(both := ids()))
         constraints = between_tables(decided, *both, constraints.exact, one_to_one)
 
-    finder: Finder
-    if settings.criterion:
-        finder = MeasureFinder.of(listed, settings.criterion, settings.cleaning, workers, runner_up)
-    else:
-        finder = AutoFinder.of(
-            listed, asked, settings.cleaning, settings.threshold, workers, rules.model.fields if rules else None
-        )
     wants_all = one_to_one or bool(constraints.exact) or decisions is not None
-    hits = finder.find(asked, Request(None if wants_all else top, runner_up, one_to_one))
+    finder: Finder
+    with running_on(executor):
+        if settings.criterion:
+            finder = MeasureFinder.of(listed, settings.criterion, settings.cleaning, workers, runner_up)
+        else:
+            fields = rules.model.fields if rules else None
+            finder = AutoFinder.of(listed, asked, settings.cleaning, settings.threshold, workers, fields)
+        hits = finder.find(asked, Request(None if wants_all else top, runner_up, one_to_one))
+    asked, listed = list(map(shown, asked)), list(map(shown, listed))
     if isinstance(finder, AutoFinder) and settings.threshold is None:
         finder = _informed(finder, hits, decided)
     targets, rows = Targets(finder, listed), tables[0].height
@@ -143,8 +159,22 @@ def join(
         sides = Side(left_ids, asked), Side(right_ids, listed)
         return inspect_join(finder, hits, offers, choice, sides, {"rows": rows} | totals, notes + warnings, decided)
 
-    table, _ = join_table(tables, targets, hits, offers, choice, how, top)
+    table, left_rows, right_rows = join_table(tables, targets, hits, offers, choice, how, top)
+    table = like_input(table, [(left, tables[0].width, left_rows), (right, tables[1].width, right_rows)])
     return JoinResult(table, taken - tied, tied, rows - taken, notes, warnings, saved, cache(inspect))
+
+
+def _compared(
+    tables: tuple[pl.DataFrame, pl.DataFrame], pairs: Sequence[ColumnPair], settings: Settings
+) -> tuple[Settings, list[pl.Series], list[pl.Series]]:
+    sides = list(zip(tables, zip(*pairs, strict=True), strict=True))
+    if settings.criterion is None or settings.kind == "text":
+        asked, listed = (values_of(table, groups) for table, groups in sides)
+        return settings, asked, listed
+    columns = ([table.get_column(name) for group in groups for name in group] for table, groups in sides)
+    asked, listed = (measured_columns(side, settings.criterion) for side in columns)
+    criterion, (asked[0], listed[0]) = settled(settings.criterion, [asked[0], listed[0]])
+    return replace(settings, criterion=criterion), asked, listed
 
 
 def _found_again(pair: ColumnPair, tables: tuple[pl.DataFrame, pl.DataFrame]) -> ColumnPair:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from strsim.errors import InputError
+from strsim.errors import InputError, OptionError
 from strsim.matcher.constraints import Constraints
 from strsim.matcher.finders import AutoFinder, Finder, MeasureFinder, Request
 from strsim.records.choosing import Targets, choose, offers_from
@@ -70,6 +70,8 @@ class Lookup:
         self._settings = Settings.parse(
             measure, threshold, max_distance, ngram, normalize, missing, strict, loose, synonyms, ignore_words
         )
+        if self._settings.kind != "text":
+            raise OptionError(f"a Lookup compares text; for {self._settings.kind} use join")
         table = as_table(table)
         self.columns = compared_columns(table, columns, exclude, id)
         if not as_list(columns):

@@ -10,16 +10,36 @@ from strsim.errors import InputError, OptionError
 from strsim.matcher.fields import Cleaning
 from strsim.matcher.keys import distinct_keys
 from strsim.records.tables import as_text_column, is_comparable
+from strsim.records.values import is_listed
 from strsim.text.names import Names, find_column, find_columns, folded, free_name, split_names
 
 
-def compared_columns(table: pl.DataFrame, columns: Names, exclude: Names, id: str | None) -> list[str]:
-    """Those named, or else all that hold text or numbers, less the excluded ones and the id."""
-    chosen = find_columns(columns, table.columns) or [column.name for column in table if is_comparable(column)]
+def compared_columns(
+    table: pl.DataFrame, columns: Names, exclude: Names, id: str | None, kind: str = "text"
+) -> list[str]:
+    """Those named, or else all that hold that kind of value, less the excluded ones and the id."""
+    chosen = find_columns(columns, table.columns) or _holding(table, kind)
     left_out = {*find_columns(exclude, table.columns), *([] if id is None else [find_column(id, table.columns)])}
     if not (chosen := [name for name in chosen if name not in left_out]):
         raise OptionError("no column is left to compare; name one that is neither excluded nor the id")
     return chosen
+
+
+def _holding(table: pl.DataFrame, kind: str) -> list[str]:
+    plain = [column for column in table if is_comparable(column)]
+    if kind in ("sets", "vectors") and (lists := [column.name for column in table if is_listed(column)]):
+        return lists
+    if kind == "vectors":
+        starts = (
+            (column.name, column.cast(pl.String).str.strip_chars().replace("", None).drop_nulls().head(50))
+            for column in plain
+        )
+        return [
+            name
+            for name, cells in starts
+            if cells.str.contains(r"^[\[(]?\s*[-+.\d][-+.\deE\s,;]*[\])]?$").sum() * 2 > len(cells)
+        ]
+    return [column.name for column in plain]
 
 
 def on_either_side(names: Names, tables: Sequence[pl.DataFrame]) -> list[list[str]]:

@@ -22,6 +22,10 @@ class Settings:
     threshold: float | None  # in the automatic mode, if the user chose one
     cleaning: Cleaning
 
+    @property
+    def kind(self) -> str:
+        return self.criterion.measure.kind if self.criterion else "text"
+
     @classmethod
     def parse(
         cls,
@@ -35,16 +39,18 @@ class Settings:
         loose: bool = False,
         synonyms: Any = None,
         ignore_words: Iterable[str] | None = None,
+        kind: str | None = None,
+        **options: Any,
     ) -> "Settings":
         check_choice("normalize mode", normalize, MODES)
         forms = lexicon.own_forms(_synonym_pairs(synonyms), as_list(ignore_words), normalize)
         cleaning = Cleaning(normalize, None if missing is None else tuple(as_list(missing)), forms)
         if strict + loose + (threshold is not None) > 1:
             raise OptionError("give only one of a threshold, strict and loose")
-        if measure.strip().lower() != AUTO:
+        if measure.strip().lower() != AUTO or kind not in (None, "text"):
             if strict or loose:
                 raise OptionError("strict and loose are for the automatic mode; with a measure, give a threshold")
-            return cls(Criterion.parse(measure, threshold, max_distance, ngram), None, cleaning)
+            return cls(Criterion.parse(measure, threshold, max_distance, kind, ngram=ngram, **options), None, cleaning)
         if max_distance is not None:
             raise OptionError("a maximum distance needs a measure that counts edits; add -m levenshtein")
         if threshold is not None:

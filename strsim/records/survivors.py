@@ -9,6 +9,7 @@ from strsim.arrays import Floats, Ints
 from strsim.errors import OptionError, check_choice
 from strsim.matcher.keys import joined
 from strsim.records.tables import as_text_column, is_comparable
+from strsim.records.values import shown
 from strsim.text.dates import as_dates
 from strsim.text.kinds import as_numbers
 from strsim.text.names import find_column
@@ -32,7 +33,9 @@ def preference(table: pl.DataFrame, compared: Sequence[str], prefer: str, placeh
         case "first" | "last":
             return np.arange(table.height) * (1.0 if rule == "first" else -1.0)
         case "longest":
-            lengths = (as_text_column(table.get_column(name)).str.strip_chars().str.len_chars() for name in compared)
+            lengths = (
+                as_text_column(shown(table.get_column(name))).str.strip_chars().str.len_chars() for name in compared
+            )
             return -np.array([length.fill_null(0) for length in lengths], np.float64).sum(axis=0)
         case "complete":
             return np.sum([gaps(column, placeholders).to_numpy() for column in table], axis=0, dtype=np.float64)

@@ -1,9 +1,12 @@
 """Whatever a caller passes as a column or a table, as Polars data."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
+from itertools import chain
+from numbers import Real
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from strsim import limits
@@ -21,11 +24,15 @@ def is_pandas(data: object) -> bool:
 def as_column(values: Any, name: str = "value") -> pl.Series:
     if isinstance(values, pl.Series):
         return values
+    if isinstance(values, np.ndarray) and values.ndim == 2 and values.dtype.kind in "biuf" and values.shape[1]:
+        return pl.Series(name, np.ascontiguousarray(values, np.float32 if values.dtype == np.float16 else None))
     if isinstance(values, str | bytes) or not isinstance(values, Iterable) or len(getattr(values, "shape", "1")) != 1:
         raise InputError(f"expected a list or one column of values, not {type(values).__name__}")
     if is_pandas(values):
         return _from_pandas(values, name)
     values = values if isinstance(values, list) else list(values)
+    if isinstance(next((value for value in values if value is not None), None), Set | list | tuple | np.ndarray):
+        return _from_collections(values, name)
     try:
         return pl.Series(name, values)
     except UnicodeError:
@@ -33,6 +40,17 @@ def as_column(values: Any, name: str = "value") -> pl.Series:
     except (TypeError, ValueError, OverflowError):
         # Mixed types, as when NaN marks the gaps among strings.
         return pl.Series(name, [None if value is None or value != value else str(value) for value in values], pl.String)
+
+
+def _from_collections(values: list[Any], name: str) -> pl.Series:
+    lists = [
+        None if v is None or isinstance(v, float) else v.tolist() if isinstance(v, np.ndarray) else list(v)
+        for v in values
+    ]
+    kinds = set(map(type, chain.from_iterable(filter(None, lists))))
+    if all(issubclass(kind, Real) for kind in kinds - {type(None)}):
+        return pl.Series(name, lists, pl.List(pl.Int64 if kinds <= {int} else pl.Float64), strict=False)
+    return pl.Series(name, [None if items is None else list(map(str, items)) for items in lists], pl.List(pl.String))
 
 
 def _from_pandas(column: Any, name: str) -> pl.Series:

@@ -7,8 +7,9 @@ import polars as pl
 
 from strsim.arrays import Floats, Ints, run_starts
 from strsim.core.criterion import Criterion
-from strsim.core.measures import Scale, find_measure
-from strsim.index.strings import StringIndex
+from strsim.core.measure import Scale
+from strsim.core.measures import find_measure
+from strsim.index.choice import local_index
 from strsim.spelling.answers import LONGEST_QUERY, Offers
 from strsim.spelling.vocabulary import Vocabulary
 
@@ -18,14 +19,16 @@ WIDENING_THRESHOLDS = (0.8, 0.7, 0.55, 0.4, 0.2, 1e-6)
 
 def widening_criteria(measure: str | None, max_distance: float | None) -> list[Criterion]:
     """Ever looser searches, so that a query with enough near entries never meets the far ones."""
-    name = measure or "levenshtein"
+    name = find_measure(measure or "levenshtein", "text").name
     if max_distance is not None:
         last = Criterion.parse(name, max_distance=max_distance)
-    elif find_measure(name).scale is Scale.LONGER:
+    elif find_measure(name).scale is Scale.LONGER or find_measure(name).span is None:
         last = Criterion.parse(name, max_distance=WIDENING_DISTANCES[-1])
     else:
         last = Criterion.parse(name, WIDENING_THRESHOLDS[-1])
-    if last.max_distance is None:
+    if last.measure.edits is None:  # each search would score every entry again
+        steps = [replace(last, threshold=WIDENING_THRESHOLDS[1])] if last.max_distance is None else []
+    elif last.max_distance is None:
         steps = [replace(last, threshold=threshold) for threshold in WIDENING_THRESHOLDS]
     else:
         steps = [replace(last, max_distance=distance) for distance in WIDENING_DISTANCES]
@@ -35,7 +38,11 @@ def widening_criteria(measure: str | None, max_distance: float | None) -> list[C
 class ExactRanking:
     def __init__(self, vocabulary: Vocabulary, criteria: list[Criterion]) -> None:
         self._vocabulary, self._criteria = vocabulary, criteria
-        self._index = StringIndex(vocabulary.keys, criteria[0], workers=1)
+        self._index = local_index(self._keyed(vocabulary.keys), criteria[0], workers=1)
+
+    def _keyed(self, words: pl.Series) -> pl.Series:
+        key = self._criteria[0].measure.key
+        return key(words).replace("", " ") if key else words
 
     def offers(self, keys: list[str], top: int) -> Offers:
         queries = pl.Series(keys, dtype=pl.String)
@@ -49,7 +56,7 @@ class ExactRanking:
         for criterion in self._criteria:
             if not len(waiting):
                 break
-            near = self._index.with_criterion(criterion).near(queries.gather(waiting))
+            near = self._index.with_criterion(criterion).near(self._keyed(queries.gather(waiting)))
             order = np.lexsort(
                 (near.right, -self._vocabulary.priors[near.right], -near.closeness(criterion), near.left)
             )

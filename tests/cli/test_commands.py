@@ -71,3 +71,13 @@ def test_formulas_pass_through_with_a_warning_unless_escaped(cli, save):
     done = cli("dedupe", save("t.csv", "name\n=1+A1\n=B2\n"), *RATIO)
     assert (done.rows[0]["name"], done.err.count("--escape-formulas")) == ("=1+A1", 1)
     assert cli("dedupe", "t.csv", *RATIO, "--escape-formulas").rows[0]["name"] == "'=1+A1"
+
+
+def test_a_stream_has_the_same_pairs_in_a_fixed_order(cli, save, monkeypatch):
+    monkeypatch.setattr("strsim.records.pairing.PAIRS_PER_BATCH", 5)
+    source = save("t.csv", FARMS + "Oak Farm\nOak Farms\nElm Mills\n" * 6)
+    lines = cli("pairs", source, "--stream", "-j", 1).out.splitlines()
+    assert sorted(lines) == sorted(cli("pairs", source).out.splitlines())
+    cli("pairs", source, "--stream", "-j", 2, "-o", "out.csv")
+    assert Path("out.csv").read_text().splitlines() == lines
+    assert ".csv" in cli("pairs", source, "--stream", "-o", "out.xlsx").refusal

@@ -14,7 +14,7 @@ from strsim.index.strings import StringIndex
 from tests.reference import all_pairs
 from tests.support import near_copies
 
-INDEXED = list(MEASURES)
+INDEXED = [name for name, measure in MEASURES["text"].items() if measure.edits and not measure.key]
 ROUTES = ["scan", "sweep", "projections", "segments"]
 WORDS = st.lists(st.text("abé😀", min_size=1, max_size=9), max_size=25)
 THOUSANDS = "".join(map(chr, range(0x4E00, 0x4E00 + 4000)))
@@ -42,7 +42,7 @@ def test_by_threshold(measure, route, values, others, threshold, n):
 
 
 @pytest.mark.parametrize("route", ROUTES)
-@pytest.mark.parametrize("measure", [name for name in INDEXED if MEASURES[name].counts_edits])
+@pytest.mark.parametrize("measure", [name for name in INDEXED if MEASURES["text"][name].counts_edits])
 @given(values=WORDS, others=st.none() | WORDS, distance=st.integers(0, 5))
 def test_by_distance(measure, route, values, others, distance):
     check(values, others, Criterion.parse(measure, max_distance=distance), route)

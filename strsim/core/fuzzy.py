@@ -1,0 +1,61 @@
+"""Similarities of two strings that forgive the order of letters or words, or extra words."""
+
+from typing import TYPE_CHECKING
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Jaro, JaroWinkler
+
+from strsim.core.edit import Items, numbered, ratio
+
+if TYPE_CHECKING:
+    import polars as pl
+
+WORD = r"[^\s\x1c-\x1f]+"  # what `str.split` finds
+
+
+def jaro(a: Items, b: Items) -> float:
+    """
+    >>> round(jaro("martha", "marhta"), 4)
+    0.9444
+    """
+    return Jaro.similarity(*numbered(a, b))
+
+
+def jaro_winkler(a: Items, b: Items) -> float:
+    """Jaro, raised for a common start of up to four letters.
+
+    >>> round(jaro_winkler("martha", "marhta"), 4)
+    0.9611
+    """
+    return JaroWinkler.similarity(*numbered(a, b))
+
+
+def token_sort(a: str, b: str) -> float:
+    """The ratio, once each string's words are sorted.
+
+    >>> token_sort("ann lee", "lee ann")
+    1.0
+    """
+    return ratio(" ".join(sorted(a.split())), " ".join(sorted(b.split())))
+
+
+def with_words_sorted(values: "pl.Series") -> "pl.Series":
+    return values.str.extract_all(WORD).list.sort().list.join(" ")
+
+
+def token_set(a: str, b: str) -> float:
+    """The best ratio among the shared words alone and each string's words, shared ones first.
+
+    >>> token_set("ann lee", "dr ann lee")
+    1.0
+    """
+    return 1.0 if a == b else fuzz.token_set_ratio(a, b) / 100
+
+
+def partial_ratio(a: str, b: str) -> float:
+    """The ratio of the shorter string with the part of the longer that is most like it.
+
+    >>> partial_ratio("farm", "oak farms")
+    1.0
+    """
+    return fuzz.partial_ratio(a, b) / 100
