@@ -44,16 +44,15 @@ class Checking:
             raise OptionError("only the automatic mode has a model to save; leave out -m")
 
     def write(self, result: "DedupeResult | JoinResult", files: Sequence[str]) -> None:
-        from strsim.records.models import save_model
-        from strsim.reports.writing import write_report, write_review
+        import strsim
 
         if self.report:
-            write_report(result, self.report, title=", ".join(map(os.path.basename, files)))
+            strsim.write_report(result, self.report, title=", ".join(map(os.path.basename, files)))
             console.say(f"wrote the report to {self.report}")
         if self.review:
-            console.say(f"wrote {counted(write_review(result, self.review), 'pair')} to decide to {self.review}")
+            console.say(f"wrote {counted(strsim.write_review(result, self.review), 'pair')} to decide to {self.review}")
         if self.save_model:
-            save_model(result.model, self.save_model)
+            strsim.save_model(result.model, self.save_model)
             console.say(f"wrote the model to {self.save_model}")
 
 

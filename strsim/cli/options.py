@@ -1,6 +1,8 @@
 """Options that mean the same thing in every command."""
 
 import dataclasses
+import os
+import sys
 from collections.abc import Callable
 from functools import reduce, wraps
 from typing import Any, TypeAlias
@@ -33,6 +35,13 @@ def comma_list(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -
     return [word for value in values for word in value.split(",")] if values else None
 
 
+def _limit_libraries(_: click.Context, __: click.Parameter, workers: int | None) -> int | None:
+    """Polars and the matrix library have threads of their own, and read these as they load."""
+    if workers is not None and workers > 0 and "numpy" not in sys.modules:
+        os.environ.update(dict.fromkeys(("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS"), str(workers)))
+    return workers
+
+
 def _connect(context: click.Context, _: click.Parameter, address: str | None) -> Any:
     from strsim.clusters import connected
 
@@ -61,7 +70,9 @@ scheduler_option = click.option(
     "--scheduler", "executor", callback=_connect, metavar="ADDRESS", help="Run on the Dask cluster at this address."
 )
 report_option = click.option("--report", metavar="FILE", help="Write an HTML report that works offline.")
-workers_option = click.option("-j", "--workers", type=int, metavar="N", help="Threads to use.  [default: every core]")
+workers_option = click.option(
+    "-j", "--workers", type=int, callback=_limit_libraries, metavar="N", help="Threads to use.  [default: every core]"
+)
 
 
 def normalize_option(default: str) -> Decorator:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from strsim.arrays import Floats, Ints
-from strsim.compiling import inlined, kernel
+from strsim.compiling import inlined, kernel, lean
+from strsim.lanes import prefetch
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 HALF = np.uint64(32)
@@ -83,7 +84,9 @@ def bucket_probes(queries: Ints, query_edges: Ints, rows: Ints, edges: Ints, sta
         low = high = edges[bucket]
         end = edges[bucket + 1]
         for at in range(query_edges[bucket], query_edges[bucket + 1]):
-            query = queries[at]
+            query, later = queries[at], queries[min(at + 16, len(queries) - 1)]
+            prefetch(starts, later)
+            prefetch(stops, later)
             start, stop = starts[query], stops[query]
             while low < end and rows[low] < start:
                 low += 1
@@ -94,19 +97,20 @@ def bucket_probes(queries: Ints, query_edges: Ints, rows: Ints, edges: Ints, sta
     return probes[:, :count]
 
 
-@kernel
-def drop_met_before(found: Ints, query_keys: Ints, first_query: int, keys: Ints, first_target: int, group: int) -> Ints:
-    """Keep the candidates that shared a bucket in no earlier group, so that each pair is verified once."""
-    kept = np.empty((3, found.shape[1]), np.int32)
+@lean
+def drop_met_before(found: Ints, query_keys: Ints, first_query: int, keys: Ints, first_target: int, group: int) -> int:
+    """Move to the front the candidates that met in no earlier group, so that each is verified once; count them."""
     count = 0
     for at in range(found.shape[1]):
         query, target = found[0, at], found[1, at]
-        met = False
+        met, later = False, min(at + 8, found.shape[1] - 1)
         for earlier in range(group):
+            prefetch(query_keys[earlier], found[0, later] - first_query)
+            prefetch(keys[earlier], found[1, later] - first_target)
             met |= query_keys[earlier, query - first_query] == keys[earlier, target - first_target]
-        kept[0, count], kept[1, count], kept[2, count] = query, target, found[2, at]
+        found[0, count], found[1, count], found[2, count] = query, target, found[2, at]
         count += not met
-    return kept[:, :count]
+    return count
 
 
 @kernel

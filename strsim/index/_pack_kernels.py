@@ -4,6 +4,7 @@ import numpy as np
 
 from strsim.arrays import Bools, Ints
 from strsim.compiling import kernel
+from strsim.lanes import prefetch
 
 
 @kernel
@@ -18,6 +19,15 @@ def translate(points: Ints, table: Ints, symbols: Ints) -> None:
     last = len(table) - 1
     for at in range(len(points)):
         symbols[at] = table[min(points[at], last)]
+
+
+@kernel
+def take(symbols: Ints, starts: Ints, offsets: Ints, out: Ints) -> None:
+    """Copy the string at each start to its new offset."""
+    for row in range(len(starts)):
+        prefetch(symbols, starts[min(row + 12, len(starts) - 1)])
+        for at in range(offsets[row + 1] - offsets[row]):
+            out[np.uint64(offsets[row] + at)] = symbols[np.uint64(starts[row] + at)]
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Kernels that set one query against 32 targets at a time."""
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,10 @@ from numba import types
 from numba.core import cgutils
 
 from strsim.arrays import Ints
-from strsim.compiling import inlined, instruction, kernel, lean
-from strsim.lanes import BLOCK, as_mask, bit_counts, broadcast, lowest_bit
+from strsim.compiling import instruction, kernel, lean
+from strsim.lanes import BLOCK, as_mask, bit_counts, broadcast, halves, lowest_bit, prefetch
+
+LANES, INDEX = ir.VectorType(ir.IntType(32), BLOCK), ir.IntType(64)
 
 
 @instruction
@@ -58,10 +61,71 @@ def _common_mask(_: Any, places: Any, symbols: Any, start: Any, length: Any, nee
     return types.int64(places, symbols, types.int64, types.int64, types.int64), emit
 
 
+def _row(builder: Any, data: Any, row: Any, words: int, kind: Any) -> list[Any]:
+    """The words of a block, if `kind` is a vector; or of one signature, each in every lane."""
+    first = builder.gep(builder.bitcast(data, kind.as_pointer()), [builder.mul(row, INDEX(words))])
+    loaded = [builder.load(builder.gep(first, [INDEX(word)]), align=4) for word in range(words)]
+    return loaded if kind is LANES else [broadcast(builder, word) for word in loaded]
+
+
+def _any_near(builder: Any, ours: list[Any], theirs: list[Any], limit: Any) -> Any:
+    total = reduce(builder.add, (bit_counts(builder, builder.xor(a, b)) for a, b in zip(ours, theirs, strict=True)))
+    (low, high), most = halves(builder, total), halves(builder, broadcast(builder, builder.trunc(limit, LANES.element)))
+    near = builder.icmp_signed("<=", builder.select(builder.icmp_signed("<", low, high), low, high), most[0])
+    return builder.icmp_unsigned("!=", builder.bitcast(near, ir.IntType(BLOCK // 2)), ir.IntType(BLOCK // 2)(0))
+
+
+def _passing(words: int) -> Any:
+    """Lists the queries of a range that are near any target of one block, which stays in registers."""
+
+    @instruction
+    def passing(_: Any, blocks: Any, block: Any, signatures: Any, first: Any, stop: Any, limit: Any, kept: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            data = {at: context.make_array(signature.args[at])(context, builder, args[at]).data for at in (0, 2, 6)}
+            theirs, count = _row(builder, data[0], args[1], words, LANES), cgutils.alloca_once_value(builder, INDEX(0))
+            with cgutils.for_range(builder, args[4], start=args[3]) as loop:
+                near = _any_near(builder, _row(builder, data[2], loop.index, words, LANES.element), theirs, args[5])
+                builder.store(builder.trunc(loop.index, LANES.element), builder.gep(data[6], [builder.load(count)]))
+                builder.store(builder.add(builder.load(count), builder.zext(near, INDEX)), count)
+            return builder.load(count)
+
+        return types.int64(blocks, types.int64, signatures, types.int64, types.int64, types.int64, kept), emit
+
+    return passing
+
+
+def _skipping(words: int) -> Any:
+    """Finds the first block of a range with a target near one query, which stays in registers."""
+
+    @instruction
+    def skipping(_: Any, blocks: Any, first: Any, stop: Any, signatures: Any, query: Any, limit: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            data = {at: context.make_array(signature.args[at])(context, builder, args[at]).data for at in (0, 3)}
+            ours, found = (
+                _row(builder, data[3], args[4], words, LANES.element),
+                cgutils.alloca_once_value(builder, args[2]),
+            )
+            with cgutils.for_range(builder, args[2], start=args[1]) as loop:
+                near = _any_near(builder, ours, _row(builder, data[0], loop.index, words, LANES), args[5])
+                with builder.if_then(near, likely=False):
+                    builder.store(loop.index, found)
+                    loop.do_break()
+            return builder.load(found)
+
+        return types.int64(blocks, types.int64, types.int64, signatures, types.int64, types.int64), emit
+
+    return skipping
+
+
+_passing_two, _passing_three = _passing(2), _passing(3)
+_skipping_two, _skipping_three = _skipping(2), _skipping(3)
+
+
 @kernel
 def gather_blocks(rows: Ints, signatures: Ints, blocks: Ints) -> None:
     """Lay signatures out as [block, word, lane], so that one word of 32 targets is one load."""
     for at in range(len(rows)):
+        prefetch(signatures, rows[min(at + 24, len(rows) - 1)])
         for word in range(signatures.shape[1]):
             blocks[at // BLOCK, word, at % BLOCK] = signatures[rows[at], word]
 
@@ -88,12 +152,23 @@ def scan(
     count = 0
     for probe in range(len(queries)):
         query, start, stop = queries[probe], starts[probe], stops[probe]
+        prefetch(signatures, queries[min(probe + 8, len(queries) - 1)])
+        prefetch(query_lengths, queries[min(probe + 8, len(queries) - 1)])
         if start >= stop:
             continue
         if count + stop - start > out.shape[1]:
             return probe, count
         own, longest, limit = query_lengths[query], -1, 0
-        for block in range(start // BLOCK, (stop - 1) // BLOCK + 1):
+        length = lengths[np.uint32(stop - 1)]
+        widest = bits_per_edit * int(fixed + per_sum * (own + length) + per_longer * max(own, length))
+        block, end = start // BLOCK, (stop - 1) // BLOCK + 1
+        while block < end:
+            if signatures.shape[1] == 2:
+                block = _skipping_two(blocks, block, end, signatures, query, widest)
+            elif signatures.shape[1] == 3:
+                block = _skipping_three(blocks, block, end, signatures, query, widest)
+            if block == end:
+                break
             first = block * BLOCK
             length = lengths[np.uint32(min(first + BLOCK, stop) - 1)]
             if length != longest:
@@ -110,30 +185,22 @@ def scan(
                 out[1, count] = rows[at]
                 out[2, count] = int(fixed + per_sum * (own + length) + per_longer * max(own, length))
                 count += 1
+            block += 1
     return len(queries), count
-
-
-@inlined
-def _passing(
-    blocks: Ints, block: int, signatures: Ints, first: int, stop: int, words: int, limit: int, kept: Ints
-) -> int:
-    count = 0
-    for query in range(first, stop):
-        kept[np.uint64(count)] = query
-        count += _near_mask(blocks, block, signatures, query, words, limit) != 0
-    return count
 
 
 @lean
 def _shortlist(blocks: Ints, block: int, signatures: Ints, first: int, stop: int, limit: int, kept: Ints) -> int:
-    """The queries that are near any target of the block. A constant width lets the compiler unroll the loop."""
+    """The queries that are near any target of the block. At the usual widths, the block stays in registers."""
     if signatures.shape[1] == 2:
-        return _passing(blocks, block, signatures, first, stop, 2, limit, kept)
+        return _passing_two(blocks, block, signatures, first, stop, limit, kept)
     if signatures.shape[1] == 3:
-        return _passing(blocks, block, signatures, first, stop, 3, limit, kept)
-    if signatures.shape[1] == 4:
-        return _passing(blocks, block, signatures, first, stop, 4, limit, kept)
-    return _passing(blocks, block, signatures, first, stop, signatures.shape[1], limit, kept)
+        return _passing_three(blocks, block, signatures, first, stop, limit, kept)
+    count = 0
+    for query in range(first, stop):
+        kept[np.uint64(count)] = query
+        count += _near_mask(blocks, block, signatures, query, signatures.shape[1], limit) != 0
+    return count
 
 
 @lean

@@ -9,7 +9,7 @@ import numpy as np
 
 from strsim.arrays import Ints
 from strsim.compiling import inlined, kernel
-from strsim.lanes import popcount
+from strsim.lanes import popcount, prefetch
 
 WORD = 64
 ZERO, ONE, ONES = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)
@@ -21,6 +21,12 @@ def _toggle(masks: Ints, symbols: Ints, start: int, stop: int) -> None:
     """Mark where each symbol stands among up to 64. A second call clears the marks."""
     for at in range(start, min(stop, start + WORD)):
         masks[symbols[np.uint64(at)]] ^= ONE << np.uint64(at - start)
+
+
+@inlined
+def _look_ahead(symbols: Ints, offsets: Ints, rows: Ints, pair: int) -> None:
+    prefetch(offsets, rows[min(pair + 8, len(rows) - 1)])
+    prefetch(symbols, offsets[np.uint32(rows[min(pair + 4, len(rows) - 1)])])
 
 
 @inlined
@@ -66,6 +72,8 @@ def indels(
             continue
         _toggle(masks, a, start, stop)
         while pair < len(left) and left[pair] == row:
+            _look_ahead(a, a_offsets, left, pair)
+            _look_ahead(b, b_offsets, right, pair)
             first, last = b_offsets[right[pair]], b_offsets[right[pair] + 1]
             state = ONES
             for at in range(first, last):
@@ -135,6 +143,8 @@ def levenshtein(
             continue
         _toggle(masks, a, start, stop)
         while pair < len(left) and left[pair] == row:
+            _look_ahead(a, a_offsets, left, pair)
+            _look_ahead(b, b_offsets, right, pair)
             first, last = b_offsets[right[pair]], b_offsets[right[pair] + 1]
             up, down = ONES, ZERO
             for at in range(first, last):
@@ -171,6 +181,8 @@ def unshared(
         for symbol in own:
             masks[symbol] = ONE
         while pair < len(left) and left[pair] == row:
+            _look_ahead(a, a_offsets, left, pair)
+            _look_ahead(b, b_offsets, right, pair)
             first, last = b_offsets[right[pair]], b_offsets[right[pair] + 1]
             shared = ZERO
             for at in range(first, last):

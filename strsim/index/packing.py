@@ -12,6 +12,7 @@ from strsim.core.fuzzy import WORD
 from strsim.index import _pack_kernels as kernels
 
 BETWEEN_ITEMS = "\x1f"  # a set travels as one string
+MANY_VALUES = 10_000  # below this, a second form of the kernels is not worth compiling
 PAST_UNICODE = 0x110000  # pads a string that is shorter than a gram
 
 
@@ -29,13 +30,17 @@ class Packed:
         return np.diff(self.offsets).astype(np.int32)
 
     def take(self, rows: Ints) -> "Packed":
-        lengths = self.lengths[rows]
-        return Packed(self.symbols[spread(self.offsets[rows], lengths)], offsets_of(lengths), self.alphabet)
+        offsets = offsets_of(self.lengths[rows])
+        symbols = np.empty(offsets[-1], self.symbols.dtype)
+        kernels.take(self.symbols, self.offsets[rows], offsets, symbols)
+        return Packed(symbols, offsets, self.alphabet)
 
 
-def code_points(values: pl.Series) -> tuple[Ints, Ints]:
-    """All the values' code points, and the offset at which each value starts."""
+def code_points(values: pl.Series, narrow: bool = False) -> tuple[Ints, Ints]:
+    """All the values' code points, and the offset at which each value starts. If `narrow`, ASCII is bytes."""
     text = values.str.join("").item() if len(values) else ""
+    if narrow and text.isascii():
+        return np.frombuffer(text.encode(), np.uint8), offsets_of(values.str.len_bytes().to_numpy())
     return np.frombuffer(text.encode("utf-32-le"), np.uint32), offsets_of(values.str.len_chars().to_numpy())
 
 
@@ -50,7 +55,7 @@ class CharacterPacker:
         self._table: Ints | None = None
 
     def pack(self, values: pl.Series) -> Packed:
-        points, offsets = code_points(values)
+        points, offsets = code_points(values, narrow=len(values) > MANY_VALUES)
         if self._table is None:
             present = np.zeros(int(points.max(initial=0)) + 2, np.bool_)
             kernels.mark_present(points, present)

@@ -5,7 +5,7 @@ Every choice finds the same pairs. Costs are rough nanoseconds, and only their r
 
 import os
 from functools import cache, partial
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from llvmlite import binding
@@ -31,15 +31,21 @@ POSTING_COST = 45  # to hash, sort and gather one target into one list
 LOOKUP_COST = 60
 NOT_WORTH_PLANNING = 2e6
 JOB_COST = 1e7
-SWEEP_SCAN, LANE_STEP = 0.5, 0.5  # beside a scan's word: a sweep's word, and one symbol of its subsequence check
 SCAN_PREFERENCE = 0.9  # its jobs are even in size, so it wins a near tie
 
 
+class _Machine(NamedTuple):
+    word: float  # to compare one word of one pair in a scan
+    swept_word: float  # the same in a sweep
+    lane_step: float  # one symbol of a sweep's subsequence check
+
+
 @cache
-def _word_cost() -> float:
-    """Comparing one word of one pair is several times cheaper where vectors have their own bit count."""
+def _machine() -> _Machine:
+    """Signatures are several times cheaper to compare where vectors have their own bit count."""
     features = os.environ.get("NUMBA_CPU_FEATURES", binding.get_host_cpu_features().flatten())
-    return 0.035 if "+avx512vpopcntdq" in features or "+neon" in features else 0.16
+    counts_bits = "+avx512vpopcntdq" in features or "+neon" in features
+    return _Machine(0.017, 0.0105, 0.012) if counts_bits else _Machine(0.16, 0.11, 0.018)
 
 
 def _verify_cost(edits: Edits, length: float) -> float:
@@ -60,13 +66,18 @@ def choose_width(targets: Packed, statistics: SymbolStatistics, allowance: Allow
         signatures = sign(sample, rows, statistics, words)
         search = Search(sample, sample, allowance, starts, stops, signatures, signatures)
         passed = sum(batch.shape[1] for batch in search.candidates(search.windows(rows), search.postings(rows)))
-        return float((stops - starts).sum()) * words * _word_cost() + passed * verify
+        return float((stops - starts).sum()) * words * _machine().word + passed * verify
 
     return min(WIDTHS, key=cost)
 
 
 def plan(
-    search: Search, tier: Tier, statistics: SymbolStatistics, everything: Postings, route: Route | None
+    search: Search,
+    tier: Tier,
+    statistics: SymbolStatistics,
+    everything: Postings,
+    route: Route | None,
+    workers: int | None = 1,
 ) -> list[Job]:
     """The jobs that between them find the tier's pairs, each once. `route` overrules the choice."""
     estimate = _Estimate(search, tier)
@@ -75,7 +86,7 @@ def plan(
     if route == "projections":
         projections = Projections(search, tier, statistics.deviation)
         job_cost = max(JOB_COST, POSTING_COST * (tier.targets.stop - tier.targets.start))
-        return projections.jobs(int(estimate.costs.get(route, 0) / projections.groups / job_cost) + 1)
+        return projections.jobs(int(estimate.costs.get(route, 0) / projections.groups / job_cost) + 1, workers)
     if route == "sweep" and sweeps.applies(search, tier):
         return sweeps.jobs(
             search, tier, everything, JOB_COST * estimate.pairs / estimate.costs.get(route, estimate.pairs / 5 + 1)
@@ -97,7 +108,7 @@ class _Estimate:
         self.search, self.tier = search, tier
         self.window_sizes = search.stops[tier.queries] - search.starts[tier.queries]
         self.pairs = float(self.window_sizes.sum())
-        self.scan = search.target_signatures.shape[1] * _word_cost()
+        self.scan = search.target_signatures.shape[1] * _machine().word
         self.verify = _verify_cost(search.allowance.edits, search.queries.lengths[tier.queries.stop - 1])
         self.cost_per_pair = self.scan + self.verify
         self.costs: dict[Route, float] = {}
@@ -128,10 +139,12 @@ class _Estimate:
             return np.inf
         lengths = search.queries.lengths[tier.queries]
         passing = 1 - (1 - min(self.passed.shape[1] * self.scale / self.pairs, 1)) ** BLOCK
-        step = _word_cost() * LANE_STEP * (2 if search.targets.lengths[tier.targets.stop - 1] > 32 else 1)
+        step = _machine().lane_step * (2 if search.targets.lengths[tier.targets.stop - 1] > 32 else 1)
         together = min(len(lengths) / (lengths[-1] - lengths[0] + 1), sweeps.QUERIES_PER_JOB)
-        laying_out = (2 * lengths[-1] + search.targets.alphabet / 20) / together
-        return self.pairs * (self.scan * SWEEP_SCAN + passing * lengths[-1] * step + laying_out)
+        laying_out = (lengths[-1] + search.targets.alphabet / 20) / together / 2
+        return self.pairs * (
+            search.target_signatures.shape[1] * _machine().swept_word + passing * lengths[-1] * step + laying_out
+        )
 
     def _projections(self, statistics: SymbolStatistics, to_beat: float) -> float:
         search, tier = self.search, self.tier

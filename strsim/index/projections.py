@@ -5,7 +5,6 @@ changes one projection and a substitution at most two, so two near strings have 
 """
 
 from functools import partial
-from threading import Lock
 
 import numpy as np
 
@@ -13,6 +12,9 @@ from strsim.arrays import Floats, Ints, slices
 from strsim.index import _bucket_kernels as kernels
 from strsim.index.packing import Packed
 from strsim.index.search import Found, Job, Probes, Search, Tier, joined
+from strsim.parallel import run_chunks
+
+ROWS_PER_CHUNK = 100_000
 
 
 class Projections:
@@ -21,8 +23,6 @@ class Projections:
         self.groups = tier.edits * search.allowance.symbols_per_edit + 1
         self._group_of = kernels.deal(deviation, np.argsort(-deviation, kind="stable"), self.groups)
         self._buckets = (tier.targets.stop - tier.targets.start) // 2 + 1
-        self._lock = Lock()
-        self._tier_keys: tuple[Ints, Ints] | None = None
 
     def keys(self, packed: Packed, rows: Ints) -> Ints:
         keys = np.empty((self.groups, len(rows)), np.uint32)
@@ -31,29 +31,34 @@ class Projections:
         )
         return keys
 
-    def jobs(self, parts: int) -> list[Job]:
+    def jobs(self, parts: int, workers: int | None) -> list[Job]:
         """Each group's buckets are searched in `parts` ranges."""
         ranges = slices(self._buckets, -(-self._buckets // parts))
-        return [partial(self._search, group, buckets) for group in range(self.groups) for buckets in ranges]
+        keys = self._tier_keys(workers)
+        return [partial(self._search, *keys, group, buckets) for group in range(self.groups) for buckets in ranges]
 
-    def _shared_keys(self, queries: slice, targets: slice) -> tuple[Ints, Ints]:
-        with self._lock:
-            if self._tier_keys is None:
-                keys = self.keys(self.search.targets, np.arange(targets.start, targets.stop))
-                if self.search.queries is self.search.targets:
-                    self._tier_keys = keys[:, queries.start - targets.start :].copy(), keys
-                else:
-                    self._tier_keys = self.keys(self.search.queries, np.arange(queries.start, queries.stop)), keys
-            return self._tier_keys
+    def _tier_keys(self, workers: int | None) -> tuple[Ints, Ints]:
+        search, queries, targets = self.search, self.tier.queries, self.tier.targets
 
-    def _search(self, group: int, buckets: slice) -> Found:
+        def of(packed: Packed, rows: slice) -> Ints:
+            parts = [
+                np.arange(part.start, part.stop) + rows.start for part in slices(rows.stop - rows.start, ROWS_PER_CHUNK)
+            ]
+            return np.concatenate(list(run_chunks(partial(self.keys, packed), parts, workers)), axis=1)
+
+        keys = of(search.targets, targets)
+        if search.queries is search.targets:
+            return keys[:, queries.start - targets.start :].copy(), keys
+        return of(search.queries, queries), keys
+
+    def _search(self, query_keys: Ints, keys: Ints, group: int, buckets: slice) -> Found:
         search = self.search
         queries, targets = self.tier.queries, self.tier.targets
-        query_keys, keys = self._shared_keys(queries, targets)
         rows, edges = kernels.sort_range_into_buckets(keys[group], targets.start, buckets.start, buckets.stop)
         asking = kernels.sort_range_into_buckets(query_keys[group], queries.start, buckets.start, buckets.stop)
         probes = Probes(*kernels.bucket_probes(*asking, rows, edges, search.starts, search.stops))
+        earlier = query_keys, queries.start, keys, targets.start, group
         return joined(
-            search.verified(kernels.drop_met_before(batch, query_keys, queries.start, keys, targets.start, group))
+            search.verified(batch[:, : kernels.drop_met_before(batch, *earlier)])
             for batch in search.candidates(probes, search.postings(rows))
         )

@@ -14,7 +14,7 @@ from strsim.core.measure import Edits, Scale
 from strsim.index import planner
 from strsim.index.allowance import Allowance, similarities
 from strsim.index.base import PAIRS_PER_BATCH, Index, NearPairs, while_they_fit
-from strsim.index.packing import CharacterPacker, Packed, packer_for
+from strsim.index.packing import Packed, packer_for
 from strsim.index.search import Found, Postings, Search, Tier, joined, length_windows
 from strsim.index.signatures import SymbolStatistics, sign
 from strsim.index.text_spaces import RapidFuzzSpace
@@ -39,7 +39,7 @@ class StringIndex(Index):
             # With like signatures side by side, fewer blocks hold a candidate.
             alike = np.argsort(pair_codes(self._lengths, self._signatures[:, 0] & 0xFFF), kind="stable")
             self._order, self._signatures = self._order[alike], self._signatures[alike]
-            self._targets = self._packer.pack(values.gather(self._order))
+            self._targets = self._targets.take(alike)
         self._postings = Postings.of(np.arange(len(values), dtype=np.int32), self._signatures, self._targets.lengths)
 
     @property
@@ -66,7 +66,11 @@ class StringIndex(Index):
         yield self._scored(queries, search, order, joined(waiting))
 
     def _found(self, search: Search, tiers: list[Tier], route: planner.Route | None) -> Iterator[Found]:
-        jobs = [job for tier in tiers for job in planner.plan(search, tier, self._statistics, self._postings, route)]
+        jobs = [
+            job
+            for tier in tiers
+            for job in planner.plan(search, tier, self._statistics, self._postings, route, self._workers)
+        ]
         return run_chunks(call, jobs, self._workers, "Finding pairs")
 
     def _scored(self, queries: pl.Series | None, search: Search, order: Ints, found: Found) -> NearPairs:
@@ -127,9 +131,6 @@ class StringIndex(Index):
 
     def _by_length(self, values: pl.Series) -> tuple[Packed, Ints]:
         """The values packed from shortest to longest, and the position that each came from."""
-        if isinstance(self._packer, CharacterPacker):
-            order = _rising(values.str.len_chars().to_numpy())
-            return self._packer.pack(values.gather(order)), order
         packed = self._packer.pack(values)
         order = _rising(packed.lengths)
         return packed.take(order), order

@@ -8,6 +8,7 @@ import numpy as np
 
 from strsim.arrays import Floats, Ints, Structs
 from strsim.compiling import inlined, lean
+from strsim.lanes import prefetch
 
 TOKEN = np.dtype(
     [
@@ -159,6 +160,7 @@ def count(
         for place in range(first, last):
             counts[_slot(tokens[place]["hash"], fields[value], len(counts))] += uses[value]
         for at in range(feature_offsets[value], feature_offsets[value + 1]):
+            prefetch(feature_counts, features[min(at + 32, len(features) - 1)] >> 8 & len(feature_counts) - 1)
             feature_counts[(features[at] >> 8) & (len(feature_counts) - 1)] += uses[value]
 
 
@@ -187,6 +189,7 @@ def weigh(
             token["count"] = min(seen, most)
             token["weight"] = max(totals[field] - (logs[seen] if seen <= most else np.log(seen)), 0.2)
         for at in range(feature_offsets[value], feature_offsets[value + 1]):
+            prefetch(feature_counts, features[min(at + 32, len(features) - 1)] >> 8 & len(feature_counts) - 1)
             seen = feature_counts[(features[at] >> 8) & (len(feature_counts) - 1)]
             weight = max(total - (logs[seen] if seen <= most else np.log(seen)), 0.2) * WEIGHT_STEPS
             share = WORD_PAIR_SHARE if (features[at] >> 8) & 3 == WORD_PAIR else 1.0

@@ -7,8 +7,10 @@ import numpy as np
 
 from strsim.arrays import Floats, Ints
 from strsim.compiling import inlined, kernel, lean
+from strsim.lanes import highest_bit, prefetch
 
 LEVELS = 64
+ENOUGH_LISTS, FAR_BEHIND = 6, 0.2
 
 
 @inlined
@@ -33,6 +35,20 @@ def _dot(features: Ints, start: int, stop: int, spread: Floats) -> np.float32:
     return total
 
 
+@inlined
+def _look_ahead(cells: Ints, features: Ints, offsets: Ints, scales: Floats | Ints, rows: Ints, at: int) -> None:
+    """A record is three loads away, each from anywhere in memory. Each is started a few records early."""
+    last = len(rows) - 1
+    prefetch(cells, rows[min(at + 6, last)])
+    far, near = np.uint32(rows[min(at + 4, last)]), np.uint32(rows[min(at + 2, last)])
+    for field in range(cells.shape[1]):
+        prefetch(offsets, cells[far, field])
+        prefetch(scales, cells[far, field])
+        start = offsets[np.uint32(max(cells[near, field], 0))]
+        prefetch(features, start)
+        prefetch(features, start + 15)
+
+
 @lean
 def dots(
     a: tuple[Ints, Ints, Ints, Floats],
@@ -52,6 +68,7 @@ def dots(
             if value >= 0:
                 _lay(a_features, a_offsets[value], a_offsets[value + 1], a_scales[value], spread)
         while pair < len(left) and left[pair] == row:
+            _look_ahead(b_cells, b_features, b_offsets, b_scales, right, pair)
             total = 0.0
             for value in b_cells[right[pair]]:
                 if value >= 0:
@@ -64,30 +81,55 @@ def dots(
 
 
 @lean
-def post(cells: Ints, features: Ints, offsets: Ints, counts: Ints, longest: int, ends: Ints, rows: Ints) -> None:
-    """List each record under its words, and under those other features that at most `longest` records have.
+def keep_listed(features: Ints, offsets: Ints, counts: Ints, limits: tuple[int, int], ends: Ints, slots: Ints) -> None:
+    """For each value, the features that get a posting list: its words, and the others that few records have.
 
-    With no room in `rows`, only counts into `ends`. Otherwise `ends` holds each list's start, and moves to its end.
+    A feature that no more than `alone` records have can lead nowhere. `ends` gets each value's end among the slots.
     """
-    for row in range(len(cells)):
+    (alone, longest), count, mask = limits, 0, len(counts) - 1
+    for value in range(len(offsets) - 1):
+        for at in range(offsets[value], offsets[value + 1]):
+            prefetch(counts, features[np.uint64(min(at + 32, len(features) - 1))] >> 8 & mask)
+            slots[np.uint64(count)] = feature = features[np.uint64(at)]
+            seen = counts[np.uint32(feature >> 8 & mask)]
+            count += (seen > alone) & ((feature >> 8 & 1) | (seen <= longest))
+        ends[value] = count
+
+
+@kernel
+def postings(cells: Ints, features: Ints, offsets: Ints, first: int, stop: int, slots: int) -> Ints:
+    """A code of (slot, record) for each feature of each of a range of records."""
+    rows, size = np.arange(first, stop), 0
+    for value in cells[first:stop].ravel():
+        size += offsets[value + 1] - offsets[value] if value >= 0 else 0
+    codes, count = np.empty(size, np.int64), 0
+    for row in range(first, stop):
+        _look_ahead(cells, features, offsets, offsets, rows, row - first)
         for value in cells[row]:
-            if value >= 0:
-                for at in range(offsets[value], offsets[value + 1]):
-                    slot = np.uint32((features[np.uint64(at)] >> 8) & (len(counts) - 1))
-                    if slot & 1 or counts[slot] <= longest:
-                        if len(rows):
-                            rows[ends[slot]] = row
-                        ends[slot] += 1
+            for at in range(offsets[value], offsets[value + 1]) if value >= 0 else range(np.int64(0)):
+                codes[np.uint64(count)] = np.int64(features[np.uint64(at)] >> 8 & slots - 1) << 32 | row
+                count += 1
+    return codes
+
+
+@lean
+def post(codes: Ints, ends: Ints, rows: Ints) -> None:
+    """With no room in `rows`, counts into `ends`. Otherwise `ends` holds each list's start, and moves to its end."""
+    last = len(codes) - 1
+    for at in range(len(codes)):
+        prefetch(ends, codes[np.uint64(min(at + 32, last))] >> 32)
+        slot = np.uint32(codes[at] >> 32)
+        if len(rows):
+            prefetch(rows, ends[np.uint32(codes[np.uint64(min(at + 12, last))] >> 32)])
+            rows[ends[slot]] = codes[at]
+        ends[slot] += 1
 
 
 @inlined
 def _level(size: int) -> int:
     """Two levels for each doubling."""
-    level = 0
-    while size > 3:
-        size >>= 1
-        level += 2
-    return level + size
+    halvings = max(highest_bit(size) - 1, 0)
+    return int(2 * halvings + (size >> halvings))
 
 
 @kernel
@@ -98,53 +140,76 @@ def neighbours(
     edges: Ints,
     rows: Ints,
     inverse_norms: Floats,
-    settings: tuple[int, int, int],
+    settings: tuple[int, int, int, int],
     totals: Floats,
     out: Ints,
 ) -> int:
     """For each query, the records with most weight in its shortest posting lists; -1 pads `out`.
 
     Lists are read, shortest first, up to a budget. Of a longer list of a word, only a window is read, around the
-    query's place in the records' sorted order. Returns the queries for which even the shortest list was too long.
+    query's place in the records' sorted order; in a hurry, not even that, if there were enough short lists.
+    Returns the queries for which even the shortest list was too long.
     """
     cells, features, offsets, scales = side
-    budget, window, alone = settings  # a list no longer than `alone` holds only the query itself
+    budget, window, alone, is_hurried = settings  # a list no longer than `alone` holds only the query itself
     mask, capped = len(edges) - 2, 0
     touched = np.empty(2 * budget + 4 * window, np.int32)
     spent = np.zeros(LEVELS, np.int64)
     best = np.empty(out.shape[1], np.float32)
+    widest = 0
+    for query in queries:
+        width = 0
+        for value in cells[query]:
+            width += offsets[value + 1] - offsets[value] if value >= 0 else 0
+        widest = max(widest, width)
+    lists, weights = np.empty((widest + 1, 3), np.int64), np.empty(widest + 1, np.float32)
     for query in range(len(queries)):
-        spent[:] = 0
-        for value in cells[queries[query]]:
+        _look_ahead(cells, features, offsets, scales, queries, query)
+        found_lists = 0
+        for value in cells[queries[query]]:  # with no branch on what is loaded, so that the loads overlap
             for at in range(offsets[value], offsets[value + 1]) if value >= 0 else range(np.int64(0)):
-                slot = (features[at] >> 8) & mask
-                size = edges[slot + 1] - edges[slot]
-                if size > alone:
-                    spent[_level(size)] += size
+                feature, here = features[np.uint64(at)], np.uint64(found_lists)
+                slot = np.uint64((feature >> 8) & mask)
+                lists[here, 0], lists[here, 1], lists[here, 2] = (
+                    edges[slot],
+                    edges[slot + np.uint64(1)],
+                    feature >> 8 & 1,
+                )
+                weights[here] = (
+                    np.float32(scales[value] * (feature & 255) * (2.5 if feature >> 8 & 3 == 3 else 1.0)) ** 2
+                )
+                found_lists += lists[here, 1] - lists[here, 0] > alone
+        for value in cells[queries[min(query + 1, len(queries) - 1)]]:
+            for at in range(offsets[value], offsets[value + 1]) if value >= 0 else range(np.int64(0)):
+                prefetch(edges, features[np.uint64(at)] >> 8 & mask)
+        spent[:] = 0
+        for at in range(found_lists):
+            prefetch(rows, lists[at, 0])
+            spent[_level(lists[at, 1] - lists[at, 0])] += lists[at, 1] - lists[at, 0]
         deepest, whole = 0, 0
         while deepest < LEVELS and whole + spent[deepest] <= budget:
             whole += spent[deepest]
             deepest += 1
         capped += whole == 0 and deepest < LEVELS
-        spare, count = 2 * budget - whole, 0
-        for value in cells[queries[query]]:
-            for at in range(offsets[value], offsets[value + 1]) if value >= 0 else range(np.int64(0)):
-                slot = (features[at] >> 8) & mask
-                start, stop = edges[slot], edges[slot + 1]
-                if stop - start <= alone:
+        spare, count, short_lists = 2 * budget - whole, 0, 0
+        for at in range(found_lists):
+            short_lists += _level(lists[at, 1] - lists[at, 0]) < deepest
+        if is_hurried and short_lists >= ENOUGH_LISTS:
+            spare = 0
+        for at in range(found_lists):
+            start, stop, weight = lists[at, 0], lists[at, 1], weights[at]
+            if _level(stop - start) >= deepest:
+                if not lists[at, 2] or spare <= 0:
                     continue
-                if _level(stop - start) >= deepest:
-                    if not slot & 1 or spare <= 0:
-                        continue
-                    middle = start + np.searchsorted(rows[start:stop], places[query])
-                    start, stop = max(middle - window, start), min(middle + window + 1, stop)
-                    spare -= stop - start
-                weight = np.float32(scales[value] * (features[at] & 255) * (2.5 if slot & 3 == 3 else 1.0)) ** 2
-                for posting in range(start, stop):
-                    row = np.uint32(rows[np.uint64(posting)])
-                    touched[count] = row
-                    count += totals[row] == 0
-                    totals[row] += weight
+                middle = start + np.searchsorted(rows[start:stop], places[query])
+                start, stop = max(middle - window, start), min(middle + window + 1, stop)
+                spare -= stop - start
+            for posting in range(start, stop):
+                row = np.uint32(rows[np.uint64(posting)])
+                touched[count] = row
+                count += totals[row] == 0
+                totals[row] += weight
+                prefetch(inverse_norms, row)
         kept, found = 0, out[query]
         for row in touched[:count]:
             total = totals[row] * inverse_norms[row]
@@ -156,5 +221,7 @@ def neighbours(
                     best[at], found[at] = best[at - 1], found[at - 1]
                     at -= 1
                 best[at], found[at] = total, row
+        while is_hurried and kept and best[kept - 1] < FAR_BEHIND * best[0]:
+            kept -= 1
         found[kept:] = -1
     return capped

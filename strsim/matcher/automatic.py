@@ -113,7 +113,7 @@ class AutoComparer:
         weights = np.array([field.weight for field in records.fields])
         self._vectors = Vectors(frequencies.weigh(encoded, self._workers), weights, spread_for(encoded), self._workers)
         effort, rows = Effort.for_queries(len(records), MOST_NEIGHBOURS), np.arange(len(records))
-        index = NeighbourIndex(self._vectors, frequencies, effort.postings)
+        index = NeighbourIndex(self._vectors, frequencies, effort.postings, self._workers, within=True)
         near, capped = index.nearest(self._vectors, rows, rows, effort, self._workers)
         del index, frequencies
         if capped:

@@ -53,7 +53,9 @@ def encode(texts: Sequence[pl.Series], cells: Ints, workers: int | None = None) 
     lengths = values.str.len_chars().to_numpy()
     chunks = [values[part] for part in batches(lengths, CHARACTERS_PER_CHUNK)] or [values]
     parts = list(run_chunks(_cut, chunks, workers))
-    chars, tokens, features, token_counts, feature_counts = (np.concatenate(part) for part in zip(*parts, strict=True))
+    chars, tokens, features, token_counts, feature_counts = run_chunks(
+        _end_to_end, list(zip(*parts, strict=True)), workers
+    )
     information = np.zeros(len(values), np.float32)
     return Encoded(
         np.where(cells < 0, -1, cells + offsets_of(sizes)[:-1].astype(np.int32)).astype(np.int32, order="C"),
@@ -68,6 +70,11 @@ def encode(texts: Sequence[pl.Series], cells: Ints, workers: int | None = None) 
         ),
         np.repeat(np.arange(len(texts), dtype=np.int32), sizes),
     )
+
+
+def _end_to_end(parts: Sequence[Structs]) -> Structs:
+    """As bytes, since NumPy copies records field by field."""
+    return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)
 
 
 def _tokens(values: pl.Series) -> tuple[Ints, Ints, Structs, Ints]:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Groups, Ints, slices
+from strsim.arrays import Groups, Ints, run_starts, slices
 
 ROWS_AT_ONCE = 10_000
 
@@ -29,17 +29,28 @@ def distinct_keys(keys: pl.Series, *, ordered: bool = True) -> Keys:
     """Null is no key. Ordered keys are sorted, so that ties broken by key number do not depend on row order."""
     if keys.dtype.is_nested():
         return _distinct_vectors(keys, ordered)
-    if ordered:
-        of_row = keys.rank("dense").cast(pl.Int32).fill_null(0).to_numpy() - 1
-        filled = np.flatnonzero(of_row >= 0)
-        example = np.zeros(of_row.max(initial=-1) + 1, np.int64)
-        example[of_row[filled]] = filled
-        return Keys(keys.gather(example), of_row)
-    first = keys.to_frame("key").with_row_index("row").select(pl.col("row").first().over("key")).to_series().to_numpy()
+    first = _first_equal(keys)
     filled = keys.is_not_null().to_numpy()
     is_first = (first == np.arange(len(keys))) & filled
     numbers = np.cumsum(is_first, dtype=np.int32) - 1
-    return Keys(keys.filter(is_first), np.where(filled, numbers[first], np.int32(-1)))
+    values, of_row = keys.filter(is_first), np.where(filled, numbers[first], np.int32(-1))
+    if not ordered:
+        return Keys(values, of_row)
+    in_order = values.to_frame("key").with_row_index("was").sort("key", "was")  # twice as fast as `arg_sort`
+    places = np.full(len(values) + 1, -1, np.int32)
+    places[in_order["was"].to_numpy()] = np.arange(len(values))
+    return Keys(in_order["key"].alias(keys.name), places[of_row])
+
+
+def _first_equal(keys: pl.Series) -> Ints:
+    """For each row, the first with the same key. Grouping is slow, so only rows whose hash recurs are grouped."""
+    first = np.arange(len(keys), dtype=np.uint32)
+    hashed = np.sort(keys.hash().to_numpy() << np.uint64(32) | first)
+    is_first = run_starts(hashed >> np.uint64(32))
+    rows = np.sort(hashed[~(is_first & np.append(is_first[1:], True))].astype(np.uint32))
+    recurring = pl.DataFrame({"key": keys if len(rows) == len(keys) else keys.gather(rows), "row": rows})
+    first[rows] = recurring.select(pl.col("row").first().over("key")).to_series().to_numpy()
+    return first
 
 
 def _distinct_vectors(vectors: pl.Series, ordered: bool) -> Keys:

@@ -59,7 +59,7 @@ class AutoTargets:
         self.fields: Sequence[Field] = records.fields
         self.vectors = self._vectors(encoded)
         self.effort = Effort.for_queries(len(queries or ()), MOST_CANDIDATES)
-        self._index = NeighbourIndex(self.vectors, self.frequencies, self.effort.postings)
+        self._index = NeighbourIndex(self.vectors, self.frequencies, self.effort.postings, workers)
         self.asked = None if asked is None else self._vectors(asked)
 
     def learn_penalties(self, queries: Records | None) -> None:

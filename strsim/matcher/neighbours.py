@@ -9,7 +9,8 @@ from strsim.clusters import run_shared
 from strsim.matcher import _vector_kernels as kernels
 from strsim.matcher.edges import Edges
 from strsim.matcher.encoding import Frequencies
-from strsim.matcher.vectors import Vectors, zeros
+from strsim.matcher.vectors import ROWS_PER_CHUNK, Vectors, zeros
+from strsim.parallel import run_chunks
 
 # Work in all is held to about these figures, until each record is down to its least share.
 POSTINGS_IN_ALL, FEWEST_POSTINGS, MOST_POSTINGS = 100_000_000, 120, 20_000
@@ -30,15 +31,26 @@ class Effort:
 
 
 class NeighbourIndex:
-    def __init__(self, targets: Vectors, frequencies: Frequencies, longest: int) -> None:
-        self.targets = targets
-        counts = frequencies.feature_counts
-        source = targets.cells, targets.values.features, targets.values.feature_offsets, counts, longest
-        edges = np.zeros(len(counts) + 2, np.uint32)
-        kernels.post(*source, edges[2:], np.zeros(0, np.int32))
+    def __init__(
+        self, targets: Vectors, frequencies: Frequencies, longest: int, workers: int | None, *, within: bool = False
+    ) -> None:
+        """`within`: only the targets themselves will be looked up."""
+        self.targets, counts, values = targets, frequencies.feature_counts, targets.values
+        offsets, listed = np.zeros_like(values.feature_offsets), np.empty(len(values.features) + 1, np.uint32)
+        kernels.keep_listed(
+            values.features, values.feature_offsets, counts, (int(within), longest), offsets[1:], listed
+        )
+
+        def codes(part: slice) -> Ints:
+            return kernels.postings(targets.cells, listed, offsets, part.start, part.stop, len(counts))
+
+        edges, parts = np.zeros(len(counts) + 2, np.uint32), slices(len(targets), ROWS_PER_CHUNK)
+        for part in run_chunks(codes, parts, workers):
+            kernels.post(part, edges[2:], np.zeros(0, np.int32))
         np.cumsum(edges, out=edges)
         self.rows = np.empty(edges[-1] + 1, np.int32)
-        kernels.post(*source, edges[1:-1], self.rows)
+        for part in run_chunks(codes, parts, workers):
+            kernels.post(part, edges[1:-1], self.rows)
         self.edges = edges[:-1]
 
     def nearest(
@@ -58,8 +70,13 @@ class NeighbourIndex:
 
 def _search(job: tuple[NeighbourIndex, Vectors, Effort], chunk: tuple[Ints, Ints]) -> tuple[Ints, Ints, Floats, int]:
     (index, queries, effort), (asked, places) = job, chunk
-    settings = effort.postings, max(effort.postings // 40, 4), int(queries is index.targets)
-    found = np.empty((len(asked), SHORTLIST * effort.neighbours), np.int32)
+    settings = (
+        effort.postings,
+        max(effort.postings // 40, 4),
+        int(queries is index.targets),
+        int(effort.postings == FEWEST_POSTINGS),
+    )
+    found = np.empty((len(asked), effort.neighbours + 1 if settings[-1] else SHORTLIST * effort.neighbours), np.int32)
     lists = index.edges, index.rows, index.targets.inverse_norms
     capped = kernels.neighbours(
         queries.side, asked, places, *lists, settings, zeros("totals", len(index.targets)), found

@@ -79,10 +79,12 @@ def is_missing(values: pl.Series, placeholders: Iterable[str] | None = None) -> 
     """Marks nulls, blanks and placeholders, whatever their case."""
     listed = PLACEHOLDERS if placeholders is None else placeholders
     words = {"", *(word.strip().lower() for word in listed)}
-    return values.str.strip_chars().str.to_lowercase().is_in(sorted(words)).fill_null(True)
+    stripped = values.str.strip_chars()
+    return (stripped.str.to_lowercase().is_in(sorted(words)) if len(words) > 1 else stripped == "").fill_null(True)
 
 
 def keys_of(values: pl.Series, mode: str = "standard", placeholders: Iterable[str] | None = None) -> pl.Series:
     """The normalised values, with null wherever there is nothing to compare."""
     keys = normalize(values, mode)
-    return keys.set(is_missing(values, placeholders) | (keys == ""), None)
+    blank = is_missing(values, placeholders) | (keys == "")
+    return keys.set(blank, None) if blank.any() else keys

@@ -62,7 +62,7 @@ def test_cosines():
 def test_with_no_cap_the_nearest_neighbour_is_the_true_one():
     vectors, frequencies = vectors_of(VALUES)
     rows = np.arange(len(VALUES))
-    near, capped = NeighbourIndex(vectors, frequencies, 10_000).nearest(vectors, rows, rows, Effort(10_000, 3))
+    near, capped = NeighbourIndex(vectors, frequencies, 10_000, 1).nearest(vectors, rows, rows, Effort(10_000, 3))
     table = vectors.cosines(vectors, rows.repeat(len(rows)), np.tile(rows, len(rows))).reshape(len(rows), -1)
     np.fill_diagonal(table, 0)
     assert not capped

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from strsim.text.kinds import comparable_form, kind_of
-from strsim.text.lexicon import own_forms, rewritten, words_of
+from strsim.text.lexicon import lines_of, own_forms, rewritten, words_of
 from strsim.text.normalizing import normalize
 from tests.support import ROOT
 
