@@ -1,4 +1,4 @@
-"""Wall time and peak memory of whole commands, from starting Python to the last byte written."""
+"""Wall time and peak memory of small commands, from starting Python to the last byte written."""
 
 import tempfile
 from pathlib import Path
@@ -6,18 +6,15 @@ from pathlib import Path
 from benchmarks import workload
 from benchmarks.timing import STRSIM, process
 
-RATIO = ("-c", "name", "-m", "ratio", "-t", "0.9")
-
 
 def main():
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        small = workload.write("names", 1000, folder / "small")
-        large = workload.write("names", 1_000_000, folder / "large")
+        names, people = (workload.write(kind, 1000, Path(scratch, kind)) for kind in ("names", "people"))
         print("--help                         ", process(*STRSIM, "--help", runs=5))
-        print("1,000 names by ratio, first run", process(*STRSIM, "dedupe", small, *RATIO, NUMBA_CACHE_DIR=scratch))
-        print("1,000 names by ratio           ", process(*STRSIM, "dedupe", small, *RATIO, runs=5))
-        print("a million names by ratio       ", process(*STRSIM, "dedupe", large, *RATIO, runs=2))
+        for name, job in (("1,000 names by ratio", (names, "-c", "name", "-m", "ratio")), ("1,000 people", (people,))):
+            with tempfile.TemporaryDirectory() as cache:
+                print(f"{name + ', first run':31}", process(*STRSIM, "dedupe", *job, NUMBA_CACHE_DIR=cache))
+                print(f"{name:31}", process(*STRSIM, "dedupe", *job, runs=5, NUMBA_CACHE_DIR=cache))
 
 
 if __name__ == "__main__":

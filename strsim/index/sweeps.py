@@ -15,7 +15,7 @@ from strsim.index.search import Found, Job, Postings, Search, Tier, joined, runs
 from strsim.lanes import BLOCK, aligned_zeros
 
 LONGEST_TARGET, LARGEST_ALPHABET = 64, 256
-QUERIES_PER_JOB = 4096
+QUERIES_PER_JOB = 8192
 
 
 def applies(search: Search, tier: Tier) -> bool:

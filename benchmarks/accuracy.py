@@ -1,0 +1,67 @@
+"""Every job, with no options, on the labelled sets that docs/accuracy.md describes."""
+
+from collections import defaultdict
+from pathlib import Path
+from statistics import fmean
+
+import polars as pl
+
+import strsim
+from benchmarks import labelled
+from benchmarks.plagdet import plagdet
+
+
+def f1(found, truth):
+    return 2 * len(found & truth) / (len(found) + len(truth))
+
+
+def dedupe(folder):
+    def score(records, entities):
+        result = strsim.dedupe(records).table.with_row_index("row")
+        return strsim.evaluate(result, pl.DataFrame({"id": result["row"], "entity": entities}), id="row").metrics["f1"]
+
+    whole = labelled.dedupe_set(folder)
+    return {"F1": score(*whole), "thinned": score(*labelled.thinned(*whole))}
+
+
+def link(folder):
+    asked, listed, truth = labelled.link_set(folder)
+
+    def score(listed, truth):
+        return f1(set(strsim.join(asked, listed, id="id", how="inner").table.select("id", "id_right").rows()), truth)
+
+    return {"F1": score(listed, truth), "halved": score(*labelled.without_partners(listed, truth, 0.5))}
+
+
+def documents(folder):
+    sides = (
+        {Path(name).name: text for name, text in strsim.read_documents(folder / side).items()}
+        for side in ("suspects", "sources")
+    )
+    result = strsim.compare_documents(next(sides), against=next(sides))
+    kinds = {(suspect, source): kind for suspect, source, kind in strsim.read_table(folder / "truth.csv").rows()}
+    figures = {
+        "F1": f1(set(result.table[:, :2].rows()) & kinds.keys(), {pair for pair in kinds if kinds[pair] != "none"})
+    }
+    if (folder / "passages.csv").exists():
+        found = [row[:6] for row in result.passages.rows() if row[:2] in kinds]
+        figures["plagdet"] = plagdet(pl.read_csv(folder / "passages.csv").rows(), found)
+    return figures
+
+
+def main():
+    data = labelled.data_parser(__doc__).parse_args().data
+    for job in (dedupe, link, documents):
+        families = defaultdict(list)
+        for folder in sorted((data / job.__name__).iterdir()):
+            families["autofj" if folder.name.startswith("autofj-") else folder.name].append(job(folder))
+        for name, runs in families.items():
+            print(f"{job.__name__:10} {name:20}", *(f"{key} {fmean(run[key] for run in runs):.3f}" for key in runs[0]))
+    sets, lists = labelled.spelling_sets(data)
+    for name, (code, pairs) in sets.items():
+        offered = strsim.WordList(dict(zip(*lists[code], strict=True))).suggest_many(pairs["typed"], top=1)
+        print(f"spelling   {name:20} first {(offered['suggestion'] == pairs['meant']).sum() / pairs.height:.3f}")
+
+
+if __name__ == "__main__":
+    main()

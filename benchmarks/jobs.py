@@ -1,0 +1,77 @@
+"""Long jobs, whole process against whole process: beside peers, on one core and two, on a cluster, and at full size."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+import strsim
+from benchmarks import workload
+from benchmarks.timing import STRSIM, process
+
+RATIO = ("-c", "name", "-m", "ratio", "-t", "0.9")
+
+
+def table(folder, kind, rows):
+    path = folder / f"{kind}-{rows}" / "records.csv"
+    return path if path.exists() else workload.write(kind, rows, path.parent)
+
+
+def peers(folder):
+    out = folder / "out.csv"
+    for kind, rows, peer in (("people", 1_000_000, "splink"), ("names", 100_000, "string_grouper")):
+        source = table(folder, kind, rows)
+        ours = (*STRSIM, "dedupe", source, "-o", out)
+        for name, command in (("strsim", ours), (peer, (sys.executable, "-m", "benchmarks.peers", peer, source, out))):
+            usage = process(*command, runs=2)
+            f1 = strsim.evaluate(out, source.with_name("truth.csv")).metrics["f1"]
+            print(f"{rows:9,} {kind:6} {name:15} {usage}  F1 {f1:.4f}", flush=True)
+
+
+def cores(folder):
+    names, people, out = table(folder, "names", 1_000_000), table(folder, "people", 1_000_000), folder / "out.csv"
+    jobs = {
+        "pairs, a million names, ratio 0.8": ("pairs", names, "-c", "name", "-t", "0.8"),
+        "dedupe, a million names, ratio 0.85": ("dedupe", names, "-c", "name", "-m", "ratio", "-t", "0.85"),
+        "dedupe, a million people": ("dedupe", people),
+    }
+    for name, job in jobs.items():
+        one, two = (process(*STRSIM, *job, "-o", out, "-j", workers).seconds for workers in (1, 2))
+        print(f"{name:36} one worker {one:6.1f} s  two {two:6.1f} s  {one / two:.2f}x", flush=True)
+
+
+def cluster(folder):
+    from distributed import LocalCluster
+
+    job = (*STRSIM, "pairs", table(folder, "names", 1_000_000), "-c", "name", "-t", "0.85", "-o", folder / "out.csv")
+    local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    print("a million names, ratio 0.85, two threads    ", process(*job, "-j", 2))
+    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as running:
+        print(
+            "the same on two Dask workers                ",
+            process(*job, "--scheduler", running.scheduler_address, runs=2),
+        )
+
+
+def large(folder):
+    for rows in (1_000_000, 10_000_000):
+        source = table(folder, "names", rows)
+        for job in (("dedupe",), ("pairs", "--stream")):
+            usage = process(*STRSIM, *job, source, *RATIO, "-o", folder / "out.csv")
+            written = (folder / "out.csv").read_bytes().count(b"\n") - 1
+            print(f"{rows:10,} names, {' '.join(job):15} {usage}  {written:,} rows out", flush=True)
+
+
+def main():
+    parts = {part.__name__: part for part in (peers, cores, cluster, large)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="+", choices=parts)
+    parser.add_argument("--keep", type=Path, help="a folder in which the generated tables are kept for next time")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in options.parts:
+            parts[name](options.keep or Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
