@@ -1,5 +1,6 @@
 """Helpers that several test files share."""
 
+import re
 import sys
 from collections import defaultdict
 from pathlib import Path
@@ -57,3 +58,8 @@ def prose(rng, words, letters="abcdefghijklmnopqrstuvwxyz"):
     """Sentences of invented words, which no other text shares."""
     made = ["".join(rng.choices(letters, k=rng.randint(2, 9))) + rng.choice(["."] + [""] * 11) for _ in range(words)]
     return " ".join(made).rstrip(".") + "."
+
+
+def examples(page):
+    """The language and the code of each block that is meant to be run."""
+    return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)

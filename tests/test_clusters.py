@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import signal
 import socket
 
@@ -12,7 +13,7 @@ from polars.testing import assert_frame_equal
 
 import strsim
 from strsim import parallel
-from tests.support import invented_people, near_copies
+from tests.support import FIXTURES, ROOT, examples, invented_people, near_copies
 
 pytestmark = pytest.mark.xdist_group("cluster")
 NAMES = near_copies(random.Random(0), 700, (4, 30), 2)
@@ -76,3 +77,12 @@ def test_a_scheduler_that_does_not_answer(cli, save, monkeypatch):
         closed.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
         assert address in cli("pairs", save("t.csv", "name\na\n"), "--scheduler", address).refusal
+
+
+def test_the_examples_in_the_docs(client, cli):
+    shutil.copytree(FIXTURES, "fixtures")
+    command, script = (
+        code.replace("tcp://127.0.0.1:8786", client.scheduler.address) for _, code in examples(ROOT / "docs/dask.md")
+    )
+    assert cli(*command.split()[1:]).rows
+    exec(script, {})

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from strsim.cli import console
-from strsim.cli.options import bundled, report_option
+from strsim.cli.options import PATH, bundled, report_option
 from strsim.cli.writing import Writing
 from strsim.errors import OptionError
 from strsim.wording import counted
@@ -64,8 +64,12 @@ checking_options = bundled(
     "checking",
     Checking,
     report_option,
-    click.option("--review", metavar="FILE", help="Write the doubtful pairs to a .csv or .xlsx file, to decide."),
-    click.option("--decisions", multiple=True, metavar="FILE", help="Pairs marked yes or no, which always hold."),
-    click.option("--save-model", metavar="FILE", help="Save what the automatic mode chose, as JSON."),
-    click.option("--model", metavar="FILE", help="Judge by a saved model."),
+    click.option(
+        "--review", type=PATH, metavar="FILE", help="Write the doubtful pairs to a .csv or .xlsx file, to decide."
+    ),
+    click.option(
+        "--decisions", multiple=True, type=PATH, metavar="FILE", help="Pairs marked yes or no, which always hold."
+    ),
+    click.option("--save-model", type=PATH, metavar="FILE", help="Save what the automatic mode chose, as JSON."),
+    click.option("--model", type=PATH, metavar="FILE", help="Judge by a saved model."),
 )

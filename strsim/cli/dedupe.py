@@ -6,7 +6,7 @@ import click
 
 from strsim.cli import console
 from strsim.cli.checking import Checking, checking_options
-from strsim.cli.options import auto_options, column_options, match_options, scheduler_option
+from strsim.cli.options import PATH, auto_options, column_options, match_options, scheduler_option
 from strsim.cli.reading import Reading, reading_options
 from strsim.cli.writing import Writing, writing_options
 
@@ -14,7 +14,7 @@ LIKE_READS = 0.95
 
 
 @click.command("dedupe")
-@click.argument("files", nargs=-1, required=True)
+@click.argument("files", type=PATH, nargs=-1, required=True)
 @column_options
 @match_options(measure="auto", normalize="standard")
 @auto_options
@@ -26,8 +26,8 @@ LIKE_READS = 0.95
     metavar="ROW",
     help="The row that survives: commonest, first, last, longest, complete, max:COLUMN or min:COLUMN.",
 )
-@click.option("--dupes-output", metavar="FILE", help="Save the rows that do not survive.")
-@click.option("--previous", metavar="FILE", help="An earlier output, whose cluster ids are kept.")
+@click.option("--dupes-output", type=PATH, metavar="FILE", help="Save the rows that do not survive.")
+@click.option("--previous", type=PATH, metavar="FILE", help="An earlier output, whose cluster ids are kept.")
 @scheduler_option
 @checking_options
 @reading_options

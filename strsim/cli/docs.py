@@ -5,22 +5,26 @@ from typing import Any
 import click
 
 from strsim.cli import console
-from strsim.cli.options import report_option, workers_option
+from strsim.cli.options import PATH, report_option, workers_option
 from strsim.cli.reading import encoding_option
 from strsim.cli.writing import Writing, writing_options
 from strsim.errors import InputError, OptionError
 
 
 @click.command("docs")
-@click.argument("paths", nargs=-1, required=True)
-@click.option("--against", multiple=True, metavar="PATH", help="Sources, which are not compared with each other.")
+@click.argument("paths", type=PATH, nargs=-1, required=True)
+@click.option(
+    "--against", multiple=True, type=PATH, metavar="PATH", help="Sources, which are not compared with each other."
+)
 @click.option("--only-against", is_flag=True, help="Do not compare the documents in PATHS with each other.")
-@click.option("--template", multiple=True, metavar="FILE", help="Text that everyone was given, to leave out.")
+@click.option(
+    "--template", multiple=True, type=PATH, metavar="FILE", help="Text that everyone was given, to leave out."
+)
 @click.option("--ignore-quotes", is_flag=True, help="Leave out text in quotation marks.")
 @click.option("--ignore-references", is_flag=True, help="Leave out the list of references.")
 @click.option("--min-words", type=int, default=20, show_default=True, metavar="N", help="The shortest passage.")
 @click.option("--min-share", type=float, default=0, metavar="0..1", help="The least share of either document.")
-@click.option("--passages", metavar="FILE", help="Write where each passage lies in both documents.")
+@click.option("--passages", type=PATH, metavar="FILE", help="Write where each passage lies in both documents.")
 @report_option
 @click.option("--anonymize", is_flag=True, help="Hide file names in every output. The key goes to stderr.")
 @encoding_option

@@ -3,15 +3,16 @@
 import click
 
 from strsim.cli import console
+from strsim.cli.options import PATH
 from strsim.cli.reading import Reading, reading_options
 from strsim.cli.writing import Writing, writing_options
 
 
 @click.command("evaluate")
-@click.argument("result")
-@click.option("--truth", required=True, metavar="FILE", help="id,entity; or for a join, left_id,right_id.")
+@click.argument("result", type=PATH)
+@click.option("--truth", required=True, type=PATH, metavar="FILE", help="id,entity; or for a join, left_id,right_id.")
 @click.option("--id", default="id", show_default=True, metavar="COLUMN", help="The column that names rows.")
-@click.option("--errors", metavar="FILE", help="Write the false merges and misses, worst first.")
+@click.option("--errors", type=PATH, metavar="FILE", help="Write the false merges and misses, worst first.")
 @reading_options
 @writing_options
 def evaluate_command(result: str, truth: str, id: str, errors: str | None, reading: Reading, writing: Writing) -> None:

@@ -6,14 +6,14 @@ import click
 
 from strsim.cli import console
 from strsim.cli.checking import Checking, checking_options
-from strsim.cli.options import auto_options, column_options, match_options, scheduler_option
+from strsim.cli.options import PATH, auto_options, column_options, match_options, scheduler_option
 from strsim.cli.reading import Reading, reading_options
 from strsim.cli.writing import Writing, writing_options
 
 
 @click.command("join")
-@click.argument("left")
-@click.argument("right")
+@click.argument("left", type=PATH)
+@click.argument("right", type=PATH)
 @column_options
 @click.option("--left-on", multiple=True, metavar="A,B", help="Columns of LEFT to compare.")
 @click.option("--right-on", multiple=True, metavar="A,B", help="The columns of RIGHT that they meet.")

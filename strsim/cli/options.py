@@ -12,6 +12,8 @@ import click
 Command: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Command], Command]
 
+PATH = click.Path(readable=False)  # only so that shells complete it; the readers have the better messages
+
 
 def stacked(*options: Decorator) -> Decorator:
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
@@ -69,7 +71,7 @@ measure_options = stacked(
 scheduler_option = click.option(
     "--scheduler", "executor", callback=_connect, metavar="ADDRESS", help="Run on the Dask cluster at this address."
 )
-report_option = click.option("--report", metavar="FILE", help="Write an HTML report that works offline.")
+report_option = click.option("--report", type=PATH, metavar="FILE", help="Write an HTML report that works offline.")
 workers_option = click.option(
     "-j", "--workers", type=int, callback=_limit_libraries, metavar="N", help="Threads to use.  [default: every core]"
 )
@@ -88,7 +90,9 @@ def normalize_option(default: str) -> Decorator:
 auto_options = stacked(
     click.option("--strict", is_flag=True, help="Lean towards fewer, surer matches."),
     click.option("--loose", is_flag=True, help="Lean towards missing fewer."),
-    click.option("--synonyms", metavar="FILE", help="A table of words that mean the same, with the columns from,to."),
+    click.option(
+        "--synonyms", type=PATH, metavar="FILE", help="A table of words that mean the same, with the columns from,to."
+    ),
     click.option("--ignore-words", multiple=True, callback=comma_list, metavar="A,B", help="Words that mean nothing."),
     click.option("--exact", multiple=True, metavar="A,B", help="Columns that must agree, unless blank."),
 )

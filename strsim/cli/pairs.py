@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from strsim.cli import console
-from strsim.cli.options import column_options, match_options, scheduler_option
+from strsim.cli.options import PATH, column_options, match_options, scheduler_option
 from strsim.cli.reading import Reading, reading_options
 from strsim.cli.writing import Writing, writing_options
 from strsim.errors import OptionError
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 
 @click.command("pairs")
-@click.argument("file")
-@click.argument("other", required=False)
+@click.argument("file", type=PATH)
+@click.argument("other", type=PATH, required=False)
 @column_options
 @match_options(measure="ratio", normalize="none")
 @click.option("--stream", is_flag=True, help="Write pairs as they are found, unsorted, so they need not fit in memory.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from strsim.cli import console
-from strsim.cli.options import workers_option
+from strsim.cli.options import PATH, workers_option
 from strsim.cli.reading import Reading, reading_options
 from strsim.cli.writing import Writing, standard_output, writing_options
 from strsim.errors import OptionError
@@ -23,13 +23,15 @@ FOUND_UNKNOWN = 1
 
 @click.command("suggest")
 @click.argument("queries", nargs=-1, metavar="[WORD]...")
-@click.option("-w", "--words", "lists", multiple=True, metavar="FILE", help="A word list.  [default: the system's]")
+@click.option(
+    "-w", "--words", "lists", multiple=True, type=PATH, metavar="FILE", help="A word list.  [default: the system's]"
+)
 @click.option("-c", "--columns", "column", metavar="COLUMN", help="The column of a table that holds the words.")
 @click.option("--no-counts", is_flag=True, help="A number that ends a line is part of the entry.")
 @click.option("--top", type=int, default=5, show_default=True, metavar="N", help="Suggestions to list for each word.")
 @click.option("-m", "--measure", metavar="NAME", help="Rank by this measure alone.")
 @click.option("--max-distance", type=float, metavar="N", help="The greatest distance that is a match.")
-@click.option("--text", metavar="FILE", help="List the unknown words of running text.")
+@click.option("--text", type=PATH, metavar="FILE", help="List the unknown words of running text.")
 @click.option("--check", is_flag=True, help="Exit with 1 if any word is unknown.")
 @click.option("--fix", is_flag=True, help="Print the text with the confident corrections made.")
 @workers_option
@@ -124,5 +126,7 @@ def _fix(words: "WordList", path: str, reading: Reading, writing: Writing) -> in
         data = "".join(console.printable(line.expandtabs()) + "\n" for line in text.splitlines()).encode()
     with replacing(str(writing.output)) if writing.to_file else standard_output() as out:
         out.write(data)
+    if writing.to_file:
+        console.say(f"wrote the text to {writing.output}")
     console.say(f"corrected {counted(fixed, 'word')}, and left {counted(left, 'unknown word')} in doubt")
     return fixed + left

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 
 from strsim.cli import console
-from strsim.cli.options import bundled
+from strsim.cli.options import PATH, bundled
 from strsim.cli.terminal import WIDEST_CELL, aligned
 from strsim.errors import InputError, OptionError
 from strsim.wording import counted, quoted
@@ -185,7 +185,11 @@ writing_options = bundled(
     "writing",
     Writing,
     click.option(
-        "-o", "--output", metavar="FILE", help="A .csv, .tsv, .xlsx, .parquet or .jsonl file.  [default: stdout]"
+        "-o",
+        "--output",
+        type=PATH,
+        metavar="FILE",
+        help="A .csv, .tsv, .xlsx, .parquet or .jsonl file.  [default: stdout]",
     ),
     click.option("--in-place", is_flag=True, help="Allow writing over the input."),
     click.option("--escape-formulas", is_flag=True, help="In CSV, put ' before cells that a spreadsheet would run."),

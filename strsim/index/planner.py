@@ -26,7 +26,8 @@ Route: TypeAlias = Literal["scan", "sweep", "projections", "segments"]
 WIDTHS = (2, 3, 4, 6, 8)  # in 32-bit words
 WIDTH_SAMPLE = 700
 SAMPLE_QUERIES, SAMPLE_TARGETS = 128, 1024
-SAMPLE_LOOKUPS = 50_000
+SAMPLE_LOOKUPS, SAMPLE_ROOM = 50_000, 32
+COLD_SCAN = 0.15  # more for each posting of a segment, which comes from memory and not from the cache
 POSTING_COST = 45  # to hash, sort and gather one target into one list
 LOOKUP_COST = 60
 NOT_WORTH_PLANNING = 2e6
@@ -167,13 +168,13 @@ class _Estimate:
         cost += (tier.queries.stop - tier.queries.start) * lookups * LOOKUP_COST
         if cost >= to_beat or search.allowance.edits is Edits.OTHER:  # a swap can touch two segments
             return np.inf
-        route = Segments(search, tier, self.targets)
+        route = Segments(search, tier, self.targets, SAMPLE_ROOM)
         queries = self.queries[:: int(len(self.queries) * lookups / SAMPLE_LOOKUPS) + 1]
         scale = self.scale * len(self.queries) / len(queries)
         probes = route.probes(queries)
-        # A lone posting in so small a table is usually a hash collision, which does not grow with the input.
-        sizes = probes.stops - probes.starts
-        if scale * int(sizes[sizes > 2].sum()) > self.pairs:
+        # Hash collisions do not grow with the input, so they are not scaled up.
+        scanned = scale * max(int((probes.stops - probes.starts).sum()) - len(queries) * lookups / SAMPLE_ROOM, 0)
+        if scanned > self.pairs:
             return np.inf  # segments so short that they are everywhere
-        passed = sum(search.verified(batch).shape[1] for batch in search.candidates(probes, route.postings))
-        return cost + scale * (int(sizes[sizes > 2].sum()) * self.scan + passed * (self.verify + LOOKUP_COST))
+        passed = sum(batch.shape[1] for batch in search.candidates(probes, route.postings))
+        return cost + scanned * (self.scan + COLD_SCAN) + scale * passed * (self.verify + LOOKUP_COST)

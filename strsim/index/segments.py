@@ -24,10 +24,10 @@ def lookups_per_query(search: Search, tier: Tier) -> float:
 
 
 class Segments:
-    def __init__(self, search: Search, tier: Tier, targets: Ints) -> None:
+    def __init__(self, search: Search, tier: Tier, targets: Ints, room: int = 2) -> None:
         self.search, self.tier = search, tier
         segments, targets = tier.edits + 1, targets.astype(np.int32)
-        buckets = 2 * len(targets) * segments + 1
+        buckets = room * len(targets) * segments + 1
         keys = kernels.segment_keys(search.targets.symbols, search.targets.offsets, targets, segments, buckets)
         rows, self._edges = kernels.sort_into_buckets(keys, np.repeat(targets, segments), buckets)
         self.postings = search.postings(rows)

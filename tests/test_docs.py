@@ -1,0 +1,73 @@
+"""The docs' examples run, their links lead somewhere, and their tables of measures are those of the code."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+
+from strsim.cli.main import strsim
+from strsim.core.listing import described
+from strsim.core.measures import MEASURES
+from tests.support import FIXTURES, ROOT, examples
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MEASURES_PAGE = ROOT / "docs" / "measures.md"
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if examples(page) and page.stem != "dask"], ids=lambda p: p.stem
+)
+def test_the_examples_run(cli, page):
+    shutil.copytree(FIXTURES, "fixtures")
+    for language, code in examples(page):
+        if language == "python":
+            exec(code, {})
+        for line in code.splitlines() if language == "sh" else ():
+            done = cli(*shlex.split(line)[1:])
+            assert done.code == 0, done.err
+            assert "wrote" in done.err or len(done.out.splitlines()) > 1, line
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_the_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("name", strsim.commands)
+def test_every_command_has_an_example_and_a_place_in_the_docs(cli, name):
+    assert re.search(rf"Example:\s+strsim {name}\b", cli(name, "--help").out)
+    assert any(f"strsim {name}" in code for page in PAGES for _, code in examples(page))
+
+
+def test_an_option_has_one_name_in_every_command():
+    long_names = {}
+    for command in strsim.commands.values():
+        for option in command.params:
+            assert long_names.setdefault(option.opts[0], option.opts[-1]) == option.opts[-1]
+
+
+def with_current_tables(page):
+    tables = []
+    for kind in ("text", "sets", "vectors", "molecules"):
+        rows = [described(measure) for measure in MEASURES[kind].values()]
+        lines = [f"| `{row.pop('measure')}` | {' | '.join(list(row.values())[1:])} |\n" for row in rows]
+        tables.append(
+            "| Measure | Range | Formula | Edge cases | Example | Search |\n" + "| --- " * 6 + "|\n" + "".join(lines)
+        )
+    return re.sub(r"\| Measure \|.*\n(?:\|.*\n)*", lambda _: tables.pop(0), page)
+
+
+def test_the_tables_of_measures_are_current():
+    page = MEASURES_PAGE.read_text(encoding="utf-8")
+    assert page.count("| Measure |") == 4
+    assert page == with_current_tables(page)
+
+
+if __name__ == "__main__":
+    MEASURES_PAGE.write_text(with_current_tables(MEASURES_PAGE.read_text(encoding="utf-8")), encoding="utf-8")
