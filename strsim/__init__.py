@@ -47,7 +47,6 @@ if TYPE_CHECKING:
     from strsim.errors import StrsimError as StrsimError
     from strsim.files.documents import read_documents as read_documents
     from strsim.files.reader import read_table as read_table
-    from strsim.files.writer import write_table as write_table
     from strsim.records.deduplication import DedupeResult as DedupeResult
     from strsim.records.deduplication import dedupe as dedupe
     from strsim.records.evaluation import Evaluation as Evaluation
@@ -59,6 +58,7 @@ if TYPE_CHECKING:
     from strsim.records.models import save_model as save_model
     from strsim.records.pairing import pairs as pairs
     from strsim.records.scores import matrix as matrix
+    from strsim.records.tables import write_table as write_table
     from strsim.reports.writing import write_report as write_report
     from strsim.reports.writing import write_review as write_review
     from strsim.spelling.answers import Suggestion as Suggestion
@@ -79,7 +79,7 @@ _NAMES_BY_MODULE = {
     "core.measures": ["compare"],
     "errors": ["InputError", "LimitError", "OptionError", "StrsimError"],
     "files.reader": ["read_table"],
-    "files.writer": ["write_table"],
+    "records.tables": ["write_table"],
     "records.deduplication": ["DedupeResult", "dedupe"],
     "records.pairing": ["pairs"],
     "records.joining": ["JoinResult", "join"],

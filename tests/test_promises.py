@@ -56,6 +56,7 @@ def test_names_arguments_and_flags():
 
 @pytest.mark.parametrize(("command", "columns"), PROMISES["columns"].items())
 def test_output_columns(cli, command, columns):
-    done = cli(*(part.replace("fixtures", str(FIXTURES)) for part in shlex.split(command)))
+    for line in command.split("&&"):
+        done = cli(*(part.replace("fixtures", str(FIXTURES)) for part in shlex.split(line)))
     header = Path("side.csv").read_text(encoding="utf-8-sig") if "side.csv" in command else done.out
     assert header.splitlines()[0] == columns

@@ -66,6 +66,13 @@ def compare_command(
     chosen = [find_measure(measure, as_)] if measure else list(MEASURES[as_ or "text"].values())
     if measure and measure.strip().lower() == "ratio" and chosen[0].name != "ratio":
         raise OptionError(f"ratio is a measure on text or words, not on {as_}")
+    if (
+        as_ is None
+        and chosen[0].kind == "text"
+        and chosen[0].name in MEASURES["vectors"]
+        and all("," in v for v in typed)
+    ):
+        console.say("compared as text; for lists of numbers give --as vectors")
     kind, options = chosen[0].kind, Options.parse(**settings)
     first, second = (parsed(value, kind) for value in _values(typed, files, encoding, normalize, kind))
     if align and (kind not in ("text", "words") or writing.to_file):

@@ -157,12 +157,12 @@ class Writing:
 
     def write_file(self, table: "pl.DataFrame", path: str, dialect: "Dialect | None" = None) -> None:
         from strsim.files.loaded import Dialect
-        from strsim.files.writer import format_of, write_table
+        from strsim.files.writer import format_of, write_parts
 
         dialect = dialect or Dialect()
         if format_of(path) in ("csv", "tsv"):
             self._warn_of_formulas(table)
-        write_table(table, path, separator=dialect.separator, bom=dialect.bom, escape_formulas=self.escape_formulas)
+        write_parts([table], table.clear(), path, dialect, self.escape_formulas)
         console.say(f"wrote {counted(table.height, 'row')} to {path}")
 
     def _warn_of_formulas(self, table: "pl.DataFrame") -> None:

@@ -63,6 +63,9 @@ def compare_documents(
     if count < 2 or not first_source:
         raise InputError(f"there is nothing to compare: only {counted(count, 'document')} to read")
 
+    if against is not None and count == first_source:
+        collection.warnings.append("there is no source to read, so the documents were compared only with each other")
+
     whole = cut(collection.texts)
     templates = list(named([template] if isinstance(template, str) else template or ()).values())
     removed = _removed(whole, collection.texts, templates, ignore_quotes, ignore_references)

@@ -6,6 +6,7 @@ from typing import BinaryIO
 import polars as pl
 
 from strsim.errors import InputError, OptionError
+from strsim.files.lines import filled_lines
 from strsim.files.loaded import Loaded
 
 SUFFIXES = (".fa", ".fasta", ".fna", ".faa", ".fas")
@@ -18,8 +19,8 @@ def is_fasta(text: str, suffix: str) -> bool:
 
 
 def read_fasta(text: str) -> Loaded:
-    lines = pl.Series([text]).str.extract_all(r"[^\r\n]+").explode().str.strip_chars()
-    lines = lines.filter((lines != "") & ~lines.str.starts_with(";"))
+    lines = filled_lines(text)
+    lines = lines.filter(~lines.str.starts_with(";"))
     if lines.is_empty() or not lines[0].startswith(">"):
         raise InputError('it is not FASTA, in which each record starts with a line such as ">name"')
     line = pl.col("line")

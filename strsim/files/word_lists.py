@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from strsim.errors import InputError, OptionError
+from strsim.files.lines import filled_lines
 from strsim.files.loaded import ReadOptions
 from strsim.files.sources import PathLike, name_of, naming, read_text, suffix_of
 from strsim.text.names import find_column, folded
@@ -43,9 +44,8 @@ def read_word_list(
         found = _from_table(path, column, counts, options)
     else:
         text, encoding, _ = read_text(path, options.encoding)
-        lines = pl.Series([text]).str.extract_all(r"[^\r\n]+").explode().str.strip_chars()
+        lines = filled_lines(text)
         del text
-        lines = lines.filter(lines != "")
         found = _from_hunspell(lines) if _is_hunspell(path, lines) else _from_lines(lines, counts)
         if found.counts is None and suffix_of(path) in (".csv", ".tsv") and _has_columns(lines):
             return read_word_list(path, "", counts=counts, options=options)

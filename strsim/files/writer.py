@@ -33,13 +33,6 @@ def format_of(path: PathLike) -> str:
     return FORMATS[suffix]
 
 
-def write_table(
-    table: pl.DataFrame, path: PathLike, *, separator: str = ",", bom: bool = False, escape_formulas: bool = False
-) -> None:
-    """Write CSV, TSV, xlsx, Parquet or JSON Lines, by the extension. On any failure an old file stays whole."""
-    write_parts([table], table.clear(), path, Dialect(separator, bom), escape_formulas)
-
-
 def write_parts(
     parts: Iterable[pl.DataFrame], empty: pl.DataFrame, path: PathLike, dialect: Dialect, escape: bool
 ) -> None:

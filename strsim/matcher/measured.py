@@ -13,7 +13,7 @@ from strsim.index.packing import BETWEEN_ITEMS
 from strsim.matcher.fields import Cleaning
 from strsim.parallel import notify
 from strsim.text.normalizing import is_missing
-from strsim.wording import quoted
+from strsim.wording import counted, quoted
 
 
 def measured_values(columns: Sequence[pl.Series], criterion: Criterion, cleaning: Cleaning) -> pl.Series:
@@ -92,6 +92,8 @@ def settled(criterion: Criterion, sides: Sequence[pl.Series]) -> tuple[Criterion
     """What must be decided from all the vectors at once: their center, and whether bytes are packed bits."""
     if criterion.measure.kind != "vectors":
         return criterion, list(sides)
+    if gaps := sum(side.null_count() for side in sides):
+        notify(f"{counted(gaps, 'row has', 'rows have')} a gap or NaN, and can match nothing")
     matrices = [side.drop_nulls().to_numpy() for side in sides]
     if len({matrix.shape[1] for matrix in matrices if len(matrix)}) > 1:
         raise InputError(f"vectors need one length, not {' and '.join(str(matrix.shape[1]) for matrix in matrices)}")

@@ -1,4 +1,4 @@
-"""Whatever a caller passes as a column or a table, as Polars data."""
+"""Whatever a caller passes as a column or a table, as Polars data; and the same written out."""
 
 import os
 from collections.abc import Iterable, Mapping, Set
@@ -11,8 +11,10 @@ import polars as pl
 
 from strsim import limits
 from strsim.errors import InputError, LimitError
-from strsim.files.loaded import ReadOptions
+from strsim.files.loaded import Dialect, ReadOptions
 from strsim.files.reader import load_table
+from strsim.files.sources import PathLike
+from strsim.files.writer import write_parts
 from strsim.text.names import folded
 from strsim.wording import listed
 
@@ -24,6 +26,8 @@ def is_pandas(data: object) -> bool:
 def as_column(values: Any, name: str = "value") -> pl.Series:
     if isinstance(values, pl.Series):
         return values
+    if len(getattr(values, "columns", ())) > 1 and (numbers := values.to_numpy()).dtype.kind in "biuf":
+        values = numbers  # a frame of numbers is one vector a row
     if isinstance(values, np.ndarray) and values.ndim == 2 and values.dtype.kind in "biuf" and values.shape[1]:
         return pl.Series(name, np.ascontiguousarray(values, np.float32 if values.dtype == np.float16 else None))
     if isinstance(values, str | bytes) or not isinstance(values, Iterable) or len(getattr(values, "shape", "1")) != 1:
@@ -81,6 +85,14 @@ def table_or_file(source: Any, expected: tuple[str, ...] = ()) -> pl.DataFrame:
     if isinstance(source, str | os.PathLike):
         return load_table(source, ReadOptions(expected=expected)).table
     return as_table(source)
+
+
+def write_table(
+    table: Any, path: PathLike, *, separator: str = ",", bom: bool = False, escape_formulas: bool = False
+) -> None:
+    """Write CSV, TSV, xlsx, Parquet or JSON Lines, by the extension. On any failure an old file stays whole."""
+    table = as_table(table)
+    write_parts([table], table.clear(), path, Dialect(separator, bom), escape_formulas)
 
 
 def named_columns(source: Any, what: str, *names: str) -> list[pl.Series]:

@@ -8,10 +8,11 @@ from strsim.errors import InputError, OptionError
 from strsim.files.loaded import Loaded, ReadOptions
 from strsim.files.reader import load_table
 from strsim.files.sources import PathLike
-from strsim.files.writer import format_of, write_table
+from strsim.files.writer import format_of
 from strsim.records.decisions import COLUMNS
 from strsim.records.identities import guarded, restored
 from strsim.records.inspection import Inspection
+from strsim.records.tables import write_table
 from strsim.text.names import folded, free_name
 
 MOST_PAIRS_A_SIDE = 250

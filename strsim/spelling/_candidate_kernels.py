@@ -8,7 +8,7 @@ from numba import types
 
 from strsim.arrays import Floats, Ints
 from strsim.compiling import inlined, instruction, kernel, lean
-from strsim.lanes import BLOCK, as_mask, bit_counts, broadcast, lowest_bit
+from strsim.lanes import BLOCK, as_mask, bit_counts, broadcast, lowest_bit, prefetch
 from strsim.spelling._letter_kernels import SIGNATURE_WORDS
 from strsim.spelling.letters import Spelled
 
@@ -55,10 +55,15 @@ def _compact(found: Ints, gaps: Ints, count: int, limit: int, ties: int) -> int:
 
 @lean
 def _nearest(
-    blocks: Ints, length_starts: Ints, signature: Ints, length: int, weights: Ints, wanted: int, space: tuple[Ints, ...]
+    index: tuple[Ints, Ints, Ints, Floats],
+    signature: Ints,
+    length: int,
+    weights: Ints,
+    wanted: int,
+    space: tuple[Ints, ...],
 ) -> int:
     """Fill `found` with the places of up to `wanted` entries, the nearest by signature, and return their count."""
-    found, found_gaps, tally, gaps = space
+    (blocks, length_starts, entry_at, _), (found, found_gaps, tally, gaps) = index, space
     shorter, longer, margin = weights[-3], weights[-2], weights[-1]
     tally[:] = 0
     limit, below, count = FARTHEST, 0, 0  # `below` of those found are nearer than the limit
@@ -83,6 +88,7 @@ def _nearest(
                     if count == len(found):
                         count = _compact(found, found_gaps, count, limit, wanted - below)
                     found[count], found_gaps[count] = block * BLOCK + lane, gap
+                    prefetch(entry_at, block * BLOCK + lane)
                     count += 1
                     tally[gap] += 1
                     below += 1
@@ -152,17 +158,18 @@ def candidates(
     out: Ints,
 ) -> None:
     """Fill `out[query]` with rows of (entry, edits, signature gap), best first, then -1."""
-    blocks, length_starts, entry_at, priors = index
+    blocks, _, entry_at, priors = index
     weights, wanted, (per_gap, per_prior, per_letter, margin) = effort
     found, costs = np.empty((4, ROOM * wanted), np.int32), np.empty(wanted, np.float32)
     space = found[0], found[1], np.empty(FARTHEST + 1, np.int32), np.empty(BLOCK, np.int32)
     masks = np.zeros(256, np.uint64)
     for query in asked:
         start, stop = queries.offsets[query], queries.offsets[query + 1]
-        count = _nearest(blocks, length_starts, signatures[query], stop - start, weights, wanted, space)
+        count = _nearest(index, signatures[query], stop - start, weights, wanted, space)
         for at in range(count):  # a loop of its own, so that its cache misses overlap
             entry = np.uint32(entry_at[np.uint32(found[0, at])])
             first, last = entries.offsets[entry], entries.offsets[entry + np.uint32(1)]
+            prefetch(entries.codes, first)
             rarity = blocks[found[0, at] // BLOCK, SIGNATURE_WORDS, found[0, at] % BLOCK]
             found[0, at], found[1, at], found[2, at], found[3, at] = entry, found[1, at] - rarity, first, last
             costs[at] = (

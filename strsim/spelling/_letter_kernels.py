@@ -42,7 +42,8 @@ def _sound_out(codes: Ints, start: int, stop: int, rules: Ints, rule_starts: Int
 
 @kernel
 def spell(text: Ints, words: int, table: Ints, rules: Ints, rule_starts: Ints) -> tuple[Ints, Ints, Ints, Ints, Ints]:
-    points, codes = np.empty(len(text) - words, np.uint32), np.empty(len(text) - words, np.uint8)
+    """The line breaks are squeezed out of `text` in place, since on a long list a copy would be the peak of memory."""
+    points, codes = text[: len(text) - words], np.empty(len(text) - words, np.uint8)
     sounds = np.empty(2 * len(text), np.uint8)
     offsets, sound_offsets = np.zeros(words + 1, np.int32), np.zeros(words + 1, np.int32)
     word = count = 0

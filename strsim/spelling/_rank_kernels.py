@@ -4,6 +4,7 @@ import numpy as np
 
 from strsim.arrays import Floats, Ints
 from strsim.compiling import inlined, kernel, lean
+from strsim.lanes import prefetch
 from strsim.spelling._letter_kernels import EDGE, OTHER, SAME
 from strsim.spelling.letters import Spelled
 
@@ -117,6 +118,8 @@ def features(
         longest = query[3] - query[2]
         for entry in found[row, :, 0]:
             longest = max(longest, entries.offsets[entry + 1] - entries.offsets[entry] if entry >= 0 else 0)
+            prefetch(entries.points, entries.offsets[max(entry, 0)])
+            prefetch(entries.sounds, entries.sound_offsets[max(entry, 0)])
         if 2 * longest + 2 > len(grid):  # a letter makes at most two sounds
             grid = np.empty((2 * longest + 2, 2 * longest + 2), np.float32)
             typed = np.empty((2, 2, len(grid)), np.float32)

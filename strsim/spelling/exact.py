@@ -64,11 +64,11 @@ class ExactRanking:
             ranks = rows - np.maximum.accumulate(np.where(run_starts(left), rows, 0)) + 1
             settled = (np.bincount(left, minlength=len(waiting)) >= top) | (criterion is self._criteria[-1])
             kept = settled[left] & (ranks <= top)
-            distances = near.distances if criterion.measure.counts_edits else 1 - near.scores
+            distances = near.distances if criterion.measure.counts_edits else (1 - near.scores).round(6)
             chosen = order[kept]
             parts.append((waiting[left[kept]], ranks[kept], near.right[chosen], distances[chosen], near.scores[chosen]))
             waiting = waiting[~settled]
         asked, ranks, entries, distances, scores = map(np.concatenate, zip(*parts, strict=True))
         order = np.argsort(asked, kind="stable")
         words = self._vocabulary.words_at(entries[order])
-        return Offers(asked[order], ranks[order], words, distances[order], scores[order])
+        return Offers(asked[order], ranks[order], words, distances[order], scores[order].round(6))

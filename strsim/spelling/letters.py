@@ -76,7 +76,7 @@ def _sound_rules() -> tuple[Ints, Ints]:
 def spell(keys: Iterable[str]) -> Spelled:
     """From folded words. A line break inside one starts another."""
     lines = "\n".join([*keys, ""])
-    points = np.frombuffer(lines.encode("utf-32-le"), np.uint32)
+    points = np.array([lines]).view(np.uint32)[: len(lines)]
     return Spelled(*kernels.spell(points, lines.count("\n"), _code_table(), *_sound_rules()))
 
 

@@ -12,7 +12,8 @@ from strsim.spelling.answers import query_keys
 from strsim.spelling.vocabulary import Vocabulary
 from strsim.text.lexicon import SYLLABLES, UNSPACED_LETTERS
 
-SURE_CHANCE = 0.85
+SURE_CHANCE, SURER_CHANCE = 0.85, 0.95  # for one edit, and for two
+LONGEST_SPLIT = 9
 LOOK_BACK = 40
 _UNSPACED = SYLLABLES + UNSPACED_LETTERS
 _SET_APART = re.compile(
@@ -84,12 +85,17 @@ def _parts(word: str) -> Iterator[tuple[int, str]]:
 
 
 def confident(found: pl.DataFrame, best: pl.DataFrame) -> pl.DataFrame:
-    """The unknown words whose first suggestion is near and sure. One that only adds an ending may well be a word."""
+    """The unknown words whose first suggestion is near and sure, and that do not look like words the list lacks."""
     word, suggestion, length = pl.col("word"), pl.col("suggestion"), pl.col("word").str.len_chars()
-    ending = word.str.strip_prefix(suggestion)
-    is_inflected = (ending != word) & ending.str.contains("^(s|es|d|ed|r|er|ly|e|n|en)$")
-    reach = pl.when((length > 5) & (word == word.str.to_lowercase())).then(2).otherwise(1)
-    sure = (pl.col("score") >= SURE_CHANCE) & pl.col("distance").is_between(1, reach) & (length > 2) & ~is_inflected
+    ending, growth = word.str.strip_prefix(suggestion), suggestion.str.len_chars().cast(pl.Int64) - length
+    may_be_right = (
+        ((ending != word) & ending.str.contains("^(s|es|d|ed|r|er|ly|e|n|en)$"))
+        | (suggestion.str.contains(" ") & (length > LONGEST_SPLIT))  # a compound
+        | ((word.str.len_bytes() > length) & (suggestion.str.len_bytes() == suggestion.str.len_chars()))  # a loan
+    )
+    is_ordinary = (length > 5) & (word == word.str.to_lowercase()) & (word.str.head(1) == suggestion.str.head(1))
+    reach = pl.when(is_ordinary & (growth >= -1) & (pl.col("score") >= SURER_CHANCE)).then(2).otherwise(1)
+    sure = (pl.col("score") >= SURE_CHANCE) & pl.col("distance").is_between(1, reach) & (length > 2) & ~may_be_right
     return found.join(best, left_on="word", right_on="query", maintain_order="left").filter(sure)
 
 

@@ -26,25 +26,29 @@ def _folded(words: pl.Series) -> pl.Series:
     return pl.Series([fold(words.str.join("\n").item())]).str.split("\n").explode()
 
 
+def _merged(words: pl.Series, counts: pl.Series) -> tuple[pl.Series, pl.Series, Floats, frozenset[str]]:
+    """The sorted keys, each one's spelling and total count, and all the spellings of keys that have several."""
+    keys = pl.concat(_folded(words[part]) for part in slices(len(words), FOLDED_AT_ONCE))
+    order = keys.arg_sort().to_numpy()
+    keys, weights = keys.gather(order), counts.to_numpy()[order]
+    is_first = (keys != keys.shift()).fill_null(True)
+    starts, shared = is_first.arg_true().to_numpy(), ~is_first | ~is_first.shift(-1, fill_value=True)
+    rivals = pl.DataFrame({"key": keys, "row": order, "weight": weights, "entry": is_first.cum_sum() - 1}).filter(
+        shared
+    )
+    rivals = rivals.with_columns(word=words.gather(rivals["row"]))
+    # The spelling with no capitals stands for the rest, since it can take the case of any query.
+    chosen = rivals.sort(pl.col("word") != pl.col("key"), -pl.col("weight"), "word").unique("entry", keep="first")
+    rows = order[starts]
+    rows[chosen["entry"].to_numpy()] = chosen["row"].to_numpy()
+    return keys.filter(is_first), words.gather(rows), np.add.reduceat(weights, starts), frozenset(rivals["word"])
+
+
 class Vocabulary:
     """Entries that differ only in case are one, and all are in the order of their folded keys."""
 
     def __init__(self, words: pl.Series, counts: pl.Series) -> None:
-        keys = pl.concat(_folded(words[part]) for part in slices(len(words), FOLDED_AT_ONCE)).rechunk()
-        order = keys.arg_sort().to_numpy()
-        keys, words, weights = keys.gather(order), words.gather(order), counts.to_numpy()[order]
-        is_first = (keys != keys.shift()).fill_null(True)
-        starts = is_first.arg_true().to_numpy()
-        totals, self.keys = np.add.reduceat(weights, starts), keys.gather(starts)
-        # Among spellings of one key, that with no capitals stands for the rest: it can take the case of any query.
-        shared = ~is_first | ~is_first.shift(-1, fill_value=True)
-        rivals = pl.DataFrame({"key": keys, "word": words, "weight": weights, "entry": is_first.cum_sum() - 1}).filter(
-            shared
-        )
-        self.other_spellings = frozenset(rivals["word"])
-        chosen = rivals.sort(pl.col("word") != pl.col("key"), -pl.col("weight"), "word").unique("entry", keep="first")
-        self.words = words.gather(starts).scatter(chosen["entry"], chosen["word"])
-        del keys, words, order, weights
+        self.keys, self.words, totals, self.other_spellings = _merged(words, counts)
         self.priors: Floats = np.log(totals / totals.sum()).astype(np.float32)
         self.spelled = spell([self.keys.str.join("\n").item()])
         accented = (self.keys.str.len_bytes() > self.keys.str.len_chars()).sum()

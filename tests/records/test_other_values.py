@@ -50,7 +50,8 @@ def test_a_tie_survives_single_precision():
     assert strsim.pairs(np.vstack([vectors, 3 * vectors]), measure="cosine", threshold=1).height == 300
 
 
-def test_python_sets():
+def test_python_sets_and_frames():
+    assert strsim.pairs(pd.DataFrame(VECTORS), measure="cosine")[:, :2].rows() == [(0, 2)]
     assert strsim.pairs([{1, 2, 3}, {9}, {2, 3, 4}], measure="jaccard", threshold=0.5).rows() == [(0, 2, 0.5)]
 
 
@@ -70,7 +71,7 @@ def test_a_scan_of_a_large_input_says_so(cli, save, monkeypatch):
     assert "no safe filter" not in cli("pairs", source, "-m", "osa").err
 
 
-def test_pandas_users_get_their_index_and_types_back():
+def test_pandas_users_get_their_index_and_types_back(tmp_path):
     columns = {
         "name": ["Oak Farm", "Elm Mill", "OAK FARMS"],
         7: pd.array([None, 2, 3], "Int8"),
@@ -80,6 +81,8 @@ def test_pandas_users_get_their_index_and_types_back():
     result = strsim.dedupe(frame, "name", prefer="first")
     pd.testing.assert_frame_equal(result.table[frame.columns], frame, check_column_type=False)
     assert (result.table["cluster_id"].tolist(), result.dropped.index.tolist()) == ([1, 2, 1], [10])
+    strsim.write_table(result.table, tmp_path / "out.csv")
+    assert strsim.read_table(tmp_path / "out.csv")["7"].to_list() == ["", "2", "3"]
     merged = strsim.dedupe(frame, "name", keep="merged", prefer="first").table
     assert (merged[7].tolist(), merged[7].dtype, merged.index.tolist()) == ([3, 2], "Int8", [30, 10])
     joined = strsim.join(

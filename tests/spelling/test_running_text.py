@@ -35,6 +35,11 @@ def test_only_confident_corrections_are_made(words):
     assert WordList(["bat", "bit"]).fix("bot") == "bot"
 
 
+def test_words_that_a_list_may_lack_are_not_corrected():
+    text = "unresistant protégé steppingstone chorionic"
+    assert WordList(["resistant", "protege", "stepping", "stone", "chronic"]).fix(text) == text
+
+
 def test_text_without_spaces():
     words = WordList(["我们", "计算", "编辑距离"])
     assert words.check("我们计算编辑距离。").is_empty()
