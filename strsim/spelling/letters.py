@@ -76,12 +76,15 @@ def _sound_rules() -> tuple[Ints, Ints]:
 def spell(keys: Iterable[str]) -> Spelled:
     """From folded words. A line break inside one starts another."""
     lines = "\n".join([*keys, ""])
-    points = np.array([lines]).view(np.uint32)[: len(lines)]
-    return Spelled(*kernels.spell(points, lines.count("\n"), _code_table(), *_sound_rules()))
+    points, count = np.array([lines]).view(np.uint32)[: len(lines)], lines.count("\n")
+    del lines
+    return Spelled(*kernels.spell(points, count, _code_table(), *_sound_rules()))
 
 
-def sign(words: Spelled) -> Ints:
+def sign(words: Spelled, part: slice | None = None) -> Ints:
     """The last word of each signature is left for an entry's rarity."""
-    signatures = np.zeros((len(words.offsets) - 1, SIGNATURE_WORDS + 1), np.uint32)
-    kernels.sign(words.codes, words.offsets, words.sounds, words.sound_offsets, signatures)
+    ends = slice(part.start, part.stop + 1) if part else slice(None)
+    offsets, sound_offsets = words.offsets[ends], words.sound_offsets[ends]
+    signatures = np.zeros((len(offsets) - 1, SIGNATURE_WORDS + 1), np.uint32)
+    kernels.sign(words.codes, offsets, words.sounds, sound_offsets, signatures)
     return signatures

@@ -4,9 +4,10 @@ import numpy as np
 import polars as pl
 
 from strsim.arrays import Bools, Floats, Ints, offsets_of, slices
-from strsim.index.search import Postings
+from strsim.lanes import BLOCK, aligned_zeros
 from strsim.spelling import _candidate_kernels as kernels
 from strsim.spelling import _lookup_kernels as lookups
+from strsim.spelling._letter_kernels import SIGNATURE_WORDS
 from strsim.spelling.letters import Spelled, fold, sign, spell
 from strsim.text.lexicon import UNSPACED
 
@@ -18,7 +19,8 @@ SCANNED = 120
 # In edits: the cost of a signature gap, the worth of the prior and of length, and the margin over the best.
 SHORTLIST_WEIGHTS = np.array([0.075, 0.47, 0.6, 8.0], np.float32)
 SHORTLISTED = 24
-FOLDED_AT_ONCE = 100_000
+PER_PRIOR_OF_A_PIECE, PIECE_COSTS = 0.45, np.array([4.5, 3.5, 3, 2], np.float32)  # by length
+ENTRIES_AT_ONCE = 100_000
 ENGLISH_ACCENTS = 0.01  # the greatest share of entries with a letter from outside ASCII
 
 
@@ -28,7 +30,7 @@ def _folded(words: pl.Series) -> pl.Series:
 
 def _merged(words: pl.Series, counts: pl.Series) -> tuple[pl.Series, pl.Series, Floats, frozenset[str]]:
     """The sorted keys, each one's spelling and total count, and all the spellings of keys that have several."""
-    keys = pl.concat(_folded(words[part]) for part in slices(len(words), FOLDED_AT_ONCE))
+    keys = pl.concat(_folded(words[part]) for part in slices(len(words), ENTRIES_AT_ONCE))
     order = keys.arg_sort().to_numpy()
     keys, weights = keys.gather(order), counts.to_numpy()[order]
     is_first = (keys != keys.shift()).fill_null(True)
@@ -50,7 +52,7 @@ class Vocabulary:
     def __init__(self, words: pl.Series, counts: pl.Series) -> None:
         self.keys, self.words, totals, self.other_spellings = _merged(words, counts)
         self.priors: Floats = np.log(totals / totals.sum()).astype(np.float32)
-        self.spelled = spell([self.keys.str.join("\n").item()])
+        self.spelled = spell(self.keys[part].str.join("\n").item() for part in slices(len(totals), ENTRIES_AT_ONCE))
         accented = (self.keys.str.len_bytes() > self.keys.str.len_chars()).sum()
         self.is_english = accented <= ENGLISH_ACCENTS * len(self.keys)
         self.is_unspaced: Bools = self.keys.str.contains(f"^[{UNSPACED}]").to_numpy()
@@ -80,18 +82,24 @@ class Vocabulary:
         """As a part of words run together. A short entry must be common, since lists are full of abbreviations."""
         lengths = np.diff(self.spelled.offsets)
         commonness = np.minimum(self.priors - self.priors.max() - 3, 0) if np.ptp(self.priors) else self.priors
-        worths = 0.45 * np.clip(commonness, -20, -3) - np.select(
-            [lengths == 1, lengths == 2, lengths == 3], [4.5, 3.5, 3], 2
+        worths = (
+            PER_PRIOR_OF_A_PIECE * np.clip(commonness, -20, -3) - PIECE_COSTS[np.minimum(lengths, len(PIECE_COSTS)) - 1]
         )
-        return np.where(self.is_unspaced, -np.inf, worths).astype(np.float32)
+        worths[self.is_unspaced] = -np.inf
+        return worths
 
     def _by_length(self) -> tuple[Ints, Ints, Ints, Floats]:
         lengths = np.diff(self.spelled.offsets).astype(np.uint16)
         rarity = (np.minimum(self.priors.max() - self.priors, 20) * RARITY_WEIGHT).astype(np.uint8)
         order = np.lexsort((rarity, lengths)).astype(np.int32)
-        signatures = sign(self.spelled)
-        signatures[:, -1] = rarity
-        return Postings.of(order, signatures, lengths).blocks, offsets_of(np.bincount(lengths)), order, self.priors
+        places = np.empty_like(order)
+        places[order] = np.arange(len(order), dtype=np.int32)
+        blocks = aligned_zeros((-(-len(order) // BLOCK), SIGNATURE_WORDS + 1, BLOCK), np.uint32)
+        for part in slices(len(order), ENTRIES_AT_ONCE):
+            signatures = sign(self.spelled, part)
+            signatures[:, -1] = rarity[part]
+            blocks[places[part] // BLOCK, :, places[part] % BLOCK] = signatures
+        return blocks, offsets_of(np.bincount(lengths)), order, self.priors
 
     def candidates(self, queries: Spelled, count: int = SHORTLISTED, asked: Bools | None = None) -> Ints:
         """For each query, rows of (entry, edits, signature gap). Unused rows have entry -1."""
