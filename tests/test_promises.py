@@ -20,7 +20,7 @@ PROMISES = json.loads(Path(__file__).with_name("promises.json").read_text())
 def arguments(function):
     """A positional argument is pinned to its place."""
     for place, argument in enumerate(inspect.signature(function).parameters.values()):
-        default = "" if argument.default is argument.empty else f"={argument.default!r}"
+        default = "" if argument.default is argument.empty else f"={argument.default!r}".replace(" ", "")
         if argument.name != "self":
             yield f"{'' if argument.kind is argument.KEYWORD_ONLY else f'{place}:'}{argument.name}{default}"
 
