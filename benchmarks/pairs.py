@@ -72,13 +72,15 @@ def race_scipy(values):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=100_000, help="from a million, only ratio 0.9 is run")
-    rows = parser.parse_args().rows
+    parser.add_argument("--ratio-only", action="store_true")
+    options = parser.parse_args()
+    rows = options.rows
     for kind in ("names", "addresses"):
         values = workload.column(kind, rows)
         for threshold in (0.9, 0.85, 0.8) if rows < 1_000_000 else (0.9,):
             race = race_rapidfuzz(values, Indel.normalized_similarity, threshold - 1e-6, threshold=threshold)
             report_race(f"{kind}, ratio {threshold:.2f}, RapidFuzz", *race)
-        if kind == "names" and rows < 1_000_000:
+        if kind == "names" and rows < 1_000_000 and not options.ratio_only:
             report_race("names, Levenshtein 2, symscan", *race_symscan(values))
             report_race("names, Jaccard 0.7, SciPy", *race_scipy(values))
 

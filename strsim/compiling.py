@@ -21,7 +21,9 @@ class _Cache(FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         rtsys.initialize(target_context)
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
+            found = self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
+            # Two processes that compile at once can each save another signature under one name.
+            return found if found and found.signature.args == tuple(getattr(sig, "args", sig)) else None
 
 
 def kernel(function: Function, **options: Any) -> Function:
