@@ -36,7 +36,7 @@ def cores(folder):
         "dedupe, a million people": ("dedupe", people),
     }
     for name, job in jobs.items():
-        one, two = (process(*STRSIM, *job, "-o", out, "-j", workers).seconds for workers in (1, 2))
+        one, two = (process(*STRSIM, *job, "-o", out, "-j", workers, runs=2).seconds for workers in (1, 2))
         print(f"{name:36} one worker {one:6.1f} s  two {two:6.1f} s  {one / two:.2f}x", flush=True)
 
 

@@ -63,12 +63,11 @@ def partners(codes: Ints, members: Ints, earliest: int, enough: int, last_word: 
         stop = start
         while members[stop] >= 0:
             stop += 1
-        stands_for = (FULL_GROUP - 1 - members[stop]) // FULL_GROUP
-        reach, worth = NEAR_SEEDS * stands_for, min(stands_for, 2)
+        reach = NEAR_SEEDS * min(max(-members[stop] // FULL_GROUP, 1), 4)
         for other in members[start:stop]:
             is_new = last_word[other] < first_word
             if other >= earliest and (is_new or streak[other] < enough):
-                streak[other] = worth if is_new or word - last_word[other] > reach else streak[other] + worth
+                streak[other] = 1 if is_new or word - last_word[other] > reach else streak[other] + 1
                 last_word[other], out[count] = word, other
                 count += streak[other] >= enough
     return count

@@ -15,9 +15,8 @@ from strsim.text.lexicon import SYLLABLES, UNSPACED_LETTERS, standard_forms
 
 WORD_WIDTH = 6  # a typical word and its space. A Chinese character is 3 wide
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
-_INVISIBLE = re.compile(
-    rf"(?<=[a-zA-Z\u0370-\u04ff{SYLLABLES} ])[\u034f\u180e\u200b-\u200d\u2060-\u2064\ufeff{_BLANK_LETTERS}]+"
-)
+_UNSEEN = f"[\u034f\u180e\u200b-\u200d\u2060-\u2064\ufeff{_BLANK_LETTERS}]"
+_INVISIBLE = re.compile(f"{_UNSEEN}(?<=[a-zA-Z\u0370-\u04ff{SYLLABLES} ].){_UNSEEN}*")  # other scripts need some
 
 
 class Words(NamedTuple):
@@ -80,12 +79,12 @@ def _role_and_letters(character: str) -> tuple[int, str]:
 def cut(texts: Sequence[str]) -> Words:
     roles, letters = np.full(0x110000, 255, np.uint8), np.zeros((0x110000, 3), np.uint32)
     parts = [np.empty((7, 0), np.uint32)]
+    out = np.empty((7, max(map(len, texts), default=0)), np.uint32)
     for text in texts:
         points = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
         for point in np.unique(points[roles[points] == 255]).tolist():
             roles[point], folded = _role_and_letters(chr(point))
             letters[point, : len(folded)] = [*map(ord, folded[:3])]
-        out = np.empty((7, len(points)), np.uint32)
         parts.append(out[:, : kernels.cut(points, roles, letters, out)].copy())
     kinds = (np.int32, np.int32, np.uint32, np.uint32, np.uint8, np.uint8, np.uint8)
     columns = [
@@ -105,4 +104,5 @@ def disguises(text: str) -> tuple[int, int]:
     alike = "".join(
         letter for letter in _look_alikes() if letter not in "ıμβεηιτζχ"
     )  # these have honest uses in Latin text
-    return len(re.findall(f"[{alike}](?:(?<=[a-zA-Z].)|(?=[a-zA-Z]))", text)), len(_INVISIBLE.findall(text))
+    letters = re.findall(f"[{alike}](?:(?<=[a-zA-Z].)|(?=[a-zA-Z]))", text)
+    return len(letters), len(_INVISIBLE.findall(text))
