@@ -45,6 +45,7 @@ def cluster(folder):
 
     job = (*STRSIM, "pairs", table(folder, "names", 1_000_000), "-c", "name", "-t", "0.85", "-o", folder / "out.csv")
     local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    local["worker_dashboard_address"] = "127.0.0.1:0"
     print("a million names, ratio 0.85, two threads    ", process(*job, "-j", 2))
     with LocalCluster(n_workers=2, threads_per_worker=1, **local) as running:
         print(

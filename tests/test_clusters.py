@@ -23,6 +23,7 @@ PEOPLE = pl.DataFrame(invented_people(random.Random(0), 300, 150)[0])
 @pytest.fixture(scope="module")
 def client():
     local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    local["worker_dashboard_address"] = "127.0.0.1:0"
     with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster, Client(cluster) as client:
         yield client
 
