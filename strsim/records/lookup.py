@@ -42,7 +42,7 @@ class _State(NamedTuple):
 
 
 class Lookup:
-    """Answers single queries and batches from any number of threads. The options are those of `join`.
+    """Answers single queries and batches from any number of threads. Its options mean what they do in `join`.
 
     >>> Lookup(["Elm Mill", "Oak Farm Ltd"]).match("OAK FARMS").record
     {'value': 'Oak Farm Ltd'}
