@@ -56,6 +56,12 @@ def run_starts(ordered: Ints) -> Bools:
     return first
 
 
+def ranks_within(ordered: Ints) -> Ints:
+    """0 for the first of each run of equal values, then 1, and so on."""
+    places = np.arange(len(ordered))
+    return places - np.maximum.accumulate(places * run_starts(ordered))
+
+
 def distinct(values: Ints) -> Ints:
     """The sorted distinct values. On integers a sort is several times faster than `np.unique`."""
     ordered = np.sort(values)
@@ -83,10 +89,14 @@ class Groups:
     def members_of(self, labels: Ints) -> Ints:
         return self.members[spread(self.offsets[labels], self.sizes[labels])]
 
+    def places_and_later(self, labels: Ints) -> tuple[Ints, Ints]:
+        """Where the groups' members stand in `members`, and how many of its own group follow each."""
+        places = spread(self.offsets[labels], self.sizes[labels])
+        return places, np.repeat(self.offsets[labels + 1], self.sizes[labels]) - places - 1
+
     def pairs_within(self, labels: Ints) -> tuple[Ints, Ints]:
         """Every pair inside each of the groups: (0, 1), (0, 2), (1, 2) for a group of three."""
-        places = spread(self.offsets[labels], self.sizes[labels])
-        later = np.repeat(self.offsets[labels + 1], self.sizes[labels]) - places - 1
+        places, later = self.places_and_later(labels)
         return np.repeat(self.members[places], later), self.members[spread(places + 1, later)]
 
     def pairs_across(self, labels: Ints, others: "Groups", other_labels: Ints) -> tuple[Ints, Ints, Ints]:

@@ -1,7 +1,6 @@
 """Runs a job's chunks on a Dask cluster, which does all the scheduling and reruns whatever a lost worker held."""
 
 import pickle
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,7 +9,7 @@ from typing import Any, TypeVar
 from uuid import uuid4
 
 from strsim.errors import OptionError, StrsimError, missing_extra
-from strsim.parallel import QUEUED_PER_WORKER, progress, run_chunks
+from strsim.parallel import in_order, run_chunks
 
 Shared = TypeVar("Shared")
 Chunk = TypeVar("Chunk")
@@ -56,30 +55,19 @@ class Cluster:
     def run(self, tasks: Sequence[tuple[Any, ...]], stage: str) -> Iterator[Any]:
         """Yield each task's result, in order. A task is a function, and the shipped data that it is called with."""
         from distributed import KilledWorker
+        from distributed.client import ClosedClientError, FutureCancelledError
 
-        report, running = progress.get(), deque[Any]()
+        def submit(task: tuple[Any, ...]) -> Any:
+            return self._client.submit(_unpacked_call, *task, key=f"strsim-{uuid4().hex}")
+
         try:
-            for done in range(len(tasks)):
-                for task in tasks[done + len(running) : done + self.threads * QUEUED_PER_WORKER]:
-                    running.append(self._client.submit(_unpacked_call, *task, key=f"strsim-{uuid4().hex}"))
-                if report:
-                    report(stage, done, len(tasks))
-                yield running.popleft().result()
+            yield from in_order(submit, tasks, self.threads, stage)
         except KilledWorker:
             raise StrsimError("one task killed each worker that tried it; give the workers more memory") from None
         except ImportError as error:
             raise StrsimError(f"a worker lacks {error.name}; install this version of strsim on every worker") from None
-        except _lost_contact() as error:
+        except (OSError, ClosedClientError, FutureCancelledError) as error:
             raise StrsimError(f"lost the scheduler ({type(error).__name__}); check it, and run again") from None
-        finally:
-            if report:
-                report(stage, len(tasks), len(tasks))
-
-
-def _lost_contact() -> tuple[type[BaseException], ...]:
-    from distributed.client import ClosedClientError, FutureCancelledError
-
-    return OSError, ClosedClientError, FutureCancelledError
 
 
 current_cluster: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
@@ -129,7 +117,7 @@ def _each(work: Callable[[Shared, Chunk], Result], chunks: Sequence[Chunk], shar
 def run_shared(
     work: Callable[[Shared, Chunk], Result], shared: Shared, chunks: Sequence[Chunk], workers: int | None, stage: str
 ) -> Iterator[Result]:
-    """As `run_chunks`, but a named stage goes to the job's cluster, if it has one. Each worker gets `shared` once."""
+    """As `run_chunks`, but a named stage goes to the job's cluster, if it has one. `shared` is sent once a call."""
     cluster = current_cluster.get()
     if cluster is None or not stage:
         yield from run_chunks(partial(work, shared), chunks, workers, stage)

@@ -40,21 +40,29 @@ def run_chunks(
 ) -> Iterator[Result]:
     """Yield `work(chunk)` for each chunk. The caller only waits, so Ctrl-C reaches it at once."""
     threads = worker_count(workers)
-    report = progress.get() if stage else None
-    if len(chunks) == 1 and not report:
+    if len(chunks) == 1 and not (stage and progress.get()):
         yield work(chunks[0])
         return
     pool = ThreadPoolExecutor(threads)
+    try:
+        yield from in_order(lambda chunk: pool.submit(work, chunk), chunks, threads, stage)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def in_order(
+    submit: Callable[[Chunk], Future[Result]], chunks: Sequence[Chunk], threads: int, stage: str
+) -> Iterator[Result]:
+    """Submit a few chunks ahead for each thread, and yield their results in order, with progress."""
+    report = progress.get() if stage else None
     running: deque[Future[Result]] = deque()
     try:
         for done in range(len(chunks)):
-            for chunk in chunks[done + len(running) : done + threads * QUEUED_PER_WORKER]:
-                running.append(pool.submit(work, chunk))
+            running.extend(map(submit, chunks[done + len(running) : done + threads * QUEUED_PER_WORKER]))
             if report:
                 report(stage, done, len(chunks))
             yield running.popleft().result()
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
         if report:
             report(stage, len(chunks), len(chunks))
 

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain
 from typing import TYPE_CHECKING, BinaryIO
 
 import click
@@ -127,43 +126,45 @@ class Writing:
     ) -> int:
         """Write each part of a table as it comes, and return the rows in all. `empty` has the columns."""
         from strsim.files.loaded import Dialect
-        from strsim.files.writer import format_of, write_csv, write_parts
+        from strsim.files.writer import write_csv
 
-        rows, dialect = 0, dialect or Dialect()
-        is_text = format_of(str(self.output)) in ("csv", "tsv") if self.to_file else not sys.stdout.isatty()
+        if self.to_file:
+            return self._save(parts, empty, str(self.output), dialect)
+        rows = 0
+        for part in (part for part in parts if part.height):
+            if rows and not sys.stdout.isatty():
+                self._warn_of_formulas(part)
+                with standard_output() as out:
+                    write_csv(part, out, Dialect(), self.escape_formulas, header=False)
+            else:
+                self.write(part)
+            rows += part.height
+        if not rows:
+            self.write(empty)
+        return rows
+
+    def write_file(self, table: "pl.DataFrame", path: str, dialect: "Dialect | None" = None) -> None:
+        self._save([table], table.clear(), path, dialect)
+
+    def _save(
+        self, parts: Iterable["pl.DataFrame"], empty: "pl.DataFrame", path: str, dialect: "Dialect | None"
+    ) -> int:
+        from strsim.files.loaded import Dialect
+        from strsim.files.writer import format_of, write_parts
+
+        rows = 0
 
         def counting() -> Iterator["pl.DataFrame"]:
             nonlocal rows
             for part in parts:
                 rows += part.height
-                if is_text:
+                if format_of(path) in ("csv", "tsv"):
                     self._warn_of_formulas(part)
                 yield part
 
-        if self.to_file:
-            write_parts(counting(), empty, str(self.output), dialect, self.escape_formulas)
-            console.say(f"wrote {counted(rows, 'row')} to {self.output}")
-            return rows
-        has_header = False
-        for part in chain((part for part in counting() if part.height), [empty]):
-            if part.height or not has_header:
-                with standard_output() as out:
-                    if is_text:
-                        write_csv(part, out, Dialect(), self.escape_formulas, header=not has_header)
-                    else:
-                        self.write(part)
-            has_header = True
+        write_parts(counting(), empty, path, dialect or Dialect(), self.escape_formulas)
+        console.say(f"wrote {counted(rows, 'row')} to {path}")
         return rows
-
-    def write_file(self, table: "pl.DataFrame", path: str, dialect: "Dialect | None" = None) -> None:
-        from strsim.files.loaded import Dialect
-        from strsim.files.writer import format_of, write_parts
-
-        dialect = dialect or Dialect()
-        if format_of(path) in ("csv", "tsv"):
-            self._warn_of_formulas(table)
-        write_parts([table], table.clear(), path, dialect, self.escape_formulas)
-        console.say(f"wrote {counted(table.height, 'row')} to {path}")
 
     def _warn_of_formulas(self, table: "pl.DataFrame") -> None:
         from strsim.files.formulas import first_formula

@@ -95,3 +95,8 @@ class Measure:
 
 def with_complement(similarity: float) -> Comparison:
     return Comparison(1 - similarity, similarity)
+
+
+def scored(kind: str, name: str, score: Callable[[Any, Any], float], *about: Any, **traits: Any) -> Measure:
+    """The entry for a similarity that has no options."""
+    return Measure(name, kind, lambda a, b, _: with_complement(float(score(a, b))), *about, **traits)

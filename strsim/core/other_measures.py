@@ -7,7 +7,7 @@ from math import inf
 from typing import Any
 
 from strsim.core import molecules, rows, sets
-from strsim.core.measure import Comparison, Edits, Measure, Options, Scale, with_complement
+from strsim.core.measure import Comparison, Edits, Measure, Options, Scale, scored
 from strsim.core.vectors import as_vector, on_two
 
 EMPTY_SETS = "Two empty sets score 1"
@@ -15,13 +15,9 @@ NO_SIMILARITY = "No similarity; in tables, `score` is 1 / (1 + distance)"
 PHENOL, BENZENE = "Oc1ccccc1", "c1ccccc1"
 
 
-def _scored(kind: str, name: str, score: Callable[[Any, Any], float], *about: Any, **traits: Any) -> Measure:
-    return Measure(name, kind, lambda a, b, _: with_complement(float(score(a, b))), *about, **traits)
-
-
 def _sets(name: str, score: Callable[[Any, Any], float], scale: Scale, *about: str, **traits: Any) -> Measure:
     edits = Edits.UNSHARED_GRAMS if scale in (Scale.UNION, Scale.SUM, Scale.GEOMETRIC) else None
-    return _scored("sets", name, score, *about, ("1,2", "1,2,3"), edits=edits, scale=scale, **traits)
+    return scored("sets", name, score, *about, ("1,2", "1,2,3"), edits=edits, scale=scale, **traits)
 
 
 def _vectors(name: str, formula: Callable[..., Any], *about: str, **traits: Any) -> Measure:
@@ -100,7 +96,7 @@ VECTORS = (
 )
 
 MOLECULES = (
-    _scored(
+    scored(
         "molecules",
         "tanimoto",
         molecules.molecule_tanimoto,
@@ -110,7 +106,7 @@ MOLECULES = (
         is_metric=True,
         scale=Scale.UNION,
     ),
-    _scored(
+    scored(
         "molecules",
         "substructure",
         molecules.substructure,
@@ -120,7 +116,7 @@ MOLECULES = (
         symmetric=False,
         scale=Scale.INSIDE,
     ),
-    _scored(
+    scored(
         "molecules",
         "superstructure",
         molecules.superstructure,

@@ -9,13 +9,15 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA, DamerauLevenshtein, Hamming, Indel, Jaro, JaroWinkler, LCSseq, Levenshtein
 
 from strsim.core import edit, fuzzy, sets, sounds
-from strsim.core.measure import Comparison, Edits, Measure, Options, Scale, with_complement
+from strsim.core.measure import Comparison, Edits, Measure, Options, Scale, scored, with_complement
 
 KITTEN, NIGHT, MARTHA = ("kitten", "sitting"), ("night", "nacht"), ("martha", "marhta")
 BOTH_EMPTY = "Two empty strings score 1"
 SHORT_GRAM = "A string shorter than `--ngram` is its own only gram"
 UNEQUAL = "Unequal lengths are an error, and never a pair"
 OWN_KEY = "Word by word; a word that is not in the letters a to z is its own key"
+
+_scored = partial(scored, "text")
 
 
 def _edits(
@@ -33,10 +35,6 @@ def _edits(
         counter=counter,
         **traits,
     )
-
-
-def _scored(name: str, score: Callable[[Any, Any], float], *about: Any, **traits: Any) -> Measure:
-    return Measure(name, "text", lambda a, b, _: with_complement(float(score(a, b))), *about, **traits)
 
 
 def _grams(name: str, score: Callable[..., float], scale: Scale, formula: str, **traits: Any) -> Measure:

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Bools, Floats, Ints, run_starts
+from strsim.arrays import Bools, Floats, Ints, ranks_within
 
 Scorer: TypeAlias = Callable[[Ints, Ints], Floats]  # any listed pairs in, higher for more alike
 
@@ -21,12 +21,6 @@ class Edges(NamedTuple):
 
     def at_least(self, threshold: float) -> "Edges":
         return self.where(np.flatnonzero(self.scores >= threshold))
-
-
-def ranks_within(ordered: Ints) -> Ints:
-    """0 for the first of each run of equal values, then 1, and so on."""
-    places = np.arange(len(ordered))
-    return places - np.maximum.accumulate(places * run_starts(ordered))
 
 
 def best_of_each(left: Ints, right: Ints, scores: Floats, count: int) -> Ints:

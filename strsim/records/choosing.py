@@ -11,10 +11,9 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cpdist
 
 from strsim import limits
-from strsim.arrays import Bools, Floats, Groups, Ints, pair_codes, spread
+from strsim.arrays import Bools, Floats, Groups, Ints, pair_codes, ranks_within, spread
 from strsim.matcher.assignment import assign
 from strsim.matcher.constraints import Constraints
-from strsim.matcher.edges import ranks_within
 from strsim.matcher.finders import Finder, Hits
 from strsim.matcher.keys import joined
 from strsim.text.normalizing import normalize

@@ -3,8 +3,7 @@
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Ints
-from strsim.matcher.edges import ranks_within
+from strsim.arrays import Ints, ranks_within
 from strsim.matcher.finders import Hits
 from strsim.records.choosing import DECIDED, Choice, Offers, Targets
 from strsim.records.selection import with_added

@@ -111,8 +111,7 @@ class Pairing:
         """The pairs of rows with one key, which a search within one list leaves out."""
         rows = self._ours
         keys = np.flatnonzero(rows.sizes > 1) if self._queries is None else np.zeros(0, np.int64)
-        places = spread(rows.offsets[keys], rows.sizes[keys])
-        later = np.repeat(rows.offsets[keys + 1], rows.sizes[keys]) - places - 1
+        places, later = rows.places_and_later(keys)
         for left, right, _ in _spread_pairs(rows.members[places], rows, places + 1, later):
             yield NearPairs(left, right, np.zeros(len(left), np.int32), np.ones(len(left)))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Floats, Ints, run_starts
+from strsim.arrays import Floats, Ints, ranks_within
 from strsim.core.criterion import Criterion
 from strsim.core.measure import Scale
 from strsim.core.measures import find_measure
@@ -60,8 +60,8 @@ class ExactRanking:
             order = np.lexsort(
                 (near.right, -self._vocabulary.priors[near.right], -near.closeness(criterion), near.left)
             )
-            left, rows = near.left[order], np.arange(len(order))
-            ranks = rows - np.maximum.accumulate(np.where(run_starts(left), rows, 0)) + 1
+            left = near.left[order]
+            ranks = ranks_within(left) + 1
             settled = (np.bincount(left, minlength=len(waiting)) >= top) | (criterion is self._criteria[-1])
             kept = settled[left] & (ranks <= top)
             distances = near.distances if criterion.measure.counts_edits else (1 - near.scores).round(6)
