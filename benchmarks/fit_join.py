@@ -15,8 +15,8 @@ from strsim.arrays import distinct
 from strsim.matcher import linking, ranker
 from strsim.matcher.clues import CONFLICT, COSINE, LIKENESS, clues
 from strsim.matcher.edges import best_of_each
-from strsim.matcher.fields import Cleaning
-from strsim.matcher.records import keyed, prepare_sides, with_weights
+from strsim.matcher.prepare.fields import Cleaning
+from strsim.matcher.prepare.records import keyed, prepare_sides, with_weights
 
 SHARES_REMOVED = (0, 0.5, 0.85)
 MOST_QUERIES = 1200

@@ -52,8 +52,8 @@ def pairs_command(
     from strsim.core.criterion import Criterion
     from strsim.files.sources import naming
     from strsim.files.writer import STREAMED, format_of
-    from strsim.matcher.fields import Cleaning
-    from strsim.matcher.keys import joined
+    from strsim.matcher.prepare.fields import Cleaning
+    from strsim.matcher.prepare.keys import joined
     from strsim.records.pairing import Pairing
     from strsim.records.values import implied_kind, shown
     from strsim.text.names import find_column

@@ -8,8 +8,8 @@ import numpy as np
 
 from strsim.arrays import Floats, Ints
 from strsim.matcher import _align_kernels as kernels
-from strsim.matcher.fields import Field
-from strsim.matcher.vectors import Vectors
+from strsim.matcher.block.vectors import Vectors
+from strsim.matcher.prepare.fields import Field
 from strsim.text.kinds import KINDS, WORDY_KINDS
 
 _scratch = threading.local()

@@ -11,14 +11,14 @@ from strsim.clusters import run_shared
 from strsim.core.criterion import Criterion
 from strsim.index.strings import StringIndex
 from strsim.matcher import calibration
-from strsim.matcher.clustering import link
+from strsim.matcher.block.neighbours import PAIRS_IN_ALL, Effort, NeighbourIndex
+from strsim.matcher.block.vectors import Vectors, spread_for
+from strsim.matcher.decide.clustering import link
 from strsim.matcher.edges import Edges
-from strsim.matcher.encoding import Frequencies, encode
 from strsim.matcher.likeness import Agreement, agreement, reasons
 from strsim.matcher.model import Model
-from strsim.matcher.neighbours import PAIRS_IN_ALL, Effort, NeighbourIndex
-from strsim.matcher.records import Records, mean_information
-from strsim.matcher.vectors import Vectors, spread_for
+from strsim.matcher.prepare.encoding import Frequencies, encode
+from strsim.matcher.prepare.records import Records, mean_information
 from strsim.parallel import run_chunks
 from strsim.wording import counted
 

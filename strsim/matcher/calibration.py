@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from strsim.arrays import Bools, Floats
-from strsim.matcher.fields import Field
 from strsim.matcher.likeness import Agreement
+from strsim.matcher.prepare.fields import Field
 
 SURE_MATCH = 0.6
 USUAL_DISAGREEMENT, PRIOR_PAIRS = 0.15, 10

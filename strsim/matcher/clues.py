@@ -7,9 +7,9 @@ import numpy as np
 from strsim.arrays import Floats, Ints
 from strsim.matcher import _trace_kernels as kernels
 from strsim.matcher.agreement import views
-from strsim.matcher.fields import Field
+from strsim.matcher.block.vectors import Vectors
 from strsim.matcher.likeness import agreement_from
-from strsim.matcher.vectors import Vectors
+from strsim.matcher.prepare.fields import Field
 
 CONTAINMENT = 0.3
 LIKENESS, CONFLICT, COSINE = 0, 1, 2  # columns that are also read outside the ranker

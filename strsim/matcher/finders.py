@@ -15,14 +15,14 @@ from strsim.core.criterion import Criterion
 from strsim.index.base import Index
 from strsim.index.shards import build_index
 from strsim.matcher import linking
+from strsim.matcher.block.vectors import Vectors
 from strsim.matcher.edges import best_of_each
-from strsim.matcher.fields import Cleaning, Field
-from strsim.matcher.keys import distinct_keys
 from strsim.matcher.likeness import Agreement, reasons, two_decimals
 from strsim.matcher.linking import AutoTargets, Candidates
-from strsim.matcher.measured import measured_values
-from strsim.matcher.records import Records, keyed, prepare_sides, with_weights
-from strsim.matcher.vectors import Vectors
+from strsim.matcher.prepare.fields import Cleaning, Field
+from strsim.matcher.prepare.keys import distinct_keys
+from strsim.matcher.prepare.measured import measured_values
+from strsim.matcher.prepare.records import Records, keyed, prepare_sides, with_weights
 from strsim.wording import counted
 
 NEAR_TIE = 0.005  # in score, under a measure

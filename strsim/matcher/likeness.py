@@ -9,8 +9,8 @@ import polars as pl
 from strsim.arrays import Bools, Floats, Ints
 from strsim.matcher import _align_kernels as kernels
 from strsim.matcher.agreement import Views, views
-from strsim.matcher.fields import Field
-from strsim.matcher.vectors import Vectors
+from strsim.matcher.block.vectors import Vectors
+from strsim.matcher.prepare.fields import Field
 
 SPELLING_BY_CHANCE = 0.6  # unrelated short values reach this, so only what is above it counts
 COSINE_SHARE = 0.15

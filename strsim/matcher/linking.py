@@ -10,14 +10,14 @@ import numpy as np
 from strsim.arrays import Floats, Ints, distinct, evenly, slices
 from strsim.clusters import run_shared
 from strsim.matcher import calibration, ranker
+from strsim.matcher.block.neighbours import Effort, NeighbourIndex
+from strsim.matcher.block.vectors import Vectors, spread_for
 from strsim.matcher.clues import CONFLICT, CONTAINMENT, LIKENESS, clues
 from strsim.matcher.edges import Edges, best_of_each
-from strsim.matcher.encoding import Encoded, Frequencies, encode
-from strsim.matcher.fields import Field
 from strsim.matcher.likeness import Agreement, agreement
-from strsim.matcher.neighbours import Effort, NeighbourIndex
-from strsim.matcher.records import Records, mean_information
-from strsim.matcher.vectors import Vectors, spread_for
+from strsim.matcher.prepare.encoding import Encoded, Frequencies, encode
+from strsim.matcher.prepare.fields import Field
+from strsim.matcher.prepare.records import Records, mean_information
 
 MOST_CANDIDATES, KEPT_CANDIDATES, OWN_NEIGHBOURS = 20, 6, 3
 CELLS_PER_CHUNK = 40_000

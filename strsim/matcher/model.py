@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from strsim.matcher.fields import Field
+from strsim.matcher.prepare.fields import Field
 
 
 @dataclass(frozen=True)

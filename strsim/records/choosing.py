@@ -12,10 +12,10 @@ from rapidfuzz.process import cpdist
 
 from strsim import limits
 from strsim.arrays import Bools, Floats, Groups, Ints, pair_codes, ranks_within, spread
-from strsim.matcher.assignment import assign
-from strsim.matcher.constraints import Constraints
+from strsim.matcher.decide.assignment import assign
+from strsim.matcher.decide.constraints import Constraints
 from strsim.matcher.finders import Finder, Hits
-from strsim.matcher.keys import joined
+from strsim.matcher.prepare.keys import joined
 from strsim.text.normalizing import normalize
 
 ROWS_PER_KEY = 12  # of the right rows that share a key, this many are told apart by their spelling

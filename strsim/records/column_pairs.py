@@ -8,8 +8,8 @@ import polars as pl
 
 from strsim.arrays import evenly
 from strsim.errors import OptionError
-from strsim.matcher.fields import MOST_FIELDS, Cleaning
-from strsim.matcher.keys import joined
+from strsim.matcher.prepare.fields import MOST_FIELDS, Cleaning
+from strsim.matcher.prepare.keys import joined
 from strsim.records.selection import compared_columns
 from strsim.records.tables import as_text_column, is_comparable
 from strsim.text.names import Names, as_list, find_columns, folded

@@ -10,9 +10,9 @@ import polars as pl
 
 from strsim.arrays import Groups, Ints, pair_codes
 from strsim.errors import InputError
-from strsim.matcher.clustering import components
-from strsim.matcher.constraints import Constraints
-from strsim.matcher.keys import distinct_keys
+from strsim.matcher.decide.clustering import components
+from strsim.matcher.decide.constraints import Constraints
+from strsim.matcher.prepare.keys import distinct_keys
 from strsim.records.identities import restored
 from strsim.records.tables import named_columns
 from strsim.wording import counted, quoted

@@ -12,11 +12,11 @@ from strsim.arrays import Bools, Ints
 from strsim.clusters import running_on
 from strsim.errors import OptionError, check_choice
 from strsim.matcher.automatic import AutoComparer
-from strsim.matcher.clustering import LARGEST_GROUP
 from strsim.matcher.comparers import Comparer, MeasureComparer
-from strsim.matcher.constraints import Constraints, Nodes
-from strsim.matcher.measured import measured_values, settled
-from strsim.matcher.records import prepare
+from strsim.matcher.decide.clustering import LARGEST_GROUP
+from strsim.matcher.decide.constraints import Constraints, Nodes
+from strsim.matcher.prepare.measured import measured_values, settled
+from strsim.matcher.prepare.records import prepare
 from strsim.records import survivors
 from strsim.records.column_pairs import ColumnPair
 from strsim.records.decisions import Decisions, read_decisions, within_one_table

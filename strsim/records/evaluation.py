@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from strsim.errors import InputError
-from strsim.matcher.clustering import components
-from strsim.matcher.keys import distinct_keys, joined
+from strsim.matcher.decide.clustering import components
+from strsim.matcher.prepare.keys import distinct_keys, joined
 from strsim.records.identities import restored, row_ids
 from strsim.records.selection import added_column
 from strsim.records.tables import as_text_column, is_comparable, named_columns, table_or_file

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from strsim.matcher.calibration import likeness_at
-from strsim.matcher.fields import Field
 from strsim.matcher.model import Model
+from strsim.matcher.prepare.fields import Field
 from strsim.wording import counted, listed, quoted
 
 MOST_FIELDS_NAMED = 10

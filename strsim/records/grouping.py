@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from strsim.arrays import Floats, Ints
-from strsim.matcher.clustering import Tree, likeness
-from strsim.matcher.constraints import Nodes
+from strsim.matcher.decide.clustering import Tree, likeness
+from strsim.matcher.decide.constraints import Nodes
 from strsim.matcher.edges import Edges
 from strsim.records import inspection
 from strsim.records.decisions import Decisions

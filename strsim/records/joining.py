@@ -11,10 +11,10 @@ from strsim.arrays import Ints, pair_codes
 from strsim.clusters import running_on
 from strsim.errors import OptionError, check_choice
 from strsim.matcher.calibration import informed_threshold
-from strsim.matcher.constraints import Constraints
+from strsim.matcher.decide.constraints import Constraints
 from strsim.matcher.finders import AutoFinder, Finder, Hits, MeasureFinder, Request
-from strsim.matcher.measured import settled
 from strsim.matcher.model import Model
+from strsim.matcher.prepare.measured import settled
 from strsim.records.choosing import Targets, choose, choose_one_to_one, offers_from
 from strsim.records.column_pairs import ColumnPair, pair_columns, values_of
 from strsim.records.decisions import Decisions, between_tables, read_decisions

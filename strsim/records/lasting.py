@@ -10,7 +10,7 @@ import polars as pl
 from strsim.arrays import Ints
 from strsim.errors import InputError
 from strsim.files.reader import SOURCE_COLUMN
-from strsim.matcher.assignment import assign
+from strsim.matcher.decide.assignment import assign
 from strsim.records.identities import content_ids, restored, row_ids
 from strsim.records.selection import added_column
 from strsim.records.tables import as_text_column, table_or_file

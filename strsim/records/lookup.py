@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from strsim.errors import InputError, OptionError
-from strsim.matcher.constraints import Constraints
+from strsim.matcher.decide.constraints import Constraints
 from strsim.matcher.finders import AutoFinder, Finder, MeasureFinder, Request
 from strsim.records.choosing import Targets, choose, offers_from
 from strsim.records.column_pairs import telling_columns

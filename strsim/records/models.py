@@ -10,8 +10,8 @@ from typing import Any
 from strsim.errors import InputError, OptionError, likely_fix
 from strsim.files.atomic import replacing
 from strsim.files.sources import PathLike, naming, read_text
-from strsim.matcher.fields import Cleaning, Field
 from strsim.matcher.model import Model
+from strsim.matcher.prepare.fields import Cleaning, Field
 from strsim.records.column_pairs import ColumnPair
 from strsim.records.settings import Settings
 from strsim.text.kinds import KINDS

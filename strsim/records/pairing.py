@@ -12,9 +12,9 @@ from strsim.clusters import running_on
 from strsim.core.criterion import Criterion
 from strsim.index.base import PAIRS_PER_BATCH, NearPairs
 from strsim.index.shards import build_index
-from strsim.matcher.fields import Cleaning
-from strsim.matcher.keys import distinct_keys
-from strsim.matcher.measured import measured_values, settled
+from strsim.matcher.prepare.fields import Cleaning
+from strsim.matcher.prepare.keys import distinct_keys
+from strsim.matcher.prepare.measured import measured_values, settled
 from strsim.records.tables import as_column
 from strsim.records.values import implied_kind, measured_columns
 

@@ -13,8 +13,8 @@ from strsim.errors import LimitError
 from strsim.index.base import PAIRS_PER_BATCH, NearPairs
 from strsim.index.choice import space_for
 from strsim.index.text_spaces import RapidFuzzSpace
-from strsim.matcher.fields import Cleaning
-from strsim.matcher.measured import measured_values, settled
+from strsim.matcher.prepare.fields import Cleaning
+from strsim.matcher.prepare.measured import measured_values, settled
 from strsim.records.tables import as_column
 from strsim.records.values import implied_kind, measured_columns
 

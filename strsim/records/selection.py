@@ -7,8 +7,8 @@ import polars as pl
 
 from strsim.arrays import Ints
 from strsim.errors import InputError, OptionError
-from strsim.matcher.fields import Cleaning
-from strsim.matcher.keys import distinct_keys
+from strsim.matcher.prepare.fields import Cleaning
+from strsim.matcher.prepare.keys import distinct_keys
 from strsim.records.tables import as_text_column, is_comparable
 from strsim.records.values import is_listed
 from strsim.text.names import Names, find_column, find_columns, folded, free_name, split_names

@@ -6,7 +6,7 @@ from typing import Any
 
 from strsim.core.criterion import Criterion, check_threshold
 from strsim.errors import OptionError, check_choice
-from strsim.matcher.fields import Cleaning
+from strsim.matcher.prepare.fields import Cleaning
 from strsim.records.tables import named_columns
 from strsim.text import lexicon
 from strsim.text.names import as_list

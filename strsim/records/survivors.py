@@ -7,7 +7,7 @@ import polars as pl
 
 from strsim.arrays import Floats, Ints
 from strsim.errors import OptionError, check_choice
-from strsim.matcher.keys import joined
+from strsim.matcher.prepare.keys import joined
 from strsim.records.tables import as_text_column, is_comparable
 from strsim.records.values import shown
 from strsim.text.dates import as_dates

@@ -7,7 +7,7 @@ import polars as pl
 from strsim.core.criterion import Criterion
 from strsim.core.measures import MEASURES, find_measure
 from strsim.errors import OptionError
-from strsim.matcher.measured import as_vectors
+from strsim.matcher.prepare.measured import as_vectors
 from strsim.records.tables import as_text_column, is_comparable
 from strsim.text.names import Names, as_list, find_columns
 from strsim.wording import listed

@@ -6,7 +6,7 @@ import numpy as np
 
 from strsim.arrays import distinct, offsets_of
 from strsim.documents.comparison import DocumentResult
-from strsim.matcher.clustering import components
+from strsim.matcher.decide.clustering import components
 
 MOST_PAIRS, MOST_CHARACTERS, MOST_PASSAGES = 2000, 20_000_000, 500
 

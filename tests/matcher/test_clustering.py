@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from strsim.matcher.clustering import cluster, likeness, link
+from strsim.matcher.decide.clustering import cluster, likeness, link
 from strsim.matcher.edges import Edges
 from tests.reference import average_linkage
 from tests.support import groups

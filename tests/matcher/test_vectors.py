@@ -11,12 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
-from strsim.matcher import _align_kernels, _token_kernels
+from strsim.matcher import _align_kernels
 from strsim.matcher.agreement import views
-from strsim.matcher.encoding import UNSEEN_RECORDS, Frequencies, encode
-from strsim.matcher.fields import Field
-from strsim.matcher.neighbours import Effort, NeighbourIndex
-from strsim.matcher.vectors import Vectors
+from strsim.matcher.block.neighbours import Effort, NeighbourIndex
+from strsim.matcher.block.vectors import Vectors
+from strsim.matcher.prepare import _token_kernels
+from strsim.matcher.prepare.encoding import UNSEEN_RECORDS, Frequencies, encode
+from strsim.matcher.prepare.fields import Field
 from strsim.text.kinds import KINDS
 from tests.support import near_copies
 

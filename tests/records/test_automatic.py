@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import strsim
-from strsim.matcher import neighbours
+from strsim.matcher.block import neighbours
 from tests.support import FIXTURES, groups, invented_people, mistyped
 
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import strsim
-from strsim.matcher.assignment import assign
+from strsim.matcher.decide.assignment import assign
 from strsim.records import lookup
 from tests.support import invented_people, mistyped
 

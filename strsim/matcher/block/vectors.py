@@ -5,8 +5,8 @@ import threading
 import numpy as np
 
 from strsim.arrays import Floats, Ints, slices
-from strsim.matcher import _vector_kernels as kernels
-from strsim.matcher.encoding import Encoded
+from strsim.matcher.block import _vector_kernels as kernels
+from strsim.matcher.prepare.encoding import Encoded
 from strsim.parallel import run_all
 
 ROWS_PER_CHUNK = 20_000

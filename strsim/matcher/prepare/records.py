@@ -8,8 +8,17 @@ import numpy as np
 import polars as pl
 
 from strsim.arrays import Floats, Ints
-from strsim.matcher.fields import IDS, MOST_FIELDS, Cleaning, Column, Field, information, reason_to_ignore, weighed
-from strsim.matcher.keys import Keys, joined
+from strsim.matcher.prepare.fields import (
+    IDS,
+    MOST_FIELDS,
+    Cleaning,
+    Column,
+    Field,
+    information,
+    reason_to_ignore,
+    weighed,
+)
+from strsim.matcher.prepare.keys import Keys, joined
 from strsim.parallel import run_chunks
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from strsim.arrays import Bools, Floats, Ints, pair_codes
-from strsim.matcher.clustering import Tree, cluster, components, link
 from strsim.matcher.comparers import Comparer
+from strsim.matcher.decide.clustering import Tree, cluster, components, link
 from strsim.matcher.edges import Edges, Scorer
 
 

@@ -10,7 +10,7 @@ import polars as pl
 
 from strsim.arrays import Floats, Ints, Structs, batches, offsets_of, slices
 from strsim.index.packing import code_points
-from strsim.matcher import _token_kernels as kernels
+from strsim.matcher.prepare import _token_kernels as kernels
 from strsim.parallel import run_all, run_chunks
 from strsim.text import lexicon
 

@@ -10,7 +10,7 @@ from strsim.core.criterion import Criterion
 from strsim.core.vectors import NUMBER
 from strsim.errors import InputError
 from strsim.index.packing import BETWEEN_ITEMS
-from strsim.matcher.fields import Cleaning
+from strsim.matcher.prepare.fields import Cleaning
 from strsim.parallel import notify
 from strsim.text.normalizing import is_missing
 from strsim.wording import counted, quoted

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from strsim.arrays import Floats, Ints, distinct, evenly, pair_codes
-from strsim.matcher.keys import Keys, distinct_keys, joined
+from strsim.matcher.prepare.keys import Keys, distinct_keys, joined
 from strsim.text import lexicon
 from strsim.text.kinds import comparable_form, kind_of
 from strsim.text.normalizing import keys_of

@@ -6,10 +6,10 @@ import numpy as np
 
 from strsim.arrays import Floats, Ints, slices
 from strsim.clusters import run_shared
-from strsim.matcher import _vector_kernels as kernels
+from strsim.matcher.block import _vector_kernels as kernels
+from strsim.matcher.block.vectors import ROWS_PER_CHUNK, Vectors, zeros
 from strsim.matcher.edges import Edges
-from strsim.matcher.encoding import Frequencies
-from strsim.matcher.vectors import ROWS_PER_CHUNK, Vectors, zeros
+from strsim.matcher.prepare.encoding import Frequencies
 from strsim.parallel import run_chunks
 
 # Work in all is held to about these figures, until each record is down to its least share.

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from strsim.arrays import Floats, Groups, Ints, batches
-from strsim.matcher import _linkage_kernels as kernels
+from strsim.matcher.decide import _linkage_kernels as kernels
 from strsim.matcher.edges import Edges, Scorer
 from strsim.parallel import run_all
 

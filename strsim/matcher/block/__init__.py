@@ -1,0 +1,1 @@
+"""From `Records` to `Candidates`: the pairs that are worth scoring."""

@@ -1,0 +1,1 @@
+"""From `ScoredPairs` to clusters or matches, under the rules and decisions that the user gave."""

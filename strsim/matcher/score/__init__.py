@@ -1,0 +1,1 @@
+"""From `Candidates` to `ScoredPairs`: features, and the fitted networks that turn them into chances."""
