@@ -6,6 +6,8 @@ import numpy as np
 
 from strsim.arrays import Floats, Ints, Structs
 from strsim.compiling import inlined, lean
+from strsim.matcher.score._spelling_kernels import abbreviates as _abbreviates
+from strsim.matcher.score._spelling_kernels import edits as _edits
 
 # These repeat `_token_kernels` and `fields`, because numba's cache would miss a change made there.
 NUMBER, LETTER, DESIGNATORS, DIGITS_ONLY, GIVEN_NAME, IDEOGRAPH = 1, 2, 255, 256, 512, 1024
@@ -16,26 +18,6 @@ NO_CONFLICT, NUMBER_TYPO, OTHER_PERSON, OTHER_DESIGNATOR = range(4)
 MOST_TOKENS, LONGEST_SPELLING = 96, 64
 NICKNAME, ABBREVIATION, INITIAL, ACRONYM, MISPLACED, MISTYPED_NUMBER = 0.9, 0.75, 0.7, 0.85, 0.9, 0.35
 SPACE = 32
-ZERO, ONE, ONES = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)
-
-
-@lean
-def _edits(a: Ints, b: Ints, masks: Ints) -> int:
-    """Edits when a swap of neighbours counts as one, by Hyyrö's bit vectors. `a` has 1 to 64 characters."""
-    for at in range(len(a)):
-        masks[a[at]] |= ONE << np.uint64(at)
-    up, down, diagonal, previous = ONES, ZERO, ZERO, ZERO
-    top, distance = np.uint64(len(a) - 1), np.int64(len(a))
-    for char in b:
-        mask = masks[char]
-        diagonal = ((((~diagonal) & mask) << ONE) & previous) | (((mask & up) + up) ^ up) | mask | down
-        rises, falls = down | ~(diagonal | up), diagonal & up
-        distance += np.int64((rises >> top) & ONE) - np.int64((falls >> top) & ONE)
-        rises = (rises << ONE) | ONE
-        up, down, previous = (falls << ONE) | ~(diagonal | rises), rises & diagonal, mask
-    for char in a:
-        masks[char] = ZERO
-    return int(distance)
 
 
 @inlined
@@ -50,17 +32,6 @@ def _bits(word: Any) -> int:
 @inlined
 def _word(text: Ints, token: Any) -> Ints:
     return text[token["start"] : token["start"] + token["length"]]
-
-
-@lean
-def _abbreviates(short: Ints, long: Ints) -> bool:
-    """A prefix, or the first and last letters with some of those between."""
-    used = prefix = 0
-    for at in range(len(long)):
-        if used < len(short) and short[used] == long[at]:
-            prefix += used == at
-            used += 1
-    return used == len(short) and (prefix == len(short) > 2 or (short[-1] == long[-1] and len(long) > len(short) + 1))
 
 
 @lean

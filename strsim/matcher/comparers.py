@@ -10,7 +10,7 @@ from strsim.arrays import Floats, Ints
 from strsim.core.criterion import Criterion
 from strsim.index.shards import build_index
 from strsim.matcher.edges import Edges
-from strsim.matcher.likeness import Agreement, two_decimals
+from strsim.matcher.likeness import two_decimals
 from strsim.matcher.prepare.keys import distinct_keys
 
 MOST_NEAR_MISSES = 20_000_000
@@ -19,7 +19,6 @@ MOST_NEAR_MISSES = 20_000_000
 class Comparer(Protocol):
     """Rows that it cannot tell apart share a key. Pairs are pairs of keys."""
 
-    scores_all_it_needs: bool  # if not, clustering must itself score the pairs that `block` leaves out
     warnings: list[str]
 
     @property
@@ -34,15 +33,11 @@ class Comparer(Protocol):
     def threshold(self) -> float | None:
         """The same as a score, unless the limit is a distance."""
 
-    def cut_at(self, threshold: float) -> float: ...
-
-    def as_score(self, closeness: Floats) -> Floats: ...
-
     def widened(self) -> "Comparer":
         """The same, with a cut that takes in the near misses."""
 
-    def agreement(self, left: Ints, right: Ints) -> Agreement | None:
-        """Column by column, if it sees columns."""
+    def shares(self, left: Ints, right: Ints) -> Floats | None:
+        """[pair, column]: each column's share of the evidence for the pair, if it sees columns."""
 
     def block(self) -> Edges:
         """The pairs worth considering, with their closeness."""
@@ -60,8 +55,6 @@ class Comparer(Protocol):
 class MeasureComparer:
     """One measure on one column of keys. Blocking is exact."""
 
-    scores_all_it_needs = False
-
     def __init__(self, keys: pl.Series, criterion: Criterion, workers: int | None = None) -> None:
         distinct = distinct_keys(keys)
         self.warnings: list[str] = []
@@ -76,19 +69,13 @@ class MeasureComparer:
     def threshold(self) -> float | None:
         return self.cut if self.criterion.max_distance is None else None
 
-    def cut_at(self, threshold: float) -> float:
-        return threshold
-
-    def as_score(self, closeness: Floats) -> Floats:
-        return closeness
-
     def widened(self) -> "MeasureComparer":
         wider = copy(self)
         wider.criterion = self.criterion.widened()
         wider._index = self._index.with_criterion(wider.criterion)
         return wider if wider._index.expected_pairs() < MOST_NEAR_MISSES else self
 
-    def agreement(self, left: Ints, right: Ints) -> None:
+    def shares(self, left: Ints, right: Ints) -> None:
         return None
 
     def block(self) -> Edges:

@@ -8,6 +8,4 @@ from strsim.matcher.prepare.fields import Field
 @dataclass(frozen=True)
 class Model:
     fields: tuple[Field, ...]
-    containment: float  # how far words that only one value has are forgiven, from 0 to 1
-    cut: float  # the likeness at which a match is as likely as not
-    threshold: float = 0.5  # the least chance that counts as a match
+    threshold: float  # the least chance that counts as a match

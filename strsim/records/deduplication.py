@@ -15,6 +15,7 @@ from strsim.matcher.automatic import AutoComparer
 from strsim.matcher.comparers import Comparer, MeasureComparer
 from strsim.matcher.decide.clustering import LARGEST_GROUP
 from strsim.matcher.decide.constraints import Constraints, Nodes
+from strsim.matcher.model import Model
 from strsim.matcher.prepare.measured import measured_values, settled
 from strsim.matcher.prepare.records import prepare
 from strsim.records import survivors
@@ -27,6 +28,7 @@ from strsim.records.identities import row_ids
 from strsim.records.inspection import Inspection, Side
 from strsim.records.lasting import lasting_ids
 from strsim.records.models import Rules, load_rules
+from strsim.records.outlook import outlook
 from strsim.records.selection import compared_columns, exact_labels, with_added
 from strsim.records.settings import Settings
 from strsim.records.tables import as_table, table_or_file
@@ -160,8 +162,11 @@ def dedupe(
             rows if marks.all() else rows.filter(marks), [(given, table.width, np.flatnonzero(marks))], changed
         )
 
-    notes += [*decided.notes, *(lineage.notes if lineage else ())]
     warnings = [*comparer.warnings, *decided.warnings]
+    if isinstance(comparer, AutoComparer) and table.height > 1:
+        ahead = outlook(comparer, grouping.cluster_of_row, canonical, grouping.scores)
+        notes, warnings = notes + ahead.notes, warnings + ahead.warnings
+    notes += [*decided.notes, *(lineage.notes if lineage else ())]
     if grouping.tree.cut_edges:
         warnings.append(f"more than {LARGEST_GROUP:,} values chain together, so the weakest links were cut first")
     clusters = int(is_canonical.sum())
@@ -199,13 +204,13 @@ def _comparer(
         said = f"compared {listed(column.name for column in values)} by {criterion}"
         return MeasureComparer(keys, criterion, workers), list(map(shown, values)), [said]
     records = prepare(values, settings.cleaning, rules.model.fields if rules else None, named, workers)
-    auto = AutoComparer(records, rules.model if rules else None, workers)
-    if settings.threshold is not None:
-        auto.model = replace(auto.model, threshold=settings.threshold)
-    elif not rules:
+    used = [column for column in values if column.name not in records.ignored]
+    threshold = rules.model.threshold if rules else settings.threshold
+    auto = AutoComparer(records, [column.name for column in used], threshold, workers)
+    if threshold is None:
         auto.learn_from(*decided.applied)
-    notes = [*describe_fields(auto.model.fields, records.ignored), describe_threshold(auto.model)]
-    return auto, [column for column in values if column.name not in records.ignored], notes
+    notes = [*describe_fields(auto.fields, auto.field_shares, records.ignored), describe_threshold(auto.threshold)]
+    return auto, used, notes
 
 
 def _added_columns(
@@ -227,5 +232,6 @@ def _added_columns(
 def _saved_form(comparer: Comparer, settings: Settings, exact: list[str]) -> dict[str, Any] | None:
     if not isinstance(comparer, AutoComparer):
         return None
-    columns = tuple(ColumnPair((field.name,), (field.name,)) for field in comparer.model.fields)
-    return Rules("dedupe", comparer.model, columns, settings.cleaning, tuple(exact)).as_json()
+    columns = tuple(ColumnPair((field.name,), (field.name,)) for field in comparer.fields)
+    model = Model(tuple(comparer.fields), comparer.threshold)
+    return Rules("dedupe", model, columns, settings.cleaning, tuple(exact)).as_json()

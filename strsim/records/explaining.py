@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from strsim.matcher.calibration import likeness_at
-from strsim.matcher.model import Model
 from strsim.matcher.prepare.fields import Field
 from strsim.wording import counted, listed, quoted
 
@@ -17,8 +15,8 @@ def field_shares(fields: Sequence[Field]) -> list[float]:
     return [part / (sum(parts) or 1) for part in parts]
 
 
-def describe_fields(fields: Sequence[Field], ignored: Mapping[str, str]) -> list[str]:
-    ranked = sorted(zip(field_shares(fields), fields, strict=True), key=lambda pair: -pair[0])
+def describe_fields(fields: Sequence[Field], shares: Sequence[float], ignored: Mapping[str, str]) -> list[str]:
+    ranked = sorted(zip(shares, fields, strict=True), key=lambda pair: -pair[0])
     said = [
         f"{quoted(field.name)} as {field.kind}" + (f" ({share:.0%})" if len(fields) > 1 else "")
         for share, field in ranked[:MOST_FIELDS_NAMED]
@@ -34,8 +32,5 @@ def describe_fields(fields: Sequence[Field], ignored: Mapping[str, str]) -> list
     ]
 
 
-def describe_threshold(model: Model) -> str:
-    likeness = likeness_at(model.threshold, model.cut)
-    return (
-        f"threshold {model.threshold:g}, as the chance of a match; in this table that is a likeness of {likeness:.2f}"
-    )
+def describe_threshold(threshold: float) -> str:
+    return f"threshold {threshold:g}, as the chance of a match"

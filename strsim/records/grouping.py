@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from strsim.arrays import Floats, Ints
+from strsim.matcher.automatic import AutoComparer
 from strsim.matcher.decide.clustering import Tree, likeness
 from strsim.matcher.decide.constraints import Nodes
 from strsim.matcher.edges import Edges
@@ -41,9 +42,10 @@ class Grouping:
     @cached_property
     def scores(self) -> Floats:
         """Each row's likeness to its cluster, or NaN if it is alone."""
-        return np.append(likeness(self.labels, self.nodes.weights, self.nodes.score, self.workers), np.nan)[
-            self.nodes.of_row
-        ]
+        scores = self.tree.scores
+        if scores is None:
+            scores = likeness(self.labels, self.nodes.weights, self.nodes.score, self.workers)
+        return np.append(scores, np.nan)[self.nodes.of_row]
 
     def reasons(self, rows: Ints, others: Ints) -> pl.Series:
         comparer = self.nodes.comparer
@@ -70,13 +72,13 @@ class Grouping:
         heights = self.nodes.cluster(edges, self.workers, wider.cut).heights
         rows_merged = totals["duplicates"] - int(np.isfinite(self.tree.heights).sum())
         alternatives = [
-            (f"{level:g}", rows_merged + int((np.isfinite(heights) & (heights >= comparer.cut_at(level) - 1e-9)).sum()))
+            (f"{level:g}", rows_merged + int((np.isfinite(heights) & (heights >= level - 1e-9)).sum()))
             if level != comparer.threshold
             else ("", totals["duplicates"])
-            for level in inspection.other_levels(comparer.threshold, comparer.scores_all_it_needs)
+            for level in inspection.other_levels(comparer.threshold, isinstance(comparer, AutoComparer))
         ]
         finite = heights[np.isfinite(heights)]
-        scores = comparer.as_score(finite) if comparer.threshold is not None else self.scores[members]
+        scores = finite if comparer.threshold is not None else self.scores[members]
         columns = {"group": cluster_ids[members], "left": canonical[members], "right": members}
         taken = (
             pl.DataFrame(columns | {"doubt": self.scores[members], "size": self.sizes[members]})
@@ -111,7 +113,7 @@ class Grouping:
         left, right, comparer = pairs["left"].to_numpy(), pairs["right"].to_numpy(), self.nodes.comparer
         own, theirs = comparer.key_of_row[left], comparer.key_of_row[right]
         filled = (own >= 0) & (theirs >= 0)
-        shares = inspection.shares_of(comparer.agreement(own[filled], theirs[filled]), int(filled.sum()))
+        shares = inspection.shares_of(comparer.shares(own[filled], theirs[filled]), int(filled.sum()))
         return pairs.with_columns(
             score=self.nodes.score(self.nodes.of_row[left], self.nodes.of_row[right]),
             reason=self.reasons(right, left),

@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 
 from strsim.arrays import Floats
-from strsim.matcher.likeness import Agreement
 
 MOST_GROUPS, MOST_ROWS_IN_A_GROUP, MOST_PAIRS, MOST_MISSES = 5000, 30, 15_000, 1000
 WORTH_A_LOOK = 0.02  # a score
@@ -48,8 +47,8 @@ def other_levels(threshold: float | None, is_auto: bool) -> list[float]:
     return sorted({threshold, *(level for level in levels if 0 < level <= 1)})
 
 
-def shares_of(agreement: Agreement | None, pairs: int) -> pl.Series:
+def shares_of(shares: Floats | None, pairs: int) -> pl.Series:
     """Each column's share of each pair's score, in whole percent. One measure sees no columns."""
-    if agreement is None:
+    if shares is None:
         return pl.Series([[]] * pairs, dtype=pl.List(pl.Int64))
-    return pl.Series(np.rint(agreement.shares * 100).astype(np.int64)).cast(pl.List(pl.Int64))
+    return pl.Series(np.rint(shares * 100).astype(np.int64)).cast(pl.List(pl.Int64))

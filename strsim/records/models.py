@@ -18,7 +18,7 @@ from strsim.text.kinds import KINDS
 from strsim.text.lexicon import own_forms
 from strsim.text.normalizing import MODES
 
-FORMAT, VERSION = "strsim-model", 1
+FORMAT, VERSION = "strsim-model", 2
 
 
 @dataclass(frozen=True)
@@ -33,16 +33,18 @@ class Rules:
 
     def as_json(self) -> dict[str, Any]:
         model, cleaning = self.model, self.cleaning
-        sides = [
-            {"left": list(pair.left), "right": list(pair.right)} if self.job == "join" else {} for pair in self.columns
+        columns = [
+            asdict(field) | {"left": list(pair.left), "right": list(pair.right)}
+            if self.job == "join"
+            else {"name": field.name, "kind": field.kind}
+            for field, pair in zip(model.fields, self.columns, strict=True)
         ]
         return {
             "format": FORMAT,
             "version": VERSION,
             "job": self.job,
             "threshold": model.threshold,
-            **({"cut": model.cut, "containment": model.containment} if self.job == "dedupe" else {}),
-            "columns": [asdict(field) | side for field, side in zip(model.fields, sides, strict=True)],
+            "columns": columns,
             "exact": list(self.exact),
             "normalize": cleaning.normalize,
             "missing": None if cleaning.missing is None else list(cleaning.missing),
@@ -82,9 +84,11 @@ def load_rules(source: PathLike | Mapping[str, Any], job: str, settings: Setting
 def _parsed(stored: Any, job: str) -> Rules:
     if not isinstance(stored, Mapping) or stored.get("format") != FORMAT:
         raise InputError("it is not a strsim model; make one with --save-model")
+    if stored.get("version") == 1:
+        stored = _from_version_1(stored)
     if stored.get("version") != VERSION:
         raise InputError(
-            f"the model has format version {stored.get('version')}, and this strsim reads {VERSION}; upgrade"
+            f"the model has format version {stored.get('version')}, and this strsim reads up to {VERSION}; upgrade"
         )
     if stored.get("job") != job:
         raise InputError(f"the model is for {stored.get('job')}, not {job}")
@@ -94,16 +98,19 @@ def _parsed(stored: Any, job: str) -> Rules:
     fields = tuple(map(_field, entries))
     if job == "join":
         columns = tuple(ColumnPair(_words(entry, "left", 1), _words(entry, "right", 1)) for entry in entries)
-        containment, cut = 0.0, 0.5
     else:
         columns = tuple(ColumnPair((field.name,), (field.name,)) for field in fields)
-        containment, cut = _number(stored, "containment", 0, 1), _number(stored, "cut", 0.01, 0.99)
     mode, synonyms = _choice(stored, "normalize", MODES), _typed(stored, "synonyms", Mapping)
     if not all(isinstance(word, str) for word in synonyms.values()):
         raise InputError('in the model, "synonyms" must map words to words')
     missing = None if stored.get("missing") is None else _words(stored, "missing")
-    model = Model(fields, containment, cut, _number(stored, "threshold", 0, 1))
+    model = Model(fields, _number(stored, "threshold", 0, 1))
     return Rules(job, model, columns, Cleaning(mode, missing, own_forms(synonyms, (), mode)), _words(stored, "exact"))
+
+
+def _from_version_1(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """Version 1 also held a cut on a scale of likeness. The threshold was a chance already, so it carries over."""
+    return {key: value for key, value in stored.items() if key not in ("cut", "containment")} | {"version": 2}
 
 
 def _field(entry: Mapping[str, Any]) -> Field:

@@ -59,7 +59,7 @@ def on_either_side(names: Names, tables: Sequence[pl.DataFrame]) -> list[list[st
 
 def exact_labels(values: pl.Series, cleaning: Cleaning) -> Ints:
     """A number for each row, equal where the normalised values are, and -1 where there is none."""
-    return distinct_keys(cleaning.keys(as_text_column(values)).str.replace_all(" ", "", literal=True)).of_row
+    return distinct_keys(cleaning.exact_keys(as_text_column(values))).of_row
 
 
 def with_added(table: pl.DataFrame, added: Mapping[str, pl.Series]) -> pl.DataFrame:

@@ -22,6 +22,7 @@ class Tree:
     into: Ints
     heights: Floats  # minus infinity for a node that merged into none
     cut_edges: int  # edges given up to keep groups within the limit
+    scores: Floats | None = None  # each node's mean score with the rest of its cluster, if merging worked that out
 
     def labels(self, threshold: float = -np.inf) -> Ints:
         """Each node's cluster, named by its earliest node."""

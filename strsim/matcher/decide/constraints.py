@@ -1,13 +1,17 @@
 """Clustering under rules that overrule scores: columns that must agree, and pairs that people have decided."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import polars as pl
 
 from strsim.arrays import Bools, Floats, Ints, pair_codes
+from strsim.matcher.automatic import AutoComparer
 from strsim.matcher.comparers import Comparer
-from strsim.matcher.decide.clustering import Tree, cluster, components, link
+from strsim.matcher.decide.cluster_pairs import WEAKEST, Links
+from strsim.matcher.decide.clustering import Tree, cluster, components
+from strsim.matcher.decide.merging import Limits, merge
 from strsim.matcher.edges import Edges, Scorer
 
 
@@ -69,9 +73,15 @@ class Nodes:
         """`edges` are between keys."""
         apart, tied, cut = self._apart, self._tied, self.comparer.cut if cut is None else cut
         edges = edges if self._plain else self._between_nodes(edges)
-        if self.comparer.scores_all_it_needs:
-            never = Edges(apart[0], apart[1], np.full(apart.shape[1], -np.inf))
-            return link(Edges._make(map(np.append, edges, never)), self.weights, cut, tied, self._labels)
+        if isinstance(self.comparer, AutoComparer):
+            pairs = self.comparer.pairs
+
+            def rate(left: Ints, right: Ints) -> Floats:
+                return self._by_key(partial(pairs.strengths, workers=workers), left, right, WEAKEST)
+
+            links = Links(edges, pairs.alone if self._plain else rate(edges.left, edges.right))
+            limits = Limits(tied, self._labels, apart)
+            return merge(links, self.weights, rate, self.comparer.judge, cut, pairs.file, limits)
         forbidden = np.append(pair_codes(apart[0], apart[1]), pair_codes(apart[1], apart[0]))
 
         def closeness(left: Ints, right: Ints) -> Floats:

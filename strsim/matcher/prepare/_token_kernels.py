@@ -24,6 +24,8 @@ TOKEN = np.dtype(
 )
 # The low byte of `marks` has a bit for each line of the designator table.
 NUMBER, LETTER, DIGITS_ONLY, GIVEN_NAME, IDEOGRAPH = 1, 2, 256, 512, 1024
+KNOWN_WORD, FIRST_VARIANT = 2048, 4096  # from the second on, a bit for each line of the variant table
+WORD_PROBES = 3
 GRAM, WORD, WORD_PAIR, IDEOGRAPH_PAIR = 0, 1, 3, 2
 WEIGHT_STEPS = 16
 WORD_PAIR_SHARE = 0.4  # word order should count for little
@@ -94,6 +96,30 @@ def mark_known(tokens: Structs, known: Structs) -> None:
         if known[at]["length"] == token["length"] and known[at]["letters"] == token["letters"]:
             token["marks"] |= known[at]["marks"]
             token["aliases"][0], token["aliases"][1] = known[at]["aliases"][0], known[at]["aliases"][1]
+
+
+@inlined
+def _word_bit(token_hash: int, probe: int, bits: int) -> int:
+    return _mix(_mix(token_hash, probe + 11), 13) & (bits - 1)
+
+
+@lean
+def add_words(tokens: Structs, words: Ints) -> None:
+    """`words` is a Bloom filter, whose size in bytes is a power of two."""
+    for token in tokens:
+        for probe in range(WORD_PROBES):
+            bit = _word_bit(token["hash"], probe, 8 * len(words))
+            words[bit >> 3] |= 1 << (bit & 7)
+
+
+@lean
+def mark_words(tokens: Structs, words: Ints) -> None:
+    for token in tokens:
+        found = 1
+        for probe in range(WORD_PROBES):
+            bit = _word_bit(token["hash"], probe, 8 * len(words))
+            found &= words[bit >> 3] >> (bit & 7)
+        token["marks"] |= KNOWN_WORD * (found and not token["marks"] & NUMBER)
 
 
 @lean

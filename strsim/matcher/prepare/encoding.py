@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from strsim.text import lexicon
 CHARACTERS_PER_CHUNK = 1_000_000
 VALUES_PER_CHUNK = 50_000
 UNSEEN_RECORDS = 30  # a small table is taken to be part of a larger one, so that no word in it counts as common
+WORD_FILTER_BYTES = 1 << 17
 LOGS = np.log(np.maximum(np.arange(4096), 1))
 
 
@@ -91,15 +93,28 @@ def _tokens(values: pl.Series) -> tuple[Ints, Ints, Structs, Ints]:
 
 def _cut(values: pl.Series) -> tuple[Ints, Structs, Ints, Ints, Ints]:
     chars, offsets, tokens, token_offsets = _tokens(values)
+    kernels.mark_words(tokens, _known_words())
     kernels.mark_known(tokens, _known_tokens())
     features, feature_offsets = np.empty(len(chars) + 3 * len(tokens), np.uint32), np.zeros(len(offsets), np.int64)
     kernels.cut_features(chars, offsets, tokens, token_offsets, feature_offsets, features)
     return chars, tokens, features[: feature_offsets[-1]], np.diff(token_offsets), np.diff(feature_offsets)
 
 
+def word_filter(words: pl.Series) -> Ints:
+    """A Bloom filter of normalised words."""
+    bits = np.zeros(WORD_FILTER_BYTES, np.uint8)
+    kernels.add_words(_tokens(words)[2], bits)
+    return bits
+
+
+@cache
+def _known_words() -> Ints:
+    return np.frombuffer(files("strsim.matcher.prepare").joinpath("known_words.bin").read_bytes(), np.uint8).copy()
+
+
 @cache
 def _known_tokens() -> Structs:
-    words = lexicon.words_of("designators", "nicknames", "given_names")
+    words = lexicon.words_of("designators", "nicknames", "given_names", "variants")
     tokens = _tokens(pl.Series(words))[2]
     place = {word: at for at, word in enumerate(words)}
     marks, aliases = tokens["marks"], tokens["aliases"]
@@ -108,7 +123,10 @@ def _known_tokens() -> Structs:
     for number, line in enumerate(lexicon.lines_of("nicknames"), 1):
         for word in line:
             aliases[place[word], int(aliases[place[word], 0] > 0)] = number
-    marks[marks == 0] = kernels.GIVEN_NAME
+    given = [place[word] for word in lexicon.words_of("nicknames", "given_names")]
+    marks[given] = np.where(marks[given], marks[given], kernels.GIVEN_NAME)
+    for bit, line in enumerate(lexicon.lines_of("variants")):
+        marks[[place[word] for word in line]] |= kernels.FIRST_VARIANT << bit
     slots: dict[int, int] = {}
     size = 8 * len(words)
     for at, slot in enumerate((tokens["hash"] % size).tolist()):

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Floats, Ints, distinct, evenly, pair_codes
+from strsim.arrays import Bools, Floats, Ints, distinct, evenly, pair_codes
 from strsim.matcher.prepare.keys import Keys, distinct_keys, joined
-from strsim.text import lexicon
+from strsim.matcher.prepare.row_ids import is_row_id
+from strsim.text import details, lexicon
 from strsim.text.kinds import comparable_form, kind_of
 from strsim.text.normalizing import keys_of
 
@@ -49,6 +50,19 @@ class Cleaning:
         keys = self.keys(values)
         return comparable_form(values, keys, kind, {**forms, **self.forms}).set(keys.is_null(), None)
 
+    def detailed(self, values: pl.Series, kind: str, forms: Mapping[str, str]) -> tuple[pl.Series, pl.Series]:
+        """As `comparable`, but keeping signs and times, and null for a stand-in. Also marks the stand-ins."""
+        keys = self.keys(details.with_signs_spelled(values) if self.normalize == "standard" else values)
+        plain = comparable_form(values, keys, kind, {**forms, **self.forms})
+        found = details.detailed_form(values, keys, plain, kind)
+        stands_in = details.is_stand_in(found, keys, kind) & (self.missing is None)
+        return found.set(keys.is_null() | stands_in, None), stands_in
+
+    def exact_keys(self, values: pl.Series) -> pl.Series:
+        """Equal where values differ only in case, accents, spacing or punctuation that carries no meaning."""
+        spelled = details.with_symbols_spelled(values) if self.normalize == "standard" else values
+        return self.keys(spelled).set(self.keys(values).is_null(), None).str.replace_all(" ", "", literal=True)
+
 
 class Column:
     """One column's distinct cells, as typed."""
@@ -70,7 +84,15 @@ class Column:
         return lexicon.umlaut_forms(self.typed.values)
 
     def keys(self, kind: str, forms: Mapping[str, str]) -> Keys:
-        keys = distinct_keys(self._cleaning.comparable(self.typed.values, kind, forms))
+        return self._by_row(self._cleaning.comparable(self.typed.values, kind, forms))
+
+    def detailed_keys(self, kind: str, forms: Mapping[str, str]) -> tuple[Keys, Bools]:
+        """Also marks the rows that hold a stand-in."""
+        found, stands_in = self._cleaning.detailed(self.typed.values, kind, forms)
+        return self._by_row(found), np.append(stands_in.to_numpy(), False)[self.typed.of_row]
+
+    def _by_row(self, forms: pl.Series) -> Keys:
+        keys = distinct_keys(forms)
         return Keys(keys.values, np.append(keys.of_row, np.int32(-1))[self.typed.of_row])
 
 
@@ -80,9 +102,7 @@ def reason_to_ignore(keys: Keys, kind: str) -> str | None:
         return "nearly empty"
     if len(keys) == 1 and filled >= ENOUGH_TO_JUDGE:
         return "constant"
-    if len(keys) == rows and (kind == "code" or keys.values.str.contains(r"^[0-9a-f ]{24,}$").all()):
-        return IDS
-    return None
+    return IDS if is_row_id(keys, kind) else None
 
 
 def information(keys: Keys) -> float:

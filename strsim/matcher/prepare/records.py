@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Floats, Ints
+from strsim.arrays import Bools, Floats, Ints
+from strsim.matcher.prepare.encoding import UNSEEN_RECORDS
 from strsim.matcher.prepare.fields import (
     IDS,
     MOST_FIELDS,
@@ -20,6 +21,9 @@ from strsim.matcher.prepare.fields import (
 )
 from strsim.matcher.prepare.keys import Keys, joined
 from strsim.parallel import run_chunks
+from strsim.text.kinds import WORDY_KINDS
+
+PAIRS_OF_ROWS = 2  # n rows make about n to this power pairs, so agreement must be that rare to single one out
 
 
 @dataclass(frozen=True)
@@ -36,8 +40,15 @@ class Records:
         return len(self.cells)
 
     @classmethod
-    def of(cls, fields: Sequence[Field], columns: Sequence[Keys]) -> "Records":
+    def of(cls, fields: Sequence[Field], columns: Sequence[Keys], left_out: Bools | None = None) -> "Records":
+        if left_out is not None and left_out.any():
+            columns = [Keys(keys.values, np.where(left_out, np.int32(-1), keys.of_row)) for keys in columns]
         return cls(list(fields), [column.values for column in columns], *_distinct_rows(columns))
+
+    @cached_property
+    def rows(self) -> Ints:
+        """How many rows stand behind each record."""
+        return np.bincount(self.of_row[self.of_row >= 0], minlength=len(self))
 
     @cached_property
     def joined(self) -> pl.Series:
@@ -70,28 +81,59 @@ def prepare(
     columns = list(run_chunks(lambda column: Column(column, cleaning), values, workers, "Reading columns"))
     forms = umlaut_forms(columns)
 
-    def classed(place: int) -> tuple[Field, Keys]:
-        found = fields[place] if fields else Field(columns[place].name, columns[place].kind())
-        return found, columns[place].keys(found.kind, forms)
+    def classed(place: int) -> tuple[Field, Keys, Bools]:
+        column = columns[place]
+        found = Field(column.name, fields[place].kind if fields else column.kind())
+        return found, *column.detailed_keys(found.kind, forms)
 
-    found = list(run_chunks(classed, range(len(columns)), workers, "Cleaning columns"))
-    if fields:
-        return Records.of(fields, [keys for _, keys in found])
-    ignored = {} if named else _ignored(found)
+    classes = list(run_chunks(classed, range(len(columns)), workers, "Cleaning columns"))
+    found = [(field, keys) for field, keys, _ in classes]
+    ignored = {} if named or fields else _ignored(found)
     useful = sorted((pair for pair in found if pair[0].name not in ignored), key=lambda pair: -information(pair[1]))
     ignored |= {f.name: f"not among the {MOST_FIELDS} most telling" for f, _ in useful[MOST_FIELDS:]}
-    records = Records.of(*zip(*(pair for pair in found if pair[0].name not in ignored), strict=True))
+    # The order of the table's columns must change nothing, so they are put in an order of their own.
+    kept = sorted(useful[:MOST_FIELDS], key=_place)
+    stand_ins = np.logical_or.reduce([marks for field, _, marks in classes if field.name not in ignored])
+    kept_fields, kept_keys = zip(*kept, strict=True)
+    records = Records.of(kept_fields, kept_keys, _too_vague(kept_keys, stand_ins))
     return replace(with_weights(records), ignored=ignored)
+
+
+def _place(column: tuple[Field, Keys]) -> tuple[bool, float, str]:
+    field, keys = column
+    return field.kind not in WORDY_KINDS, -round(information(keys), 6), field.name
+
+
+def _too_vague(columns: Sequence[Keys], stand_ins: Bools) -> Bools:
+    """Marks rows with a stand-in whose other cells many could share by chance, as two anonymous donors in one town."""
+    rows = np.flatnonzero(stand_ins)
+    told, everyone = np.zeros(len(rows)), np.log(len(stand_ins) + UNSEEN_RECORDS)
+    for keys in columns if len(rows) else ():
+        counts, own = np.bincount(keys.of_row + 1), keys.of_row[rows]
+        told += (everyone - np.log(counts[own + 1])) * (own >= 0)
+    vague = np.zeros_like(stand_ins)
+    vague[rows] = told < PAIRS_OF_ROWS * everyone
+    return vague
 
 
 def _ignored(found: Sequence[tuple[Field, Keys]]) -> dict[str, str]:
     """A dull column stays if it is all that some row has, so that identical rows still meet."""
     reasons = {field.name: why for field, keys in found if (why := reason_to_ignore(keys, field.kind))}
+    rest = [keys for field, keys in found if field.name not in reasons]
+    if _alike_by_chance(rest):
+        reasons = {name: why for name, why in reasons.items() if why != IDS}
     if len(reasons) == len(found):
         return {name: why for name, why in reasons.items() if why == IDS} if set(reasons.values()) != {IDS} else {}
     blank = np.logical_and.reduce([keys.of_row < 0 for field, keys in found if field.name not in reasons])
     needed = {field.name for field, keys in found if (keys.of_row[blank] >= 0).any()}
     return {name: why for name, why in reasons.items() if why == IDS or name not in needed}
+
+
+def _alike_by_chance(columns: Sequence[Keys]) -> bool:
+    """Whether the columns are only categories, so that different things must often agree in all of them."""
+    if len(columns) < 2 or (rows := len(columns[0].of_row)) < UNSEEN_RECORDS:
+        return False
+    return all(len(keys) ** 2 < 4 * rows for keys in columns)
 
 
 def mean_information(cells: Ints, information: Floats) -> Floats:

@@ -1,1 +1,1 @@
-"""From `Candidates` to `ScoredPairs`: features, and the fitted networks that turn them into chances."""
+"""From `Candidates` to `ScoredPairs`: the evidence on each pair, and the fitted chance that it is one thing."""

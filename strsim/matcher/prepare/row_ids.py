@@ -1,0 +1,29 @@
+"""Telling a column that only numbers the rows from one that identifies the things in them."""
+
+import numpy as np
+import polars as pl
+
+from strsim.matcher.prepare.keys import Keys
+
+FEWEST_COUNTED = 5  # fewer numbers in a row may be chance, unless they start at 0 or 1
+MOST_GAPS = 0.4  # the share of a counter's numbers that may have gone with deleted rows
+
+
+def density(values: pl.Series) -> float:
+    """For distinct values that are one prefix and a number: the share of the numbers in their range that occur."""
+    parts = values.str.extract_groups(r"^(\D*)(\d{1,17})$").struct.unnest()
+    if not len(values) or parts["2"].has_nulls() or parts["1"].n_unique() > 1:
+        return 0.0
+    numbers = parts["2"].cast(pl.Int64, strict=False).fill_null(0).to_numpy()
+    return min(len(numbers) / float(np.ptp(numbers) + 1), 1.0)
+
+
+def is_row_id(keys: Keys, kind: str) -> bool:
+    """Every row has its own value, and the values are a counter or random hexadecimal digits."""
+    if len(keys) < len(keys.of_row):
+        return False
+    if keys.values.str.contains(r"^[0-9a-f ]{24,}$").all():
+        return True
+    starts_low = keys.values.str.contains(r"^\D*0*[01]$").any()
+    is_counted = kind in ("code", "name", "phone") and (len(keys) >= FEWEST_COUNTED or starts_low)
+    return is_counted and density(keys.values) >= 1 - MOST_GAPS

@@ -1,0 +1,247 @@
+"""The kernel that measures the features of `features.py` for pairs of records, column by column."""
+
+from typing import Any
+
+import numpy as np
+
+from strsim.arrays import Floats, Ints, Structs
+from strsim.compiling import inlined, lean
+from strsim.lanes import prefetch
+from strsim.matcher.prepare._token_kernels import (
+    DIGITS_ONLY,
+    FIRST_VARIANT,
+    GIVEN_NAME,
+    IDEOGRAPH,
+    KNOWN_WORD,
+    LETTER,
+    NUMBER,
+)
+from strsim.matcher.score import features as f
+from strsim.matcher.score._pairing_kernels import MOST_TOKENS, PARTNER, RELATION, find_misplaced, pair_off, word
+from strsim.matcher.score._spelling_kernels import compare_spelling, describe_edit, edits
+
+DESIGNATORS, VARIANTS = 255, 7 * FIRST_VARIANT
+LOGS = (np.log1p(np.arange(1024)) / 4).astype(np.float32)  # counts and lengths, brought to about 0 to 1
+OWN_WORDS, OTHER_WORDS, SHARED_WORDS = range(3)
+
+
+@inlined
+def _log(count: int) -> float:
+    return LOGS[min(count, len(LOGS) - 1)]
+
+
+@inlined
+def _in_order(two: Floats, x: float, y: float) -> None:
+    two[0], two[1] = min(x, y), max(x, y)
+
+
+@inlined
+def _tokens(values: Any, value: int) -> Structs:
+    start = values.token_offsets[value]
+    return values.tokens[start : min(values.token_offsets[value + 1], start + MOST_TOKENS)]
+
+
+@inlined
+def _weight(tokens: Structs, links: Ints, at: int, partners: Structs) -> float:
+    """A slip looks rare, so a token weighs no more than its partner."""
+    weight, relation = tokens[at]["weight"], links[RELATION, at]
+    is_paired = relation != f.SPARE and relation != f.MISPLACED
+    return min(weight, partners[links[PARTNER, at]]["weight"]) if is_paired else weight
+
+
+@lean
+def _tally(tokens: Structs, links: Ints, partners: Structs, related: Floats) -> tuple[float, float]:
+    """Add each token's weight to its relation. Returns the weight left over, and the weight in all."""
+    spare = total = 0.0
+    for at in range(len(tokens)):
+        weight = _weight(tokens, links, at, partners)
+        related[links[RELATION, at]] += weight
+        spare += weight * (links[RELATION, at] == f.SPARE)
+        total += weight
+    return spare, total
+
+
+@lean
+def _describe_spare(tokens: Structs, links: Ints, side: int, scale: float, out: Any) -> int:
+    """Returns the marks of the tokens that have no partner, or only one with other marks."""
+    count = marks = words = near_marks = 0
+    for at in range(len(tokens)):
+        token, relation = tokens[at], links[RELATION, at]
+        if relation == f.SPARE:
+            count += 1
+            marks |= token["marks"]
+            words += token["marks"] & KNOWN_WORD > 0
+            out["rarest_spare"][side] = max(out["rarest_spare"][side], token["weight"] * scale)
+            out["commonest_spare"][side] = max(out["commonest_spare"][side], _log(token["count"] - 1))
+            if token["marks"] & (NUMBER | DIGITS_ONLY) == NUMBER or token["marks"] & NUMBER and token["length"] > 4:
+                out["spare_code"][side] = max(out["spare_code"][side], token["weight"] * scale)
+        elif relation in (f.SLIP, f.NUMBER_SLIP, f.SHORTENED, f.PART):
+            near_marks |= token["marks"]
+    out["none_spare"][side], out["spare_count"][side] = count == 0, _log(count)
+    out["spare_words"][side] = words / max(count, 1)
+    out["spare_number"][side], out["spare_letter"][side] = marks & NUMBER > 0, marks & LETTER > 0
+    out["spare_designator"][side] = marks & DESIGNATORS & ~(NUMBER | LETTER) > 0
+    out["spare_variant"][side], out["spare_given_name"][side] = marks & VARIANTS > 0, marks & GIVEN_NAME > 0
+    out["first_spare"][side] = links[RELATION, 0] == f.SPARE
+    out["last_spare"][side] = links[RELATION, len(tokens) - 1] == f.SPARE
+    return marks | near_marks
+
+
+@lean
+def _describe_matched(xs: Structs, links: Ints, scale: float, out: Any) -> None:
+    last = last_number = -1
+    weight = 0.0
+    for at in range(len(xs)):
+        if links[RELATION, at] == f.EQUAL:
+            partner, rarity = links[PARTNER, at], xs[at]["weight"] * scale
+            weight += rarity
+            out["rarest_equal"] = max(out["rarest_equal"], rarity)
+            out["reordered"] = max(out["reordered"], partner < last)
+            last = partner
+            if xs[at]["marks"] & NUMBER:
+                out["rarest_equal_number"] = max(out["rarest_equal_number"], rarity)
+                out["numbers_moved"] = max(out["numbers_moved"], partner < last_number)
+                last_number = partner
+    out["equal_weight"] = _log(int(4 * weight))
+
+
+@lean
+def _describe_slips(a: Ints, xs: Structs, b: Ints, ys: Structs, links: Ints, masks: Ints, out: Any) -> None:
+    """The worst is the one whose rarer spelling is most in use, and so least like a slip."""
+    count, worst, most = 0, 0, -1
+    for at in range(len(xs)):
+        if links[RELATION, at] == f.SLIP:
+            x, y = xs[at], ys[links[PARTNER, at]]
+            count += 1
+            use = min(x["count"], y["count"]) + 3 * (x["marks"] & y["marks"] & KNOWN_WORD > 0)
+            if use > most:
+                worst, most = at, use
+    if not count:
+        return
+    x, y = xs[worst], ys[links[PARTNER, worst]]
+    short, long = (word(a, x), word(b, y)) if x["length"] <= y["length"] else (word(b, y), word(a, x))
+    describe_edit(short, long, out["slip_sort"])
+    out["slips"], out["slip_length"] = _log(2 * count), _log(len(short))
+    out["slip_edits"] = (edits(short, long, masks) - 1) / 2
+    out["slip_in_given_names"] = x["marks"] & y["marks"] & GIVEN_NAME > 0
+    _in_order(out["slip_counts"], _log(x["count"] - 1), _log(y["count"] - 1))
+    _in_order(out["slip_words"], x["marks"] & KNOWN_WORD > 0, y["marks"] & KNOWN_WORD > 0)
+
+
+@lean
+def _compare_tokens(
+    a: Ints, xs: Structs, b: Ints, ys: Structs, links: Ints, masks: Ints, scale: float, out: Any
+) -> None:
+    related = out["related"]
+    own_spare, own_total = _tally(xs, links[0], ys, related)
+    other_spare, other_total = _tally(ys, links[1], xs, related)
+    for relation in range(f.RELATIONS):
+        related[relation] /= own_total + other_total
+    side = int(own_spare > other_spare)
+    out["spare_share"][side], out["spare_share"][1 - side] = own_spare / own_total, other_spare / other_total
+    both = _describe_spare(xs, links[0], side, scale, out) & _describe_spare(ys, links[1], 1 - side, scale, out)
+    out["other_number"], out["other_designator"] = both & NUMBER > 0, both & DESIGNATORS & ~NUMBER > 0
+    out["other_variant"], out["other_given_name"] = both & VARIANTS > 0, both & GIVEN_NAME > 0
+    out["ideographs"] = (xs[0]["marks"] | ys[0]["marks"]) & IDEOGRAPH > 0
+    _describe_matched(xs, links[0], scale, out)
+    _describe_slips(a, xs, b, ys, links[0], masks, out)
+    # For people to read, and to sort pairs roughly: tokens that are only related count half.
+    exact = related[f.EQUAL] + related[f.JOINED]
+    out["likeness"] = min(max((1 - related[f.SPARE] + exact) / 2, 2 * out["spelling"] - 1), 0.99)
+
+
+@lean
+def _compare_amounts(own: Any, other: Any, out: Any) -> None:
+    gap = abs(own["amount"] - other["amount"])
+    if np.isfinite(gap):
+        out["amounts"] = 1
+        out["near_in_ratio"] = -np.log(gap / (abs(own["amount"]) + abs(other["amount"]) + 1e-12) + 1e-6) / 14
+        out["near_in_size"] = max(-np.log(gap + 1e-4) / 9, -1.0)
+        out["near_in_rank"] = -np.log(abs(own["rank"] - other["rank"]) + 1e-5) / 11
+
+
+@inlined
+def _describe_sizes(a: Any, u: int, b: Any, v: int, scale: float, out: Any) -> None:
+    own, other = a.facts[u], b.facts[v]
+    _in_order(out["rarity"], a.values.information[u] * scale, b.values.information[v] * scale)
+    _in_order(out["records"], _log(own["records"] - 1), _log(other["records"] - 1))
+    _in_order(out["rows"], _log(own["rows"] - 1), _log(other["rows"] - 1))
+    ours, theirs = a.values.offsets, b.values.offsets
+    _in_order(out["characters"], _log(ours[u + 1] - ours[u]), _log(theirs[v + 1] - theirs[v]))
+    ours, theirs = a.values.token_offsets, b.values.token_offsets
+    _in_order(out["tokens"], _log(ours[u + 1] - ours[u]), _log(theirs[v + 1] - theirs[v]))
+
+
+@lean
+def _describe_lone(xs: Structs, links: Ints, cells: Ints, field: int, other: Any, out: Any) -> None:
+    """A cell whose counterpart is blank. Its words may stand in another column."""
+    out["one_blank"] = 1
+    links[RELATION, : len(xs)] = f.SPARE
+    find_misplaced(xs, links, cells, field, other.tokens, other.token_offsets)
+    for at in range(len(xs)):
+        out["related"][f.MISPLACED] += (links[RELATION, at] == f.MISPLACED) / len(xs)
+
+
+@inlined
+def _words_hash(tokens: Structs, links: Ints, equal: bool, field: int) -> int:
+    total = field + 1
+    for at in range(len(tokens)):
+        total += tokens[at]["hash"] * ((links[RELATION, at] == f.EQUAL) == equal)
+    return total & 0x7FFFFFFF
+
+
+@lean
+def compare(
+    a: Any, b: Any, same: bool, left: Ints, right: Ints, masks: Ints, links: Ints, out: Structs, swaps: Ints
+) -> None:
+    """Fill `out[pair, field]`, which starts zeroed. `a` and `b` are `Side`s, and the `same` one in a dedupe.
+
+    For the first column whose cells differ, `swaps[pair]` gets hashes of the words that each has alone, and of the rest.
+    """
+    ours, theirs = a.values, b.values
+    for pair in range(len(left)):
+        own_cells, other_cells = a.cells[left[pair]], b.cells[right[pair]]
+        prefetch(b.cells, right[min(pair + 3, len(left) - 1)])
+        for field in range(len(own_cells)):  # each pair's values lie anywhere in memory, so load them early
+            soon, sooner = (
+                b.cells[right[min(pair + 2, len(left) - 1)], field],
+                b.cells[right[min(pair + 1, len(left) - 1)], field],
+            )
+            prefetch(theirs.offsets, soon)
+            prefetch(theirs.token_offsets, soon)
+            prefetch(theirs.information, soon)
+            prefetch(b.facts, soon)
+            prefetch(theirs.chars, theirs.offsets[max(sooner, 0)])
+            prefetch(theirs.tokens, theirs.token_offsets[max(sooner, 0)])
+        for field in range(len(own_cells)):
+            u, v, found, scale = own_cells[field], other_cells[field], out[pair, field], b.rarity_scales[field]
+            if u < 0 or v < 0:
+                if u >= 0:
+                    _describe_sizes(a, u, a, u, scale, found)
+                    _describe_lone(_tokens(ours, u), links[0], other_cells, field, theirs, found)
+                elif v >= 0:
+                    _describe_sizes(b, v, b, v, scale, found)
+                    _describe_lone(_tokens(theirs, v), links[0], own_cells, field, ours, found)
+                continue
+            found["both_filled"] = 1
+            _describe_sizes(a, u, b, v, scale, found)
+            if same and u == v:
+                found["equal"] = found["likeness"] = 1
+                continue
+            x, y = (
+                ours.chars[ours.offsets[u] : ours.offsets[u + 1]],
+                theirs.chars[theirs.offsets[v] : theirs.offsets[v + 1]],
+            )
+            xs, ys = _tokens(ours, u), _tokens(theirs, v)
+            if not len(xs) or not len(ys):
+                continue
+            compare_spelling(x if len(x) <= len(y) else y, y if len(x) <= len(y) else x, masks, LOGS, found)
+            pair_off(x, xs, y, ys, links, masks)
+            find_misplaced(xs, links[0], other_cells, field, theirs.tokens, theirs.token_offsets)
+            find_misplaced(ys, links[1], own_cells, field, ours.tokens, ours.token_offsets)
+            _compare_tokens(x, xs, y, ys, links, masks, scale, found)
+            _compare_amounts(a.facts[u], b.facts[v], found)
+            if not swaps[pair, SHARED_WORDS]:
+                swaps[pair, OWN_WORDS] = _words_hash(xs, links[0], False, field)
+                swaps[pair, OTHER_WORDS] = _words_hash(ys, links[1], False, field)
+                swaps[pair, SHARED_WORDS] = _words_hash(xs, links[0], True, field)

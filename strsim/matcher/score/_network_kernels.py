@@ -1,0 +1,58 @@
+"""Kernels that evaluate the fitted networks. Unlike a matrix product, they round alike in a batch of any size."""
+
+import numpy as np
+
+from strsim.arrays import Floats
+from strsim.compiling import kernel, lean
+
+POOLED_EXTRAS = 4
+
+
+@kernel
+def layer(inputs: Floats, weights: Floats, biases: Floats, rectify: bool, out: Floats) -> None:
+    """`inputs @ weights + biases`, where the rows of `biases` take turns. Most inputs are zero, and are skipped."""
+    size, width = weights.shape
+    places, values = np.zeros(size + 4, np.uint32), np.zeros(size + 4, np.float32)
+    for row in range(len(inputs)):
+        count, total, given, bias = 0, out[row], inputs[row], biases[row % len(biases)]
+        for at in range(size):
+            places[np.uint32(count)], values[np.uint32(count)] = at, given[at]
+            count += given[at] != 0
+        for at in range(count, count + 4):
+            values[at] = 0
+        for unit in range(width):
+            total[unit] = bias[unit]
+        for at in range(0, count, 4):
+            a, b, c, d = weights[places[at]], weights[places[at + 1]], weights[places[at + 2]], weights[places[at + 3]]
+            w, x, y, z = values[at], values[at + 1], values[at + 2], values[at + 3]
+            for unit in range(width):
+                total[unit] += (w * a[unit] + x * b[unit]) + (y * c[unit] + z * d[unit])
+        for unit in range(width if rectify else 0):
+            total[unit] = max(total[unit], np.float32(0))
+
+
+@lean
+def pool(hidden: Floats, present: Floats, shares: Floats, worth: Floats, votes: Floats, out: Floats) -> None:
+    """Sum up each pair's columns in `out`, which starts zeroed; `votes` gets each column's log odds for the pair.
+
+    The summary is each unit's greatest value and weighted mean, then the votes' sum, least and greatest, and the
+    share of the record that either side has.
+    """
+    pairs, fields, width = hidden.shape
+    for pair in range(pairs):
+        summary, covered = out[pair], np.float32(0)
+        greatest, mean, extras = summary[:width], summary[width : 2 * width], summary[2 * width :]
+        for field in range(fields):
+            if present[pair, field]:
+                units, share, vote = hidden[pair, field], shares[field], np.float32(0)
+                for unit in range(width):
+                    greatest[unit] = max(greatest[unit], units[unit])
+                    mean[unit] += share * units[unit]
+                for unit in range(width):
+                    vote += worth[unit] * units[unit]
+                votes[pair, field] = vote
+                covered += share
+                extras[0], extras[1], extras[2] = extras[0] + vote, min(extras[1], vote), max(extras[2], vote)
+        for unit in range(width):
+            mean[unit] /= max(covered, np.float32(1e-6))
+        extras[3] = covered

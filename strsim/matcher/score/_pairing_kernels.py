@@ -1,0 +1,126 @@
+"""Steps that pair off the tokens of two cells, and say how each is related to its partner.
+
+`links[side, RELATION or PARTNER, token]` holds the result. Numba's cache of their callers does not notice a change
+here: after one, delete the `__pycache__` folders.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from strsim.arrays import Ints, Structs
+from strsim.compiling import inlined, lean
+from strsim.lanes import popcount
+from strsim.matcher.prepare._token_kernels import DIGITS_ONLY, IDEOGRAPH, NUMBER
+from strsim.matcher.score import features as f
+from strsim.matcher.score._spelling_kernels import LONGEST_SPELLING, abbreviates, edits, is_digit, shared_ends
+
+RELATION, PARTNER = 0, 1
+MOST_TOKENS = 64  # of a longer cell, the rest count only in the cosine
+MOST_TRIES = 400  # comparisons of spelling for one pair of cells, since their number grows with the square
+SHORTEST_PART = 4
+
+
+@inlined
+def word(text: Ints, token: Any) -> Ints:
+    return text[token["start"] : token["start"] + token["length"]]
+
+
+@lean
+def _relation(a: Ints, x: Any, b: Ints, y: Any, masks: Ints) -> tuple[int, float]:
+    """For tokens that are not equal, of which `x` is not the longer. The number ranks rival partners."""
+    short, long, either = word(a, x), word(b, y), x["marks"] | y["marks"]
+    for alias in x["aliases"]:
+        if alias and (alias == y["aliases"][0] or alias == y["aliases"][1]):
+            return f.NICKNAME, 0.9
+    if either & IDEOGRAPH or len(long) > LONGEST_SPELLING:
+        return f.SPARE, 0.0
+    if len(short) == 1:
+        return (f.INITIAL, 0.3) if short[0] == long[0] and not either & NUMBER else (f.SPARE, 0.0)
+    numeric = x["marks"] & y["marks"] & NUMBER
+    allowed = 1 if numeric or len(long) < 5 else 2 if len(long) < 9 else 3
+    unshared = popcount(np.uint64(x["letters"] ^ y["letters"]))
+    if len(long) - len(short) <= allowed and unshared <= 2 * allowed and len(long) > 2 + 2 * numeric:
+        count = edits(short, long, masks)
+        if count <= allowed:
+            return f.NUMBER_SLIP if numeric else f.SLIP, 1 - count / len(long)
+    if x["letters"] & ~y["letters"]:
+        return f.SPARE, 0.0
+    if short[0] == long[0] and not either & NUMBER and abbreviates(short, long):
+        return f.SHORTENED, 0.5
+    is_part = len(short) >= SHORTEST_PART and max(shared_ends(short, long)) == len(short)
+    return (f.PART, 0.4) if is_part else (f.SPARE, 0.0)
+
+
+@lean
+def _pair_runs(a: Ints, xs: Structs, own: Ints, b: Ints, ys: Structs, other: Ints) -> None:
+    """Match a spare token to a run of the other side's spare tokens: written together, or as their initials."""
+    for i in range(len(xs)):
+        whole = word(a, xs[i])
+        for first in range(len(ys) - 1 if own[RELATION, i] == f.SPARE and len(whole) > 1 else 0):
+            if b[ys[first]["start"]] != whole[0]:
+                continue
+            used, last, relation = 0, first, f.JOINED
+            while last < len(ys) and other[RELATION, last] == f.SPARE and used + ys[last]["length"] <= len(whole):
+                part = word(b, ys[last])
+                if shared_ends(part, whole[used:])[0] < len(part):
+                    break
+                if used and is_digit(part[0]) and is_digit(whole[used - 1]) and len(whole) < 5:
+                    relation = f.NUMBER_SLIP  # 1 2 is not 12, though a long number may be written in groups
+                used += len(part)
+                last += 1
+            if used < len(whole) and not xs[i]["marks"] & DIGITS_ONLY:
+                used, last, relation = 0, first, f.ACRONYM
+                while used < len(whole) and last < len(ys) and other[RELATION, last] == f.SPARE:
+                    if b[ys[last]["start"]] != whole[used]:
+                        break
+                    used += 1
+                    last += 1
+            if used == len(whole) and last > first + 1:
+                own[RELATION, i], own[PARTNER, i] = relation, first
+                for at in range(first, last):
+                    other[RELATION, at], other[PARTNER, at] = relation, i
+                break
+
+
+@lean
+def pair_off(a: Ints, xs: Structs, b: Ints, ys: Structs, links: Ints, masks: Ints) -> None:
+    own, other = links[0], links[1]
+    for j in range(len(ys)):
+        other[RELATION, j] = f.SPARE
+    for i in range(len(xs)):
+        own[RELATION, i] = f.SPARE
+        for j in range(len(ys)):
+            if xs[i]["hash"] == ys[j]["hash"] and other[RELATION, j] == f.SPARE:
+                own[RELATION, i], own[PARTNER, i], other[RELATION, j], other[PARTNER, j] = f.EQUAL, j, f.EQUAL, i
+                break
+    _pair_runs(a, xs, own, b, ys, other)
+    _pair_runs(b, ys, other, a, xs, own)
+    tries = 0
+    for i in range(len(xs)):
+        best, best_relation, partner = 0.0, f.SPARE, 0
+        for j in range(len(ys) if own[RELATION, i] == f.SPARE and tries < MOST_TRIES else 0):
+            if other[RELATION, j] == f.SPARE:
+                tries += 1
+                if xs[i]["length"] <= ys[j]["length"]:
+                    relation, rank = _relation(a, xs[i], b, ys[j], masks)
+                else:
+                    relation, rank = _relation(b, ys[j], a, xs[i], masks)
+                if rank > best:
+                    best, best_relation, partner = rank, relation, j
+        if best:
+            own[RELATION, i], own[PARTNER, i] = best_relation, partner
+            other[RELATION, partner], other[PARTNER, partner] = best_relation, i
+
+
+@lean
+def find_misplaced(xs: Structs, own: Ints, cells: Ints, field: int, tokens: Structs, offsets: Ints) -> None:
+    """Mark the spare tokens that the other record, whose cells these are, has in another column."""
+    for i in range(len(xs)):
+        if own[RELATION, i] == f.SPARE and xs[i]["length"] > 2:
+            for elsewhere in range(len(cells)):
+                if elsewhere != field and cells[elsewhere] >= 0:
+                    start = offsets[cells[elsewhere]]
+                    for at in range(start, min(offsets[cells[elsewhere] + 1], start + MOST_TOKENS)):
+                        if tokens[at]["hash"] == xs[i]["hash"]:
+                            own[RELATION, i] = f.MISPLACED

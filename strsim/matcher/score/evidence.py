@@ -1,0 +1,90 @@
+"""The evidence on pairs of records: the features of every column, and nothing yet of what they are worth."""
+
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from strsim.arrays import Floats, Ints, Structs, offsets_of
+from strsim.matcher.block.vectors import Vectors
+from strsim.matcher.prepare.encoding import UNSEEN_RECORDS, Values
+from strsim.matcher.prepare.records import Records
+from strsim.matcher.score import _cell_kernels as kernels
+from strsim.matcher.score._pairing_kernels import MOST_TOKENS
+from strsim.matcher.score.features import FEATURES, WIDTH
+from strsim.text.kinds import WORDY_KINDS
+
+# For each distinct value. `rank` is the share of the column's records with a smaller amount.
+FACTS = np.dtype([("amount", np.float64), ("rank", np.float32), ("records", np.uint16), ("rows", np.uint16)])
+MOST_COUNTED = 60_000
+
+_scratch = threading.local()
+
+
+class Side(NamedTuple):
+    """A table, as the kernel reads it."""
+
+    cells: Ints
+    values: Values
+    facts: Structs
+    rarity_scales: Floats  # for each field, what brings the weight of a unique value to 1
+
+
+class Evidence(NamedTuple):
+    features: Structs  # [pair, field], of the type FEATURES
+    swaps: Ints  # [pair, 3]: hashes of the words that only the left has, only the right, and both
+
+    @property
+    def matrix(self) -> Floats:
+        """[pair, field, feature]"""
+        return self.features.view(np.float32).reshape(*self.features.shape, WIDTH)
+
+
+class Comparable:
+    """Records with all that comparing them needs."""
+
+    def __init__(self, records: Records, vectors: Vectors) -> None:
+        self.vectors = vectors
+        self.is_wordy = np.array([field.kind in (*WORDY_KINDS, "email") for field in records.fields])
+        scales = 1 / np.log((records.cells >= 0).sum(axis=0) + UNSEEN_RECORDS)
+        self.side = Side(vectors.cells, vectors.values, _facts(records), scales.astype(np.float32))
+
+    def evidence(self, left: Ints, right: Ints) -> Evidence:
+        if not hasattr(_scratch, "masks"):
+            _scratch.masks, _scratch.links = np.zeros(1 << 16, np.uint64), np.zeros((2, 2, MOST_TOKENS), np.int32)
+        left, right = (np.require(rows, np.int32, ["C", "W"]) for rows in (left, right))
+        found = Evidence(np.zeros((len(left), len(self.is_wordy)), FEATURES), np.zeros((len(left), 3), np.int32))
+        kernels.compare(self.side, self.side, True, left, right, _scratch.masks, _scratch.links, *found)
+        own, other = self.side.cells[left], self.side.cells[right]
+        fields, pairs = np.nonzero(((own >= 0) & (other >= 0) & (own != other) & self.is_wordy).T)
+        cosines = self.vectors.value_cosines(self.vectors, own[pairs, fields], other[pairs, fields])
+        found.features["cosine"][pairs, fields] = cosines
+        return found
+
+
+def _facts(records: Records) -> Structs:
+    starts = offsets_of(np.array([len(texts) for texts in records.texts]))
+    facts = np.zeros(starts[-1], FACTS)
+    for place, (field, texts) in enumerate(zip(records.fields, records.texts, strict=True)):
+        own, cells = facts[starts[place] : starts[place + 1]], records.cells[:, place] + 1
+        uses, rows = (np.bincount(cells, weights, len(texts) + 1)[1:] for weights in (None, records.rows))
+        own["records"], own["rows"] = np.minimum(uses, MOST_COUNTED), np.minimum(rows, MOST_COUNTED)
+        own["amount"] = amounts = _amounts(texts, field.kind)
+        order = np.argsort(amounts)[: np.count_nonzero(~np.isnan(amounts))] if field.kind in AMOUNT_KINDS else []
+        own["rank"][order] = (np.cumsum(uses[order]) - uses[order] / 2) / max(uses[order].sum(), 1)
+    return facts
+
+
+AMOUNT_KINDS: Sequence[str] = ("number", "code", "date")
+
+
+def _amounts(texts: pl.Series, kind: str) -> Floats:
+    """Numbers as they are and dates in days, or NaN."""
+    if kind not in AMOUNT_KINDS:
+        return np.full(len(texts), np.nan)
+    if kind == "date":
+        moments = texts.str.replace(" ", "", literal=True).str.pad_end(14, "0")
+        return moments.str.to_datetime("%Y%m%d%H%M%S", strict=False).dt.epoch("s").to_numpy() / 86_400
+    return texts.cast(pl.Float64, strict=False).to_numpy()

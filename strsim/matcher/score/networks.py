@@ -1,0 +1,47 @@
+"""The fitted weights, and the small networks that they make. `python -m training` writes them."""
+
+from collections.abc import Mapping
+from contextvars import ContextVar
+from functools import cache
+from importlib.resources import files
+from typing import TypeAlias
+
+import numpy as np
+
+from strsim.arrays import Floats
+from strsim.matcher.score import _network_kernels as kernels
+
+Weights: TypeAlias = Mapping[str, Floats]  # such as "context.0" and "context.0.bias", for a network's first layer
+
+on_trial: ContextVar[Weights | None] = ContextVar(
+    "weights", default=None
+)  # a fit being judged, in place of the shipped
+
+
+@cache
+def shipped() -> Weights:
+    with files("strsim.matcher.score").joinpath("weights.npz").open("rb") as file, np.load(file) as stored:
+        return dict(stored)
+
+
+def current() -> Weights:
+    return on_trial.get() or shipped()
+
+
+def layer(weights: Weights, name: str, inputs: Floats, *, rectify: bool = True, biases: Floats | None = None) -> Floats:
+    matrix = weights[name]
+    biases = weights[f"{name}.bias"].reshape(1, -1) if biases is None else biases
+    out = np.empty((len(inputs), matrix.shape[1]), np.float32)
+    kernels.layer(np.ascontiguousarray(inputs, np.float32), matrix, biases, rectify, out)
+    return out
+
+
+def log_odds(weights: Weights, network: str, inputs: Floats) -> Floats:
+    """From a network of two hidden layers."""
+    hidden = layer(weights, f"{network}.1", layer(weights, f"{network}.0", inputs))
+    return layer(weights, f"{network}.2", hidden, rectify=False)[:, 0]
+
+
+def chance(odds: Floats) -> Floats:
+    """From log odds."""
+    return 1 / (1 + np.exp(-np.clip(odds, -30, 30)))

@@ -1,0 +1,85 @@
+"""What each column is for, as the file itself shows it. The fitted model reads this beside a pair's features."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from strsim.arrays import Floats, Ints, evenly
+from strsim.matcher.prepare.fields import SAMPLE_CELLS
+from strsim.matcher.prepare.records import Records
+from strsim.matcher.prepare.row_ids import density
+from strsim.matcher.score.evidence import Comparable
+from strsim.text.kinds import KINDS
+
+SAMPLE_CELL_PAIRS = 40_000
+LARGEST_FITTED = 50_000  # records; a larger table is judged as one of this size, since the fit saw none larger
+LEVEL_EDGES = (0.35, 0.7, 0.999)  # likeness, cut into different, partly alike, near and equal
+LEVELS = len(LEVEL_EDGES) + 2  # and one for a blank
+
+
+class Profile(NamedTuple):
+    traits: Floats  # [field, trait]
+    shares: Floats  # of what a typical record tells, the share in each field
+
+
+def size_trait(records: int) -> float:
+    return float(np.log(min(max(records, 1), LARGEST_FITTED)) / np.log(LARGEST_FITTED))
+
+
+def levels_of(likeness: Floats, both_filled: Floats) -> Ints:
+    levels = sum((likeness >= edge).view(np.uint8) for edge in LEVEL_EDGES)
+    return np.where(both_filled > 0, levels, LEVELS - 1).astype(np.uint8)
+
+
+def profile(records: Records, comparable: Comparable, left: Ints, right: Ints) -> Profile:
+    """`left` and `right` pair records with their nearest neighbours."""
+    count, width = records.cells.shape
+    sample = comparable.side.cells[evenly(0, count, 10 * SAMPLE_CELLS)]
+    filled = np.maximum((records.cells >= 0).sum(axis=0), 1)
+    information = np.append(comparable.side.values.information, 0)[sample].sum(axis=0) / np.maximum(
+        (sample >= 0).sum(axis=0), 1
+    )
+    weights = np.array([field.weight for field in records.fields])
+    told = weights * information + 1e-6
+    variety = np.array([len(texts) for texts in records.texts])
+    is_unique = (variety == filled) & (records.rows.max(initial=1) == 1)
+    traits: Sequence[Floats | float] = [
+        *(np.array([field.kind == kind for field in records.fields]) for kind in KINDS),
+        filled / max(count, 1),
+        variety / filled,
+        np.log1p(variety) / np.log1p(filled),
+        is_unique,
+        np.array([density(texts) if alone else 0 for texts, alone in zip(records.texts, is_unique, strict=True)]),
+        information * comparable.side.rarity_scales,
+        weights * count / filled,
+        told / told.sum(),
+        told / told.max(),
+        *_when_others_agree(comparable, left, right, told),
+        width == 1,
+        np.log(min(width, 16)) / 3,
+        size_trait(count),
+        1 - count / max(records.rows.sum(), 1),
+    ]
+    return Profile(
+        np.column_stack(np.broadcast_arrays(*traits)).astype(np.float32), (told / told.sum()).astype(np.float32)
+    )
+
+
+def _when_others_agree(comparable: Comparable, left: Ints, right: Ints, told: Floats) -> list[Floats]:
+    """For each field: how often the other fields of two neighbours agree, and how this one then compares.
+
+    A column that then differs tells siblings apart, or is only a row's own id. One that then agrees shows duplicates.
+    """
+    chosen = evenly(0, len(left), SAMPLE_CELL_PAIRS // len(told))
+    features = comparable.evidence(left[chosen], right[chosen]).features
+    likeness, compared = features["likeness"], features["both_filled"] * told
+    agreed = (compared * likeness).sum(axis=1, keepdims=True) - compared * likeness
+    others = np.maximum(compared.sum(axis=1, keepdims=True) - compared, (told.sum() - told) / 2)
+    counted = np.clip(5 * agreed / (others + 1e-6) - 3.5, 0, 1) * features["both_filled"]
+    levels, total = levels_of(likeness, features["both_filled"]), counted.sum(axis=0)
+    return [
+        np.sqrt(total / max(len(chosen), 1)),
+        *((counted * (levels == level)).sum(axis=0) / (total + 2) for level in range(LEVELS - 1)),
+        (likeness == 1).sum(axis=0) / (features["both_filled"].sum(axis=0) + 2),
+    ]

@@ -1,0 +1,1 @@
+"""Labelled tables, and the fit of the shipped weights."""

@@ -1,0 +1,92 @@
+"""A labelled table, taken through the stages that need no weights."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy.sparse
+
+from strsim.arrays import pair_codes
+from strsim.matcher.block import neighbours
+from strsim.matcher.block.candidates import WORTH_SCORING, block
+from strsim.matcher.edges import Edges
+from strsim.matcher.prepare.fields import Cleaning
+from strsim.matcher.prepare.records import prepare
+from strsim.matcher.score.evidence import Comparable
+from strsim.matcher.score.profiles import Profile, profile
+
+HURRIED_SHARE = 0.3  # of the larger generated tables: searched with the little effort that a huge one gets
+
+
+@dataclass
+class Case:
+    name: str
+    family: str | None
+    weight: float  # of each pair
+    comparable: Comparable
+    profile: Profile
+    near: Edges
+    neighbours: int
+    rows: np.ndarray  # for each record
+    entities: np.ndarray  # for each record, or -1
+    labels: np.ndarray  # for each pair in `near`: 1, 0, or -1 if not known
+    is_judged: bool
+
+    def sameness(self, cluster_of, first, second):
+        """For pairs of clusters: the share of the pairs between them that are one thing, or -1 if none is known."""
+        if self.is_judged:
+            known = self.labels >= 0
+            ends, shape = (
+                (cluster_of[self.near.left[known]], cluster_of[self.near.right[known]]),
+                (len(cluster_of),) * 2,
+            )
+            between = [
+                scipy.sparse.csr_array((values, ends), shape)
+                for values in (self.labels[known] * 1.0, known[known] * 1.0)
+            ]
+            same, total = (matrix[first, second] + matrix[second, first] for matrix in between)
+        else:
+            known = np.flatnonzero(self.entities >= 0)
+            shape = len(cluster_of), self.entities.max() + 2
+            members = scipy.sparse.csr_array((np.ones(len(known)), (cluster_of[known], self.entities[known])), shape)
+            sizes = members.sum(axis=1)
+            same, total = (members[first] * members[second]).sum(axis=1), sizes[first] * sizes[second]
+        return np.where(total > 0, same / np.maximum(total, 1), -1)
+
+
+def case_of(table, weight):
+    """None if the table has no candidate pairs."""
+    records = prepare(table.records.get_columns(), Cleaning(), None, False, 1)
+    rng, effort = np.random.default_rng(len(records)), None
+    if table.family is None and len(records) > 1000 and rng.random() < HURRIED_SHARE:
+        count = int(rng.choice([neighbours.FEWEST_NEIGHBOURS, 3, 5, 8]))
+        effort = neighbours.Effort(neighbours.FEWEST_POSTINGS * (count - 2), count)
+    candidates = block(records, 1, effort)
+    near = candidates.near.at_least(WORTH_SCORING) if effort else candidates.near
+    if not len(near.left):
+        return None
+    entities = np.full(len(records), -1)
+    rows = np.flatnonzero((records.of_row >= 0) & (table.entities >= 0))
+    entities[records.of_row[rows]] = table.entities[rows]
+    labels = _labels(table, records.of_row, entities, near)
+    # Each record counts alike, but less where clusters are large, since a record there has many pairs.
+    weight /= len(records) * np.sqrt(1 + (labels == 1).sum() / len(records))
+    comparable = Comparable(records, candidates.vectors)
+    found = comparable, profile(records, comparable, *candidates.nearest[:2]), near, candidates.effort.neighbours
+    return Case(table.name, table.family, weight, *found, records.rows, entities, labels, table.judged is not None)
+
+
+def _labels(table, record_of_row, entities, near):
+    own, other = entities[near.left], entities[near.right]
+    labels = np.where(np.minimum(own, other) < 0, -1, own == other).astype(np.int8)
+    if table.judged is not None:
+        different = record_of_row[table.judged[table.judged[:, 2] == 0, :2]].T
+        is_listed = np.isin(
+            pair_codes(own, other), pair_codes(entities[different].ravel(), entities[different[::-1]].ravel())
+        )
+        labels[(labels == 0) & ~is_listed] = -1
+    return labels
+
+
+def cases_of(job):
+    tables, arguments = job
+    return [case for table, weight in tables(*arguments) if (case := case_of(table, weight))]

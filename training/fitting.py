@@ -1,0 +1,130 @@
+"""Fits the three steps in turn, each on what the steps before it give."""
+
+import numpy as np
+import torch
+
+from strsim.arrays import offsets_of, pair_codes, spread
+from strsim.matcher.decide.cluster_pairs import Links
+from strsim.matcher.decide.merging import Limits, merge
+from strsim.matcher.score.context import Context
+from strsim.matcher.score.networks import chance, log_odds
+from strsim.matcher.score.pairs import PairRater
+from strsim.matcher.score.scoring import ScoredPairs
+from training.networks import Input, PairNetwork, Plain, train
+
+PAIR_EXAMPLES, CONTEXT_EXAMPLES, CLUSTER_EXAMPLES = 1_000_000, 1_000_000, 600_000
+PAIR_STEPS, CONTEXT_STEPS, CLUSTER_STEPS = 7000, 5000, 3000
+TRAIT_NOISE = 0.3
+LOWEST_THRESHOLD = 0.3  # clusters are fitted with a lenient threshold too, since users may choose one
+MEAN_CHANCE = 2  # the feature of a pair of clusters that stands in for their network before it is fitted
+
+
+def fit(cases, say=print):
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    rng = np.random.default_rng(0)
+    total = sum(map(_mass, cases))
+    shares = [_mass(case) / total for case in cases]
+    weights = _fit_pairs(cases, shares, rng)
+    say("fitted pairs")
+    raters = [PairRater(case.comparable, case.profile, weights) for case in cases]
+    rated = [rater.rate(*case.near[:2], 1) for case, rater in zip(cases, raters, strict=True)]
+
+    def contexts():
+        for case, own in zip(cases, rated, strict=True):
+            yield Context(case.near, own, case.rows, case.profile.shares, case.neighbours)
+
+    weights |= _fit_context(cases, shares, rated, contexts(), rng)
+    say("fitted context")
+    scored = [
+        ScoredPairs(pair_codes(*case.near[:2]), own.strengths, context.strengths(weights, 1), rater, context.file)
+        for case, own, context, rater in zip(cases, rated, contexts(), raters, strict=True)
+    ]
+    examples = []
+    for _ in range(2):  # the second time, on the clusters that the first fit makes
+        examples += _cluster_examples(cases, shares, scored, weights, rng)
+        weights |= _fit_plain("clusters", examples, len(scored[0].file), CLUSTER_STEPS)
+    say("fitted clusters")
+    return weights
+
+
+def _mass(case):
+    return case.weight * len(case.rows)
+
+
+def _drawn(hardness, quota, rng):
+    """Hard examples are drawn more often. Returns their places, and how many examples each stands for."""
+    chances = np.minimum(hardness * quota / max(hardness.sum(), 1e-9), 1)
+    places = np.flatnonzero(rng.random(len(chances)) < chances)
+    return places, 1 / chances[places]
+
+
+def _hardness(labels, chances):
+    return (labels >= 0) * (np.sqrt(np.abs(labels - chances)) + 0.02)
+
+
+def _fit_pairs(cases, shares, rng):
+    parts, first_trait = [], 0
+    for case, share in zip(cases, shares, strict=True):
+        hardness = np.select([case.labels == 1, case.labels == 0], [0.6, 0.03 + case.near.scores**2])
+        places, stands_for = _drawn(hardness, max(share * PAIR_EXAMPLES, 40), rng)
+        evidence = case.comparable.evidence(case.near.left[places], case.near.right[places])
+        present = evidence.features["both_filled"] + evidence.features["one_blank"] > 0
+        columns = evidence.matrix[present].astype(np.float16), np.nonzero(present)[1] + first_trait
+        parts.append((*columns, present.sum(axis=1), case.labels[places], stands_for * case.weight))
+        first_trait += len(case.profile.shares)
+    features, column_of, counts, labels, weights = map(np.concatenate, zip(*parts, strict=True))
+    del parts
+    traits, told = (
+        torch.from_numpy(np.concatenate(part)) for part in zip(*(case.profile for case in cases), strict=True)
+    )
+    starts, features, column_of = offsets_of(counts), torch.from_numpy(features), torch.from_numpy(column_of)
+
+    def inputs_of(pairs):
+        own = counts[pairs.numpy()]
+        rows = torch.from_numpy(spread(starts[pairs.numpy()], own))
+        return features[rows].float(), traits[column_of[rows]], told[column_of[rows]], torch.from_numpy(own)
+
+    sample = inputs_of(torch.from_numpy(rng.integers(len(labels), size=50_000)))
+    network = PairNetwork(*sample[:2], TRAIT_NOISE)
+    return train(network, inputs_of, labels, weights, PAIR_STEPS).weights()
+
+
+def _fit_context(cases, shares, rated, contexts, rng):
+    examples = []
+    for case, share, own, context in zip(cases, shares, rated, contexts, strict=True):
+        hardness = _hardness(case.labels, chance(own.strengths))
+        places, stands_for = _drawn(hardness, max(share * CONTEXT_EXAMPLES, 40), rng)
+        examples.append((context.features(places), case.labels[places], stands_for * case.weight))
+    return _fit_plain("context", examples, len(context.file), CONTEXT_STEPS)
+
+
+def _cluster_examples(cases, shares, scored, weights, rng):
+    examples = []
+    for case, share, pairs in zip(cases, shares, scored, strict=True):
+
+        def judge(found, cluster_of, case=case, share=share):
+            is_fitted = "clusters.0" in weights
+            chances = (
+                chance(log_odds(weights, "clusters", found.features)) if is_fitted else found.features[:, MEAN_CHANCE]
+            )
+            labels, sizes = case.sameness(cluster_of, found.left, found.right), np.bincount(cluster_of)
+            at_stake = np.sqrt(sizes[found.left] * sizes[found.right])
+            places, stands_for = _drawn(
+                _hardness(labels, chances) * at_stake, max(share * CLUSTER_EXAMPLES / 4, 10), rng
+            )
+            examples.append((found.features[places], labels[places], stands_for * at_stake[places] * case.weight))
+            return chances
+
+        threshold = rng.choice([LOWEST_THRESHOLD, 0.5, 0.5])
+        merge(Links(pairs.edges(), pairs.alone), case.rows, pairs.strengths, judge, threshold, pairs.file, Limits())
+    return examples
+
+
+def _fit_plain(name, examples, file_traits, steps):
+    """The last inputs are the traits of the whole file."""
+    features, labels, weights = map(np.concatenate, zip(*examples, strict=True))
+    features, noise = torch.from_numpy(features), np.zeros(features.shape[1], np.float32)
+    noise[-file_traits:] = TRAIT_NOISE
+    network = Plain(Input(features[:: len(features) // 50_000 + 1], 64, noise), 32)
+    return train(network, features.__getitem__, labels, weights, steps).weights(name)

@@ -1,0 +1,39 @@
+"""Seeded generators of labelled tables. Each table draws its own columns, formats, clusters and damage."""
+
+import polars as pl
+
+from training.generators.assembly import assemble, draw_duplicates
+from training.generators.domains import events, lists, organisations, people, places, products, works
+from training.generators.draws import Draws
+from training.generators.real import copy_reference
+from training.tables import Table
+
+__all__ = ["DOMAINS", "generate", "with_copies"]
+
+DOMAINS = {
+    "people": people.people,
+    "organisations": organisations.organisations,
+    "institutions": organisations.institutions,
+    "products": products.products,
+    "transactions": events.transactions,
+    "works": works.works,
+    "places": places.places,
+    "answers": lists.answers,
+    "references": lists.references,
+}
+_SHARES = (22, 15, 5, 13, 8, 9, 10, 6, 12)
+
+
+def generate(seed: int, rows: int, domain: str | None = None, duplicates: float | None = None) -> Table:
+    """A table of about `rows` rows, of which the share `duplicates` are copies."""
+    draws = Draws(f"{seed} {domain}")
+    domain = domain or draws.choices(list(DOMAINS), _SHARES)[0]
+    recipe = DOMAINS[domain](draws, rows)
+    if duplicates is None:
+        duplicates = draw_duplicates(draws, rows) if recipe.duplicates is None else recipe.duplicates
+    return assemble(draws, recipe, rows, duplicates, f"{domain}-{seed}")
+
+
+def with_copies(reference: pl.DataFrame, seed: int, name: str, family: str) -> Table:
+    """Every distinct row of a real list, and damaged copies of some."""
+    return copy_reference(Draws(f"{seed} {name}"), reference, name, family)

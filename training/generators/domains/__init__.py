@@ -1,0 +1,1 @@
+"""The subjects of generated tables. A maker takes the draws and a row count, and returns a Recipe."""

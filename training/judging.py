@@ -1,0 +1,70 @@
+"""The figures of a fit, through `strsim.dedupe` itself."""
+
+import numpy as np
+import polars as pl
+from scipy.stats import mannwhitneyu
+
+import strsim
+from training import manifest
+
+THINNED_SHARE = 0.2
+FEW_ROWS = 200
+
+
+def _pairs(frame, *columns):
+    sizes = frame.group_by(columns).len()["len"].cast(pl.Int64)
+    return int((sizes * (sizes - 1) // 2).sum())
+
+
+def clustered(table):
+    """Each row's entity, cluster, score, and the share of the others in its cluster that are its entity."""
+    found = strsim.dedupe(table.records, workers=1).table[:, table.records.width :]
+    frame = pl.DataFrame({"entity": table.entities, "cluster": found[:, 0], "size": found[:, 1], "score": found[:, 3]})
+    return frame.with_columns(right=(pl.len().over("entity", "cluster") - 1) / (pl.col("size") - 1))
+
+
+def figures(table):
+    frame = clustered(table)
+    if table.judged is not None:
+        left, right, same = table.judged.T
+        merged = frame["cluster"].to_numpy()[left] == frame["cluster"].to_numpy()[right]
+        return _f1(same[merged].sum(), merged.sum(), same.sum())
+    if (table.entities < 0).any():  # a free-typed column, in which identical rows agree for free
+        frame = frame.filter(table.records.to_series().is_first_distinct() & (frame["entity"] >= 0))
+        return _f1(_pairs(frame, "entity", "cluster"), _pairs(frame, "cluster"), _pairs(frame, "entity"))
+    found = _f1(_pairs(frame, "entity", "cluster"), _pairs(frame, "cluster"), _pairs(frame, "entity"))
+    return found | honesty(frame)
+
+
+def _f1(correct, found, true):
+    return {
+        "f1": 2 * correct / max(found + true, 1),
+        "precision": correct / max(found, 1),
+        "recall": correct / max(true, 1),
+    }
+
+
+def honesty(frame):
+    """One less the mean gap between score and truth over ten bins; and the chance that a right row outscores a wrong."""
+    merged = frame.filter(pl.col("size") > 1)
+    if merged.is_empty():
+        return {}
+    bins = merged.group_by((pl.col("score") * 10).floor().clip(0, 9)).agg(gap=(pl.col("score") - pl.col("right")).sum())
+    found = {"calibrated": 1 - bins["gap"].abs().sum() / merged.height}
+    good, bad = (merged.filter((pl.col("right") > 0.5) == kind)["score"] for kind in (True, False))
+    if min(len(good), len(bad)) >= 10:
+        found["sorted"] = mannwhitneyu(good, bad).statistic / len(good) / len(bad)
+    return found
+
+
+def judge_set(folder, family, sort, name):
+    table = manifest.load(folder, family, sort, name)
+    if sort == "distinct":
+        first = table.where(np.arange(table.records.height) < FEW_ROWS)
+        return {key: (clustered(part)["size"] == 1).mean() for key, part in (("apart", table), ("apart_200", first))}
+    found = figures(table)
+    if sort == "link":
+        return {"stacked": found["f1"]}
+    if table.judged is None and (table.entities >= 0).all():
+        found["thinned"] = figures(table.thinned(THINNED_SHARE, np.random.default_rng(1)))["f1"]
+    return found
