@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 import scipy.sparse
 
 from strsim.arrays import pair_codes
@@ -13,8 +14,9 @@ from strsim.matcher.prepare.fields import Cleaning
 from strsim.matcher.prepare.records import prepare
 from strsim.matcher.score.evidence import Comparable
 from strsim.matcher.score.profiles import Profile, profile
+from strsim.matcher.score.scoring import incomplete_copies
 
-HURRIED_SHARE = 0.3  # of the larger generated tables: searched with the little effort that a huge one gets
+HURRIED_SHARE = 0.4  # of the larger generated tables: searched with the little effort that a huge one gets
 
 
 @dataclass
@@ -30,6 +32,7 @@ class Case:
     entities: np.ndarray  # for each record, or -1
     labels: np.ndarray  # for each pair in `near`: 1, 0, or -1 if not known
     is_judged: bool
+    copies: tuple  # records of identical rows with a blank, and the share of their pairs that are one thing
 
     def sameness(self, cluster_of, first, second):
         """For pairs of clusters: the share of the pairs between them that are one thing, or -1 if none is known."""
@@ -70,9 +73,20 @@ def case_of(table, weight):
     labels = _labels(table, records.of_row, entities, near)
     # Each record counts alike, but less where clusters are large, since a record there has many pairs.
     weight /= len(records) * np.sqrt(1 + (labels == 1).sum() / len(records))
+    copies = _copies(table, records)
     comparable = Comparable(records, candidates.vectors)
     found = comparable, profile(records, comparable, *candidates.nearest[:2]), near, candidates.effort.neighbours
-    return Case(table.name, table.family, weight, *found, records.rows, entities, labels, table.judged is not None)
+    return Case(
+        table.name, table.family, weight, *found, records.rows, entities, labels, table.judged is not None, copies
+    )
+
+
+def _copies(table, records):
+    unsure = incomplete_copies(records.rows, records.cells)
+    rows = pl.DataFrame({"record": records.of_row, "entity": table.entities})
+    alike = rows.select(pl.len().over("record", "entity") - 1).to_series().to_numpy()
+    pairs = np.bincount(records.of_row + 1, alike)[unsure + 1]
+    return unsure, pairs / records.rows[unsure] / (records.rows[unsure] - 1)
 
 
 def _labels(table, record_of_row, entities, near):

@@ -5,31 +5,51 @@ from dataclasses import replace
 
 import numpy as np
 
-from training import manifest
+from strsim.arrays import slices
+from training import manifest, statistics
 from training.generators import generate, with_copies
 
-# For each size of generated table: the fewest and most rows, the number of tables, and their weight in all.
-GENERATED = ((2, 14, 6000, 7.0), (15, 300, 1400, 8.0), (300, 4000, 330, 8.0), (4000, 50_000, 26, 2.5))
+# For each batch of generated tables: the fewest and most rows, the number of tables, their weight in all, their domain.
+GENERATED = (
+    (2, 14, 4500, 9.0, None),
+    (15, 300, 1200, 9.0, None),
+    (300, 3000, 220, 7.0, None),
+    (4000, 50_000, 12, 2.0, None),
+    (1500, 15_000, 24, 2.0, "people"),  # the commonest large table
+    (15, 80, 400, 1.5, "people"),
+)
 SET_WEIGHTS = {"dedupe": 1.2, "link": 0.3, "distinct": 0.45}
-MOST_ROWS = {"dedupe": 60_000, "link": 8000, "distinct": 12_000}
+MOST_ROWS = {"dedupe": 60_000, "link": 6000, "distinct": 8000}
+STATISTICS_WEIGHT = 7.0
 TABLES_PER_JOB = 25
 
 
 def jobs(folder):
     """Each job is a function that yields (table, weight), with its arguments."""
     found = [(real_tables, (folder, *entry)) for entry in manifest.SETS]
-    for size, (_, _, count, _) in reversed(list(enumerate(GENERATED))):
+    names = statistics.names()
+    found += [(statistics_tables, (names[part], len(names))) for part in slices(len(names), TABLES_PER_JOB)]
+    for size, (_, _, count, *_) in reversed(list(enumerate(GENERATED))):
         step = TABLES_PER_JOB if count > 100 else 2
         found += [(generated_tables, (size, range(start, min(start + step, count)))) for start in range(0, count, step)]
     return found
 
 
 def generated_tables(size, numbers):
-    fewest, most, count, weight = GENERATED[size]
+    fewest, most, count, weight, domain = GENERATED[size]
     for number in numbers:
         seed = 1_000_000 * (size + 1) + number  # the tests use smaller seeds
         rows = round(fewest * (most / fewest) ** np.random.default_rng(seed).random())
-        yield generate(seed, rows), weight / count
+        yield generate(seed, rows, domain), weight / count
+
+
+def statistics_tables(names, count):
+    for name in names:
+        rng, weight = np.random.default_rng(zlib.crc32(name.encode())), STATISTICS_WEIGHT / count
+        whole = statistics.load(name, int(rng.choice([200, 500, 1500])))
+        yield whole, 0.6 * weight
+        # Without these, the fit would learn that such a table never has duplicates.
+        yield with_copies(whole.records.head(int(rng.choice([8, 30, 120]))), 0, name, whole.family), 0.4 * weight
 
 
 def real_tables(folder, family, sort, name):
@@ -49,12 +69,12 @@ def _from_labelled(whole, rng):
         yield from ((whole.where(rng.random(rows) < share), 1) for share in (0.05, 0.2, 0.5))
         return
     yield whole.thinned(0.2, rng), 4
-    yield whole.sampled(10_000, rng).thinned(0.03, rng), 1.5
-    yield whole.sampled(5000, rng).thinned(0, rng), 1
+    yield whole.sampled(6000, rng).thinned(0.03, rng), 1.5
+    yield whole.sampled(2500, rng).thinned(0, rng), 1
     for rows in (600, 200):
         yield whole.sampled(rows, rng), 0.7
         yield whole.thinned(0.3, rng).sampled(rows, rng), 0.5
-    yield from ((whole.thinned(0.5, rng).sampled(rows, rng), 0.1) for rows in (6, 10, 16, 30, 60))
+    yield from ((whole.thinned(0.5, rng).sampled(rows, rng), 0.1) for rows in (16, 30, 60))
     # People often have fewer columns than a benchmark does.
     columns = whole.records.columns
     for _ in range(2 if len(columns) > 3 else 0):
@@ -66,6 +86,6 @@ def _from_list(whole, rng):
     yield whole, 6
     yield whole.sampled(200, rng), 1
     yield from ((whole.stretch(rows, rng), 0.15) for rows in (3, 5, 8, 12, 20, 40, 200))
-    for rows in (4000, 1000, 200, 30, 10, 6):
+    for rows in (2500, 600, 200, 30, 10, 6):
         part = whole.sampled(rows, rng) if rows > 100 else whole.stretch(rows, rng)
         yield with_copies(part.records, rows, whole.name, whole.family), 1 if rows > 100 else 0.15

@@ -13,13 +13,13 @@ from strsim.matcher.score.scoring import ScoredPairs
 from training.networks import Input, PairNetwork, Plain, train
 
 PAIR_EXAMPLES, CONTEXT_EXAMPLES, CLUSTER_EXAMPLES = 1_000_000, 1_000_000, 600_000
-PAIR_STEPS, CONTEXT_STEPS, CLUSTER_STEPS = 7000, 5000, 3000
+PAIR_STEPS, CONTEXT_STEPS, CLUSTER_STEPS = 6500, 5000, 3000
 TRAIT_NOISE = 0.3
 LOWEST_THRESHOLD = 0.3  # clusters are fitted with a lenient threshold too, since users may choose one
 MEAN_CHANCE = 2  # the feature of a pair of clusters that stands in for their network before it is fitted
 
 
-def fit(cases, say=print):
+def fit(cases, say=lambda _: None):
     torch.set_num_threads(1)
     torch.manual_seed(0)
     rng = np.random.default_rng(0)
@@ -30,20 +30,28 @@ def fit(cases, say=print):
     raters = [PairRater(case.comparable, case.profile, weights) for case in cases]
     rated = [rater.rate(*case.near[:2], 1) for case, rater in zip(cases, raters, strict=True)]
 
-    def contexts():
-        for case, own in zip(cases, rated, strict=True):
-            yield Context(case.near, own, case.rows, case.profile.shares, case.neighbours)
-
-    weights |= _fit_context(cases, shares, rated, contexts(), rng)
+    contexts = [
+        Context(case.near, own, case.rows, case.profile.shares, case.neighbours)
+        for case, own in zip(cases, rated, strict=True)
+    ]
+    weights |= _fit_context(cases, shares, rated, contexts, rng)
     say("fitted context")
     scored = [
-        ScoredPairs(pair_codes(*case.near[:2]), own.strengths, context.strengths(weights, 1), rater, context.file)
-        for case, own, context, rater in zip(cases, rated, contexts(), raters, strict=True)
+        ScoredPairs(
+            pair_codes(*case.near[:2]),
+            own.strengths,
+            context.strengths(weights, 1),
+            np.ones(len(case.rows)),
+            rater,
+            context.file,
+        )
+        for case, own, context, rater in zip(cases, rated, contexts, raters, strict=True)
     ]
-    examples = []
-    for _ in range(2):  # the second time, on the clusters that the first fit makes
-        examples += _cluster_examples(cases, shares, scored, weights, rng)
-        weights |= _fit_plain("clusters", examples, len(scored[0].file), CLUSTER_STEPS)
+    del rated, contexts
+    # A rough fit comes first, so that the real one sees clusters like those that it will make.
+    for part, steps in ((slice(0, None, 4), CLUSTER_STEPS // 3), (slice(None), CLUSTER_STEPS)):
+        examples = _cluster_examples(cases[part], shares[part], scored[part], weights, rng)
+        weights |= _fit_plain("clusters", examples, len(scored[0].file), steps)
     say("fitted clusters")
     return weights
 
@@ -66,12 +74,16 @@ def _hardness(labels, chances):
 def _fit_pairs(cases, shares, rng):
     parts, first_trait = [], 0
     for case, share in zip(cases, shares, strict=True):
-        hardness = np.select([case.labels == 1, case.labels == 0], [0.6, 0.03 + case.near.scores**2])
+        (left, right, cosines), (copies, sameness) = case.near, case.copies
+        labels = np.append(case.labels, sameness)
+        hardness = np.append(
+            np.select([case.labels == 1, case.labels == 0], [0.6, 0.03 + cosines**2]), np.ones(len(copies))
+        )
         places, stands_for = _drawn(hardness, max(share * PAIR_EXAMPLES, 40), rng)
-        evidence = case.comparable.evidence(case.near.left[places], case.near.right[places])
+        evidence = case.comparable.evidence(np.append(left, copies)[places], np.append(right, copies)[places])
         present = evidence.features["both_filled"] + evidence.features["one_blank"] > 0
         columns = evidence.matrix[present].astype(np.float16), np.nonzero(present)[1] + first_trait
-        parts.append((*columns, present.sum(axis=1), case.labels[places], stands_for * case.weight))
+        parts.append((*columns, present.sum(axis=1), labels[places], stands_for * case.weight))
         first_trait += len(case.profile.shares)
     features, column_of, counts, labels, weights = map(np.concatenate, zip(*parts, strict=True))
     del parts
@@ -117,7 +129,15 @@ def _cluster_examples(cases, shares, scored, weights, rng):
             return chances
 
         threshold = rng.choice([LOWEST_THRESHOLD, 0.5, 0.5])
-        merge(Links(pairs.edges(), pairs.alone), case.rows, pairs.strengths, judge, threshold, pairs.file, Limits())
+        merge(
+            Links(pairs.edges(), pairs.alone, pairs.copies),
+            case.rows,
+            pairs.strengths,
+            judge,
+            threshold,
+            pairs.file,
+            Limits(),
+        )
     return examples
 
 

@@ -5,7 +5,7 @@ import polars as pl
 from scipy.stats import mannwhitneyu
 
 import strsim
-from training import manifest
+from training import manifest, statistics
 
 THINNED_SHARE = 0.2
 FEW_ROWS = 200
@@ -57,6 +57,14 @@ def honesty(frame):
     return found
 
 
+def judge_statistics(most_rows=1500):
+    """The mean over tables of the share of rows that stay alone, and the share of tables where it is under a half."""
+    shares = np.array(
+        [(clustered(statistics.load(name, most_rows))["size"] == 1).mean() for name in statistics.names()]
+    )
+    return {"apart": shares.mean(), "collapsed": (shares < 0.5).mean()}
+
+
 def judge_set(folder, family, sort, name):
     table = manifest.load(folder, family, sort, name)
     if sort == "distinct":
@@ -68,3 +76,14 @@ def judge_set(folder, family, sort, name):
     if table.judged is None and (table.entities >= 0).all():
         found["thinned"] = figures(table.thinned(THINNED_SHARE, np.random.default_rng(1)))["f1"]
     return found
+
+
+def report(title, sets, of_statistics):
+    def line(name, figures):
+        print(f"  {name:28}", *(f"{key} {value:.3f}" for key, value in figures.items() if value is not None))
+
+    print(title)
+    for name, figures in sets.items():
+        line(name, figures)
+    line("mean", pl.DataFrame(list(sets.values()), infer_schema_length=None).mean().row(0, named=True))
+    line(f"{len(statistics.names())} tables of statistics", of_statistics)

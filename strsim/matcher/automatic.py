@@ -13,7 +13,7 @@ from strsim.matcher.decide.cluster_pairs import ClusterPairs
 from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.records import Records
 from strsim.matcher.score import networks
-from strsim.matcher.score.reasons import DIFFERENT, Verdicts, reasons
+from strsim.matcher.score.reasons import DIFFERENT, Verdicts, phrase_numbers, reasons
 from strsim.matcher.score.scoring import score
 from strsim.parallel import run_chunks
 from strsim.wording import counted
@@ -73,10 +73,11 @@ class AutoComparer:
         return networks.chance(networks.log_odds(self._weights, "clusters", pairs.features))
 
     def reasons(self, left: Ints, right: Ints) -> pl.Series:
-        def explain(part: slice) -> pl.Series:
-            return reasons([field.name for field in self.fields], self._verdicts(left[part], right[part]))
+        def explain(part: slice) -> Ints:
+            return phrase_numbers(self._verdicts(left[part], right[part]))
 
-        return pl.concat(run_chunks(explain, self.pairs.rater.chunks(len(left)), self._workers, "Explaining"))
+        numbers = run_chunks(explain, self.pairs.rater.chunks(len(left)), self._workers, "Explaining")
+        return reasons([field.name for field in self.fields], np.concatenate(list(numbers)))
 
     def shares(self, left: Ints, right: Ints) -> Floats:
         return self._verdicts(left, right).shares

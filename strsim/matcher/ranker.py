@@ -1,6 +1,6 @@
 """The fitted part of a join: small networks that rank a row's candidates and say whether the best is a match.
 
-`benchmarks/fit_join.py` writes their weights.
+`training/join.py` writes their weights.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""The fitted model of how people misspell. `python -m benchmarks.fit_spelling` writes its weights.
+"""The fitted model of how people misspell. `python -m training.spelling` writes its weights.
 
 A cost is a sum of small tables, each of which sees a letter and its neighbours exactly, by kind, or not at all.
 Letters that the fit never saw, such as Chinese ones, therefore still get a sound cost.

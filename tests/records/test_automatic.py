@@ -207,3 +207,86 @@ def test_identical_rows_share_a_cluster_unless_blank(rows, normalize):
             assert first == second
         elif a is None and b is None:
             assert first != second
+
+
+def test_three_duplicates_in_ten_thousand_rows():
+    people, owners = invented_people(random.Random(6), 10_000, 3)
+    assert found(people) == groups(owners)
+
+
+def test_one_identifying_column_outweighs_many_categories():
+    rng = random.Random(0)
+    models = [
+        [rng.choice(["steel", "oak", "glass"]), f"M{rng.randrange(900)}", rng.choice("ABC"), 2015 + n % 5]
+        for n in range(25)
+    ]
+    rows = [(f"K{number}TX", *rng.choice(models)) for number in rng.sample(range(1000, 9999), 600)]
+    assert found(pl.DataFrame(rows, orient="row")) == []
+
+
+def test_a_scattered_row_id_does_not_hide_duplicates():
+    rng = random.Random(7)
+    people, owners = invented_people(rng, 300, 40)
+    table = pl.DataFrame(people).with_columns(ref=pl.Series(rng.sample(range(10**6, 10**7), len(people))))
+    assert found(table) == groups(owners)
+
+
+def test_stand_ins_are_no_evidence():
+    table = records(
+        "donor|phone|town",
+        *["Anonymous|000-000-0000|Harlow"] * 2,
+        "Ines Valdoro|999-999-9999|Harlow",
+        "Otto Kerr|999-999-9999|Harlow",
+        *["Mira Oyelaran|617-555-0110|Dunmore"] * 2,
+    )
+    assert found(table) == [[4, 5]]
+    assert found(table, missing=[]) == [[0, 1], [4, 5]]
+
+
+def test_a_rare_spelling_joins_the_common_one_that_it_mistypes():
+    values = ["Kelburn"] * 50 + ["Melburn"] * 40 + ["Kelbrun"] + ["Oswick"] * 9
+    assert found(values) == [[*range(50), 90], list(range(50, 90)), list(range(91, 100))]
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [("S20", "S20+"), ("A", "A-"), ("1.5 mg", "15 mg"), ("5", "5%"), ("<5", ">5"), ("A", "A*")],
+)
+@pytest.mark.parametrize("measure", ["auto", "ratio"])
+def test_exact_tells_symbols_apart(a, b, measure):
+    table = {"name": ["Oak Farm"] * 3, "grade": [a, b, f" {b.lower()}"]}
+    assert found(table, "name", exact="grade", measure=measure) == [[1, 2]]
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [("212-555-0101", "312-555-0101"), ("2020-03-03 09:15", "2020-03-03 17:40"), ("10.1.11.1", "10.11.1.1")],
+)
+def test_no_digit_is_lost_in_cleaning(a, b):
+    assert 1 not in strsim.dedupe([a, b], threshold=0).table["score"]
+
+
+def test_the_order_of_columns_changes_no_score():
+    table = pl.DataFrame(invented_people(random.Random(8), 100, 60)[0])
+    forward, backward = (strsim.dedupe(table.select(table.columns[::step])).table["score"] for step in (1, -1))
+    assert forward.equals(backward)
+
+
+def test_the_reason_names_the_evidence_against():
+    table = records(
+        "name|email|address",
+        "Mira Oyelaran|mira.oyelaran@example.org|7 Juniper Close",
+        "Mira Oyelaran|mira.oyelaran@example.org|880 Canyon Boulevard",
+        "Otto Kerr|okerr@example.net|26 High Street",
+    )
+    assert "same name; same email; against: different address" in strsim.dedupe(table).table["reason"]
+
+
+def test_the_summary_says_how_far_to_believe_it():
+    assert "the file seems to have no duplicates" in strsim.dedupe(["Oak Farm", "Elm Mill"]).notes
+    sure = strsim.dedupe(["Oak Farm", "OAK FARM", "Elm Mill"])
+    assert ("probably no merge is wrong" in sure.notes, sure.warnings) == (True, [])
+    rash = strsim.dedupe([f"Harlow {way} Clinic" for way in ("East", "West", "North", "South")], threshold=0)
+    assert any(note.startswith("about 3 merges of 3 may be wrong") for note in rash.notes)
+    assert "doubtful" in rash.warnings[0]
+    assert "--strict" in rash.warnings[0]

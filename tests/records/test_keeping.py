@@ -83,15 +83,15 @@ def test_a_saved_model_gives_the_same_result_and_can_be_edited(save):
     again = strsim.dedupe(people, model="m.json")
     assert again.table.equals(first.table)
     assert again.model == first.model
-    assert strsim.dedupe(people, model=first.model | {"cut": 0.99}).duplicates < first.duplicates
+    assert strsim.dedupe(people, model=first.model | {"threshold": 1}).duplicates < first.duplicates
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "upgrade"),
+        ({"version": 3}, "upgrade"),
         ({"job": "join"}, "for join, not dedupe"),
-        ({"cut": 7}, '"cut" runs from'),
+        ({"threshold": 7}, '"threshold" runs from'),
         ({"columns": [{"name": "value", "kind": "adress"}]}, 'did you mean "address"'),
         ({"columns": [{"name": "town", "kind": "name"}]}, 'no column "town"'),
         ({"exact": "tax"}, "wrong type"),
@@ -101,6 +101,17 @@ def test_a_faulty_model(change, message, save):
     model = save("m.json", json.dumps(strsim.dedupe(["Oak"]).model | change))
     with pytest.raises(strsim.StrsimError, match=message):
         strsim.dedupe(["Oak"], model=model)
+
+
+def test_a_version_1_model_keeps_its_columns_kinds_rules_and_threshold():
+    stored = json.loads((FIXTURES / "stored/v1/dedupe-model.json").read_text())
+    stored |= {"threshold": 0.9, "exact": ["zip"], "missing": ["?"], "synonyms": {"big blue": "ibm"}}
+    stored["columns"][1]["kind"] = "text"
+    table = {"name": ["Big Blue", "IBM", "IBM"], "town": ["Harlow"] * 3, "zip": [1, 1, 2], "note": [*"xyz"]}
+    result = strsim.dedupe(table, model=stored)
+    assert groups(result.table["cluster_id"]) == [[0, 1]]
+    assert result.model["columns"] == [{"name": entry["name"], "kind": entry["kind"]} for entry in stored["columns"]]
+    assert all(result.model[key] == stored[key] for key in ("threshold", "exact", "normalize", "missing", "synonyms"))
 
 
 @pytest.mark.parametrize("stored", sorted((FIXTURES / "stored").iterdir()), ids=lambda folder: folder.name)

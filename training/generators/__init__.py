@@ -3,7 +3,7 @@
 import polars as pl
 
 from training.generators.assembly import assemble, draw_duplicates
-from training.generators.domains import events, lists, organisations, people, places, products, works
+from training.generators.domains import events, lists, organisations, people, places, products, registers, works
 from training.generators.draws import Draws
 from training.generators.real import copy_reference
 from training.tables import Table
@@ -20,8 +20,9 @@ DOMAINS = {
     "places": places.places,
     "answers": lists.answers,
     "references": lists.references,
+    "registers": registers.registers,
 }
-_SHARES = (22, 15, 5, 13, 8, 9, 10, 6, 12)
+_SHARES = (22, 15, 5, 13, 8, 9, 10, 6, 16, 8)
 
 
 def generate(seed: int, rows: int, domain: str | None = None, duplicates: float | None = None) -> Table:

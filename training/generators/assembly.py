@@ -49,7 +49,7 @@ def _owners(draws, law, things, copies):
 
 
 class Assembly:
-    """The rows of one table so far. No two entities get rows that are plainly equal."""
+    """The rows of one table so far. Two entities get plainly equal rows only if the recipe hides differences."""
 
     def __init__(self, draws, recipe):
         self.draws, self.recipe = draws, recipe
@@ -79,13 +79,13 @@ class Assembly:
                 return False
             telling = telling if len(telling) <= 3 else ()
         for i, rate in self.gaps:
-            if i not in telling and self.draws.chance(rate):
+            if (i not in telling or self.recipe.hidden) and self.draws.chance(rate):
                 cells[i] = ""
         for i, value, rate in self.stand_ins:
             if i not in telling and self.draws.chance(rate):
                 cells[i] = value
         key = plain(self._printed(cells))
-        if key in self.owner or not key.strip("\x00"):
+        if (key in self.owner and not self.recipe.hidden) or not key.strip("\x00"):
             return False
         if like is not None:
             self.telling[like] += telling
@@ -120,6 +120,7 @@ class Assembly:
                     if i not in telling and draws.chance(rate / 2):
                         cells[i] = value
                 row = self._printed(damage.copy(cells, telling, never_exact or attempt > 0), reformat)
+                row = damage.mistyped(row, telling) if damage.keyed else row
                 folded = "\x00".join(row).casefold()
                 if folded not in seen and any(row) and self.owner.setdefault(plain(row), entity) == entity:
                     if never_exact:
@@ -152,6 +153,9 @@ def assemble(draws, recipe, rows, duplicates, name):
         rates = [0 if c in recipe.essential else missing * draws.pick((0, 0.3, 1, 1.8)) for c in recipe.columns]
         assembly.gaps = [(i, rate) for i, rate in enumerate(rates) if rate]
         assembly.stand_ins = extras.stand_ins(draws, recipe.columns, recipe.essential) if rows >= TINY else []
+        recipe.hidden = rows >= 100 and missing > 0 and "given" in recipe.columns and draws.chance(0.4)
+        if recipe.hidden:
+            assembly.gaps.append((assembly.names.index("given"), draws.uniform(0.05, 0.3)))
     sibling_rate = recipe.sibling_rate
     if sibling_rate is None:
         sibling_rate = draws.pick((0.2, 0.5, 0.8) if rows < TINY else (0, 0.01, 0.05, 0.15, 0.3, 0.5, 0.8))

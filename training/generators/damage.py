@@ -21,7 +21,10 @@ KINDS = {
         _FORM | _SLIPS | {e.legal_form: 6, e.plural: 1.5, e.usual: 4, e.abbreviate: 1, e.acronym: 0.5, e.qualify: 0.2},
         {e.truncate: 1, e.drop_word: 2, e.reorder: 0.5, e.qualify: 0.5},
     ),
-    "address": (_FORM | _SLIPS | {e.usual: 10, e.flat: 4}, {e.drop_word: 1, e.truncate: 0.5, e.digit: 0.5}),
+    "address": (
+        _FORM | _SLIPS | {e.usual: 10, e.flat: 4},
+        {e.drop_word: 1, e.truncate: 0.5, e.digit: 0.5, e.house_number: 5},
+    ),
     "title": (
         _FORM | _SLIPS | {e.usual: 1, e.spacing: 2, e.plural: 0.5},
         {e.truncate: 1, e.drop_word: 2, e.qualify: 0.3},
@@ -70,7 +73,19 @@ class Damage:
         self.cumulative = list(accumulate(self.rates))
         self.swaps = draws.pick((0, 0, 0, 0.03, 0.15)) if len(self.textual) > 1 and self.level != "cosmetic" else 0
 
+        is_rich = len(self.textual) > 1 and len(self.kinds) > 3 and self.level != "cosmetic"
+        self.keyed = draws.pick((0, 0.05, 0.12, 0.3)) if is_rich else 0
+
+    def mistyped(self, row, telling):
+        """In a file that was keyed in, a slip may fall in a date or a code as well as in a word."""
+        chance, slip = self.draws.chance, e.keystroke
+        return [
+            slip(self.draws, cell) if i not in telling and chance(self.keyed) else cell for i, cell in enumerate(row)
+        ]
+
     def _menu(self, safe, risky):
+        if len(self.kinds) < 4:  # a wrong house number needs several other columns to overrule it
+            risky = {edit: weight for edit, weight in risky.items() if edit is not e.house_number}
         weights = safe | risky
         for edit in weights:
             if edit not in self.taste:

@@ -227,6 +227,23 @@ def digit(draws, value):
     return value[:i] + draws.digits(1) + value[i + 1 :]
 
 
+def house_number(draws, value):
+    if not (number := re.search(r"\d{2,}", value)):
+        return value
+    i = draws.between(number.start(), number.end() - 1)
+    return value[:i] + draws.pick(("", draws.digits(1), draws.digits(1), value[i] * 2)) + value[i + 1 :]
+
+
+def keystroke(draws, value):
+    """One slip anywhere, in digits and punctuation too."""
+    if len(value) < 4 or not value.isascii():
+        return value
+    i, form = draws.between(0, len(value) - 2), draws.random()
+    stray = draws.digits(1) if value[i].isdigit() and draws.chance(0.8) else draws.letters(1).lower()
+    middle = value[i + 1] + value[i] if form < 0.25 else draws.pick(("", stray, stray + value[i])) + value[i + 1]
+    return value[:i] + middle + value[i + 2 :]
+
+
 def separators(draws, value):
     return re.sub(r"[-/ ]", draws.pick(("", " ", "-")), value)
 

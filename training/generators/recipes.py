@@ -18,6 +18,7 @@ class Recipe:
     law: str | None = None
     level: str | None = None
     missing: float | None = None
+    hidden: bool = False  # whether a blank may hide all that tells two siblings apart
 
 
 def columns(spec):

@@ -7,6 +7,7 @@ import numpy as np
 from strsim.arrays import Ints, pair_codes, run_starts, split_codes
 from strsim.matcher.block import neighbours
 from strsim.matcher.block.neighbours import Effort, NeighbourIndex
+from strsim.matcher.block.slips import slip_index, slips_within
 from strsim.matcher.block.vectors import Vectors, spread_for
 from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.encoding import Frequencies, encode
@@ -36,10 +37,12 @@ def block(records: Records, workers: int | None, effort: Effort | None = None) -
     nearest = near.where(run_starts(near.left))
     if len(near.scores) > (budget := max(neighbours.PAIRS_IN_ALL, 1)):
         near = near.at_least(min(WORTH_SCORING, float(np.partition(near.scores, -budget)[-budget])))
-    codes = unordered(near.left, near.right)
+    slips = slips_within(slip_index(vectors))
+    codes = np.append(unordered(near.left, near.right), slips)
+    cosines = np.append(near.scores, vectors.cosines(vectors, *split_codes(slips)))
     order = np.argsort(codes, kind="stable")
     once = order[run_starts(codes[order])]
-    return Candidates(vectors, Edges(*split_codes(codes[once]), near.scores[once]), nearest, effort, capped)
+    return Candidates(vectors, Edges(*split_codes(codes[once]), cosines[once]), nearest, effort, capped)
 
 
 def unordered(left: Ints, right: Ints) -> Ints:

@@ -19,6 +19,7 @@ class Links(NamedTuple):
 
     edges: Edges
     strengths: Floats
+    copies: Floats  # for each node, the chance that its own rows are one thing
 
 
 class ClusterPairs(NamedTuple):
@@ -40,7 +41,7 @@ def cluster_pairs(
 ) -> ClusterPairs:
     """`rate` gives the log odds of any pairs of nodes, and `rows` counts the rows behind each node."""
     groups, total = Groups(cluster_of, len(cluster_of)), np.bincount(cluster_of, rows, len(cluster_of))
-    (left, right, chances), strengths = links
+    (left, right, chances), strengths, _ = links
     a, b = cluster_of[left], cluster_of[right]
     inner = np.flatnonzero(a == b)
     inner_links = np.bincount(a[inner], minlength=len(total))

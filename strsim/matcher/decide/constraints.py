@@ -79,7 +79,8 @@ class Nodes:
             def rate(left: Ints, right: Ints) -> Floats:
                 return self._by_key(partial(pairs.strengths, workers=workers), left, right, WEAKEST)
 
-            links = Links(edges, pairs.alone if self._plain else rate(edges.left, edges.right))
+            strengths = pairs.alone if self._plain else rate(edges.left, edges.right)
+            links = Links(edges, strengths, np.append(pairs.copies, 1)[self.keys])
             limits = Limits(tied, self._labels, apart)
             return merge(links, self.weights, rate, self.comparer.judge, cut, pairs.file, limits)
         forbidden = np.append(pair_codes(apart[0], apart[1]), pair_codes(apart[1], apart[0]))

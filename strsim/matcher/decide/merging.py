@@ -31,7 +31,7 @@ def merge(links: Links, rows: Ints, rate: Scorer, judge: Judge, threshold: float
     """`rows` counts the rows behind each node. The tree's `scores` are each node's mean chance with its cluster."""
     size = len(rows)
     cluster_of, into, heights = np.arange(size, dtype=np.int32), np.arange(size, dtype=np.int32), np.full(size, -np.inf)
-    totals, edges, tied_to = (rows - 1).astype(np.float64), links.edges, limits.tied_to
+    totals, edges, tied_to = (rows - 1.0) * links.copies, links.edges, limits.tied_to
     for turn, level in enumerate(ROUNDS):
         weights = np.bincount(cluster_of, rows, size)
         tree = link(

@@ -10,8 +10,10 @@ from strsim.arrays import Bools, Floats, Ints, distinct, evenly, pair_codes
 from strsim.matcher.prepare.keys import Keys, distinct_keys, joined
 from strsim.matcher.prepare.row_ids import is_row_id
 from strsim.text import details, lexicon
-from strsim.text.kinds import comparable_form, kind_of
+from strsim.text.kinds import WORDY_KINDS, comparable_form, kind_of
 from strsim.text.normalizing import keys_of
+from strsim.text.numerals import with_digits
+from strsim.text.repairs import repaired
 
 SAMPLE_CELLS = 400
 MOST_FIELDS = 40
@@ -52,7 +54,9 @@ class Cleaning:
 
     def detailed(self, values: pl.Series, kind: str, forms: Mapping[str, str]) -> tuple[pl.Series, pl.Series]:
         """As `comparable`, but keeping signs and times, and null for a stand-in. Also marks the stand-ins."""
+        values = repaired(values)
         keys = self.keys(details.with_signs_spelled(values) if self.normalize == "standard" else values)
+        keys = with_digits(lexicon.rewritten(keys, self.forms)) if kind in WORDY_KINDS else keys
         plain = comparable_form(values, keys, kind, {**forms, **self.forms})
         found = details.detailed_form(values, keys, plain, kind)
         stands_in = details.is_stand_in(found, keys, kind) & (self.missing is None)

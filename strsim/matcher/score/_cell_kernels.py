@@ -138,6 +138,7 @@ def _compare_tokens(
     for relation in range(f.RELATIONS):
         related[relation] /= own_total + other_total
     side = int(own_spare > other_spare)
+    out["left_has_more"] = np.sign(own_spare - other_spare)
     out["spare_share"][side], out["spare_share"][1 - side] = own_spare / own_total, other_spare / other_total
     both = _describe_spare(xs, links[0], side, scale, out) & _describe_spare(ys, links[1], 1 - side, scale, out)
     out["other_number"], out["other_designator"] = both & NUMBER > 0, both & DESIGNATORS & ~NUMBER > 0
@@ -240,6 +241,8 @@ def compare(
             find_misplaced(xs, links[0], other_cells, field, theirs.tokens, theirs.token_offsets)
             find_misplaced(ys, links[1], own_cells, field, ours.tokens, ours.token_offsets)
             _compare_tokens(x, xs, y, ys, links, masks, scale, found)
+            found["left_has_more"] *= not same
+            found["left_is_longer"] = np.sign(len(x) - len(y)) * (not same)
             _compare_amounts(a.facts[u], b.facts[v], found)
             if not swaps[pair, SHARED_WORDS]:
                 swaps[pair, OWN_WORDS] = _words_hash(xs, links[0], False, field)

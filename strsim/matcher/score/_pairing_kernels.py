@@ -27,9 +27,25 @@ def word(text: Ints, token: Any) -> Ints:
 
 
 @lean
+def _value(text: Ints) -> int:
+    """Of digits, or of a Roman numeral that may also be a word or a letter; or else 0."""
+    number = roman = previous = 0
+    for char in text:
+        number = 10 * number + char - 48 if is_digit(char) and number >= 0 else -1
+        worth = (
+            1 if char == ord("i") else 5 if char == ord("v") else 10 if char == ord("x") else 50 * (char == ord("l"))
+        )
+        roman += (worth - 2 * previous * (previous < worth)) if worth else -1000
+        previous = worth
+    return max(number, roman, 0)
+
+
+@lean
 def _relation(a: Ints, x: Any, b: Ints, y: Any, masks: Ints) -> tuple[int, float]:
     """For tokens that are not equal, of which `x` is not the longer. The number ranks rival partners."""
     short, long, either = word(a, x), word(b, y), x["marks"] | y["marks"]
+    if len(long) <= 3 and either & DIGITS_ONLY and _value(short) == _value(long) > 0:
+        return f.JOINED, 1.0
     for alias in x["aliases"]:
         if alias and (alias == y["aliases"][0] or alias == y["aliases"][1]):
             return f.NICKNAME, 0.9
@@ -46,7 +62,11 @@ def _relation(a: Ints, x: Any, b: Ints, y: Any, masks: Ints) -> tuple[int, float
             return f.NUMBER_SLIP if numeric else f.SLIP, 1 - count / len(long)
     if x["letters"] & ~y["letters"]:
         return f.SPARE, 0.0
-    if short[0] == long[0] and not either & NUMBER and abbreviates(short, long):
+    if (
+        short[0] == long[0]
+        and not either & NUMBER
+        and (abbreviates(short, long) or short[1] == long[1] and len(short) == 2)
+    ):
         return f.SHORTENED, 0.5
     is_part = len(short) >= SHORTEST_PART and max(shared_ends(short, long)) == len(short)
     return (f.PART, 0.4) if is_part else (f.SPARE, 0.0)

@@ -100,6 +100,24 @@ def _digests(text: Ints) -> tuple[int, int, int, int, int]:
 
 
 @lean
+def _is_contained(short: Ints, long: Ints) -> bool:
+    """Whether the short text starts at a word of the long one, with spaces ignored."""
+    for start in range(len(long) if len(short) <= LONGEST_SPELLING else 0):
+        if long[start] == short[0] and (start == 0 or long[start - 1] == SPACE):
+            used, at = 0, start
+            while (
+                used < len(short) and at < len(long) and (short[used] == long[at] or SPACE in (short[used], long[at]))
+            ):
+                used, at = (
+                    used + (short[used] == SPACE or long[at] != SPACE),
+                    at + (long[at] == SPACE or short[used] != SPACE),
+                )
+            if used == len(short):
+                return True
+    return False
+
+
+@lean
 def compare_spelling(short: Ints, long: Ints, masks: Ints, logs: Floats, out: Any) -> None:
     """Fill the features that see each cell as one string."""
     prefix, suffix = shared_ends(short, long)
@@ -118,6 +136,7 @@ def compare_spelling(short: Ints, long: Ints, masks: Ints, logs: Floats, out: An
     for char in outer:
         used += used < len(inner) and inner[used] == char
     out["subsequence"] = used == len(inner)
+    out["contained"] = _is_contained(short, long)
     own, other = _digests(short), _digests(long)
     out["same_unspaced"], out["anagram"] = own[0] == other[0], own[3] == other[3] and own[0] != other[0]
     out["same_digits"] = own[4] > 0 and own[1] == other[1]

@@ -17,7 +17,7 @@ _WHOLE_CELLS = {
 }
 _SPELLING = dict.fromkeys(
     """spelling one_edit two_edits edits same_length same_unspaced anagram same_start prefix suffix is_prefix is_suffix
-    subsequence same_digits other_digits same_letters ideographs digit_share""".split(),
+    subsequence contained same_digits other_digits same_letters ideographs digit_share""".split(),
     1,
 )
 _MATCHED_TOKENS = {
@@ -37,6 +37,9 @@ _WORST_SLIP = {
 }
 _AMOUNTS = dict.fromkeys(("amounts", "near_in_ratio", "near_in_size", "near_in_rank"), 1)
 
-_SIZES = _WHOLE_CELLS | _SPELLING | _MATCHED_TOKENS | _SPARE_TOKENS | _CONFLICTS | _WORST_SLIP | _AMOUNTS
+# Only a join sets these, to 1 or -1. There the query is on the left, and may hold noise that the listed value lacks.
+_DIRECTED = dict.fromkeys(("left_has_more", "left_is_longer"), 1)
+
+_SIZES = _WHOLE_CELLS | _SPELLING | _MATCHED_TOKENS | _SPARE_TOKENS | _CONFLICTS | _WORST_SLIP | _AMOUNTS | _DIRECTED
 FEATURES = np.dtype([(name, np.float32, (size,) if size > 1 else ()) for name, size in _SIZES.items()])
 WIDTH = sum(_SIZES.values())

@@ -56,6 +56,7 @@ def profile(records: Records, comparable: Comparable, left: Ints, right: Ints) -
         told / told.sum(),
         told / told.max(),
         *_when_others_agree(comparable, left, right, told),
+        *_without_each(records.cells),
         width == 1,
         np.log(min(width, 16)) / 3,
         size_trait(count),
@@ -64,6 +65,22 @@ def profile(records: Records, comparable: Comparable, left: Ints, right: Ints) -
     return Profile(
         np.column_stack(np.broadcast_arrays(*traits)).astype(np.float32), (told / told.sum()).astype(np.float32)
     )
+
+
+def _without_each(cells: Ints) -> list[Floats]:
+    """For each field, were it gone: the share of records that would equal another, and how many each would equal.
+
+    Without a row id, duplicates meet in twos and threes. Without a serial number, whole batches do.
+    """
+    mixers = np.random.default_rng(0).integers(1 << 62, size=cells.shape[1]) | 1
+    whole, every = np.einsum("rf,f->r", cells, mixers, dtype=np.int64), len(cells) // LARGEST_FITTED + 1
+    equalled, crowds = np.zeros((2, cells.shape[1]))
+    for field in range(cells.shape[1] if cells.shape[1] > 1 else 0):
+        rest = whole - cells[:, field] * mixers[field]
+        sizes = np.unique_counts(rest[(rest >> 40) % every == 0]).counts  # a sample that keeps equals together
+        equalled[field] = sizes[sizes > 1].sum() / (sizes.sum() + 1)
+        crowds[field] = (sizes * np.log(sizes.clip(max=50))).sum() / (sizes[sizes > 1].sum() + 1) / 2
+    return [np.sqrt(equalled), crowds]
 
 
 def _when_others_agree(comparable: Comparable, left: Ints, right: Ints, told: Floats) -> list[Floats]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Floats, Structs
+from strsim.arrays import Floats, Ints, Structs
 
 MOST_REASONS = 4
 # What may be wrong with a column, in order of precedence: the feature that shows it, and the words for it.
@@ -17,7 +17,16 @@ _FAULTS = {
     "other_variant": "a telling word differs in {}",
     "numbers_moved": "numbers change places in {}",
 }
+_OBJECTIONS = (
+    *_FAULTS.values(),
+    "different {}",
+    "words differ in {}",
+    "extra words in {}",
+    "spelling of {}",
+    "form of {}",
+)
 DIFFERENT = 0.35  # a likeness
+NOTHING = -1
 
 
 class Verdicts(NamedTuple):
@@ -38,41 +47,34 @@ def _support(verdicts: Verdicts) -> Floats:
     return verdicts.features["likeness"] * np.logaddexp(0, verdicts.votes)
 
 
-def reasons(names: Sequence[str], verdicts: Verdicts) -> pl.Series:
-    """Such as "name 0.96; same phone; against: different address"."""
+def phrase_numbers(verdicts: Verdicts) -> Ints:
+    """For each pair: what is said of each field in the table's order, and then what is said against the pair."""
     features, pairs = verdicts.features, np.arange(len(verdicts.votes))
     likeness = features["likeness"]
-    is_unequal = (features["both_filled"] > 0) & (features["equal"] == 0)
+    is_unequal = (features["both_filled"] > 0) & (likeness < 1)
     worst = np.where(is_unequal, verdicts.votes, np.inf).argmin(axis=1)
-    faults = _faults(features[pairs, worst])
-    phrases = [
-        *_FAULTS.values(),
-        "different {}",
-        "words differ in {}",
-        "extra words in {}",
-        "spelling of {}",
-        "form of {}",
-    ]
-    against = pl.Series([f"against: {phrase.format(name)}" for name in names for phrase in phrases])
-    against = against.gather(np.argsort(verdicts.shown)[worst] * len(phrases) + faults).set(
-        pl.Series(~is_unequal.any(axis=1)), None
-    )
-
+    against = np.argsort(verdicts.shown)[worst] * len(_OBJECTIONS) + _faults(features[pairs, worst])
     support = _support(verdicts) * (likeness >= DIFFERENT)
-    if len(names) > MOST_REASONS:
+    if len(verdicts.shown) > MOST_REASONS:
         support *= np.argsort(np.argsort(-support, axis=1, kind="stable"), axis=1) < MOST_REASONS
-    hundredths = np.where(support > 0, np.floor(likeness * 100 + 1e-3).astype(np.int32), 101)
-    parts = [
-        pl.Series([*(f"{name} 0.{figure:02}" for figure in range(100)), f"same {name}", None]).gather(own)
-        for name, own in zip(names, hundredths.T[verdicts.shown], strict=True)
-    ]
-    frame = pl.DataFrame({str(place): part for place, part in enumerate([*parts, against])})
-    said = frame.select(pl.concat_str(pl.all(), separator="; ", ignore_nulls=True)).to_series()
+    hundredths = np.where(support > 0, np.floor(likeness * 100 + 1e-3), NOTHING)[:, verdicts.shown]
+    return np.column_stack([hundredths, np.where(is_unequal.any(axis=1), against, NOTHING)]).astype(np.int16)
+
+
+def reasons(names: Sequence[str], numbers: Ints) -> pl.Series:
+    """Such as "name 0.96; same phone; against: different address", from the `phrase_numbers` of some pairs."""
+    choices = [[*(f"{name} 0.{figure:02}" for figure in range(100)), f"same {name}"] for name in names]
+    choices.append([f"against: {objection.format(name)}" for name in names for objection in _OBJECTIONS])
+    parts = {
+        str(place): pl.Series([*phrases, None]).gather(own)
+        for place, (phrases, own) in enumerate(zip(choices, numbers.T, strict=True))
+    }
+    said = pl.DataFrame(parts).select(pl.concat_str(pl.all(), separator="; ", ignore_nulls=True)).to_series()
     return said.replace("", "values in other columns")
 
 
-def _faults(cells: Structs) -> np.ndarray:
-    """For each pair of cells, the place of the first phrase that fits."""
+def _faults(cells: Structs) -> Ints:
+    """For each pair of cells, the place of the first objection that fits."""
     is_different, none_spare = cells["likeness"] < DIFFERENT, cells["none_spare"] > 0
     fits = [
         *((cells[feature] > 0) & ~is_different for feature in _FAULTS),

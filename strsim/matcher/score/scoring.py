@@ -14,7 +14,7 @@ from strsim.matcher.score.networks import Weights, chance
 from strsim.matcher.score.pairs import PairRater
 from strsim.matcher.score.profiles import profile
 
-ALMOST_SURE = 0.9999  # only rows that cannot be told apart score 1
+ALMOST_SURE = 0.9999  # only identical rows score 1
 
 
 class ScoredPairs(NamedTuple):
@@ -23,6 +23,7 @@ class ScoredPairs(NamedTuple):
     codes: Ints  # sorted
     alone: Floats  # from each pair's own columns
     in_context: Floats
+    copies: Floats  # for each record, the chance that its rows are one thing
     rater: PairRater
     file: Floats  # what the file as a whole is like
 
@@ -49,10 +50,24 @@ class ScoredPairs(NamedTuple):
         return found
 
 
+def incomplete_copies(rows: Ints, cells: Ints) -> Ints:
+    """The records that stand for several rows and have a blank, which may hide what tells those rows apart."""
+    repeated = np.flatnonzero(rows > 1)
+    return repeated[(cells[repeated] < 0).any(axis=1)]
+
+
+def copy_chances(rows: Ints, rater: PairRater, workers: int | None) -> Floats:
+    chances, unsure = np.ones(len(rows), np.float32), incomplete_copies(rows, rater.comparable.side.cells)
+    chances[unsure] = chance(rater.rate(unsure, unsure, workers).strengths)
+    return chances
+
+
 def score(records: Records, candidates: Candidates, weights: Weights, workers: int | None) -> ScoredPairs:
     comparable, near = Comparable(records, candidates.vectors), candidates.near
     rater = PairRater(comparable, profile(records, comparable, *candidates.nearest[:2]), weights)
     rated = rater.rate(near.left, near.right, workers, "Scoring pairs")
     context = Context(near, rated, records.rows, rater.profile.shares, candidates.effort.neighbours)
     strengths = rated.strengths, context.strengths(weights, workers)
-    return ScoredPairs(pair_codes(near.left, near.right), *strengths, rater, context.file)
+    return ScoredPairs(
+        pair_codes(near.left, near.right), *strengths, copy_chances(records.rows, rater, workers), rater, context.file
+    )

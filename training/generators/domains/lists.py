@@ -1,6 +1,11 @@
 """One-column lists: typed answers with many repeats, and reference lists with few."""
 
+import re
 from functools import cache
+from itertools import groupby
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from training.generators.assembly import draw_duplicates
 from training.generators.recipes import Recipe
@@ -47,18 +52,60 @@ def _real_source(draws, count, kinds):
     if len(values) < count:
         return None
     unused, last = dict.fromkeys(draws.sample(range(len(values)), min(len(values), 3 * count + 20))), [0]
-    order = list(unused)
+    order, offered, by_spelling = list(unused), set(), count < 3000 and draws.chance(0.6)
 
     def new():
         while order and order[-1] not in unused:
             order.pop()
         last[0] = order.pop() if order else draws.between(0, len(values) - 1)
+        offered.add(last[0])
         return values[last[0]]
 
     def alike(_):
-        last[0] = (last[0] + 1) % len(values)
+        if by_spelling:
+            near = [at for _, _, at in process.extract(values[last[0]], values, scorer=OSA.distance, limit=4)]
+            last[0] = next((at for at in near if at not in offered and at != last[0]), (last[0] + 1) % len(values))
+            offered.add(last[0])
+        else:
+            last[0] = (last[0] + 1) % len(values)
         unused.pop(last[0], None)
         return values[last[0]]
+
+    return new, alike
+
+
+@cache
+def _near_words():
+    """Real words and names, each with those that one slip would turn it into."""
+    found = {word.title() for kind in ("country", "surname") for word in words(kind)} | set(map(str.title, nouns()))
+    found |= {word.title() for kind in ("job", "colour") for phrase in words(kind) for word in phrase.split()}
+    found = sorted(word for word in found | set(world_cities()) if word.isalpha() and len(word) > 4)
+    near = process.cdist(found, found, scorer=OSA.distance, score_cutoff=1, dtype="int8") == 1
+    others = {word: [found[at] for at in row.nonzero()[0]] for word, row in zip(found, near, strict=True)}
+    # Plurals and spellings of one surname may well be one thing, so the words must differ early or in a consonant.
+    apart = {a: [b for b in bs if _skeleton(a) != _skeleton(b)] for a, bs in others.items()}
+    return found, {word: theirs for word, theirs in apart.items() if theirs}
+
+
+def _skeleton(word):
+    return [letter for letter, _ in groupby(word[0] + re.sub("[aeiouy]|s$", "", word[1:]))]
+
+
+def _near_word_source(draws):
+    every, near = _near_words()
+    crowded = [word for word in near for _ in range(len(word) - 4)]
+    frame = draws.one("{}|{}|{}|{} {noun}|{noun} {}")
+    latest = {}
+
+    def new():
+        latest.update(word=draws.pick(crowded if draws.chance(0.6) else every), noun=draws.pick(nouns()).title())
+        return frame.format(latest["word"], noun=latest["noun"])
+
+    def alike(_):
+        if latest["word"] not in near:
+            return new()
+        latest["word"] = draws.pick(near[latest["word"]])
+        return frame.format(latest["word"], noun=latest["noun"])
 
     return new, alike
 
@@ -156,9 +203,11 @@ def _recipe(kind, new, alike):
 
 def references(draws, rows):
     form, kind, source = draws.random(), "word", None
-    if form < 0.42:
-        source = _real_source(draws, rows, "country|country|job|job|colour|noun|character|city|town")
-    elif form < 0.55:
+    if rows < 1000 and draws.chance(0.3):
+        source = _near_word_source(draws)
+    elif form < (0.42 if rows >= 15 else 0.5):
+        source = _real_source(draws, rows, "country|country|job|job|colour|noun|noun|surname|character|city|town")
+    elif form < 0.6:
         source = _templated_source(draws, rows)
     elif form < 0.75:
         kind, source = "literal", _coded_source(draws, rows)

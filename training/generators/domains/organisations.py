@@ -82,7 +82,7 @@ def organisations(draws, rows):
         firm = {
             "core": core,
             "trade": trade,
-            "line": trade if draws.chance(0.85) else "",
+            "line": trade if draws.chance(0.85 if rows >= 15 else 0.65) else "",
             "marks": marks,
             "mark": draws.pick(marks),
             "legal": draws.pick(legal) if draws.chance(formal) else "{}",
@@ -99,6 +99,10 @@ def organisations(draws, rows):
         kind, other = draws.random(), new()
         if firm["mark"]:
             return written(firm | {"mark": draws.pick(firm["marks"]), "tax": other["tax"]})
+        if form == "names" and kind < 0.4:  # a place or a founder, and something named after it
+            if firm["line"]:
+                return written(firm | {"line": "", "legal": "{}"})
+            return written(firm | {"line": gap.join((draws.pick(("", *nouns(locale)[:3])), other["trade"])).strip()})
         if kind < 0.3 and "address" in shown:  # a branch
             return other | {key: firm[key] for key in ("name", "core", "line", "mark", "legal", "site", "trade")}
         if kind < 0.55 and form == "records":  # another firm in the same office
@@ -126,6 +130,8 @@ def organisations(draws, rows):
 
 
 def institutions(draws, rows):
+    if rows < 15:  # so few rows cannot show that added words are mere detail
+        return organisations(draws, rows)
     contacts = Contacts(draws, rows, draws.one("en_US|en_US|en_GB|de_DE|it_IT|nl_NL"))
     countries = draws.sample(words("country"), draws.between(1, 12))
     detail = {part: draws.uniform(0.05, 0.65) for part in ("unit", "town", "region", "postcode", "country")}
@@ -156,5 +162,5 @@ def institutions(draws, rows):
         return founded(contacts.home() | {"country": draws.zipf(countries)})
 
     taken = set()
-    duplicates = draws.uniform(0.5, 0.88) if rows >= 15 and draws.chance(0.7) else None
+    duplicates = draws.uniform(0.5, 0.88) if draws.chance(0.7) else None
     return Recipe({"affiliation": "title"}, new, founded, written, duplicates=duplicates, law="heavy")

@@ -42,6 +42,7 @@ def people(draws, rows):
     moves = draws.pick((0, 0.05, 0.2, 0.4)) if anchors and form != "register" else 0
     marries = draws.pick((0, 0, 0.05)) if anchors and len(shown) > 4 else 0
     fathers = 0.15 if rows < 15 else draws.pick((0, 0.01, 0.05))
+    alike_names = 0.3 if rows < 15 else draws.pick((0, 0.1, 0.25)) * min(1, 200 / rows)
     sexes = draws.pick((("M", "F"), ("male", "female"), ("m", "f")))
 
     def written(p):
@@ -74,7 +75,7 @@ def people(draws, rows):
 
     def new():
         home, surname = contacts.home(), contacts.surname()
-        if rows < 15 and contacts.locale.startswith("en") and draws.chance(0.15):
+        if contacts.locale.startswith("en") and draws.chance(alike_names):
             return written(person(home, surname, draws.pick(_ALIKE)[0], False))
         if "given" not in shown and contacts.locale.startswith("en") and draws.chance(fathers):
             return written(person(home, surname, female=False) | {"suffix": draws.pick(list(_JUNIOR))})
@@ -84,6 +85,7 @@ def people(draws, rows):
         kind, home = draws.random(), {key: p[key] for key in HOME}
         if kind < 0.14 and form not in ("names", "census"):  # a namesake
             return written(person(contacts.home(), p["surname"], p["given"], p["sex"] == sexes[1]))
+        kind = 1 if any(p["given"] == a for a, _ in _ALIKE) else kind
         if p["suffix"] in _JUNIOR:
             son = person(home, p["surname"], p["given"], False)
             return written(son | {"middle": p["middle"], "suffix": _JUNIOR[p["suffix"]]})
@@ -105,6 +107,8 @@ def people(draws, rows):
             other["phone"] = p["phone"][:3] + draws.digits(7)
         if draws.chance(0.1):
             other["email"] = p["email"]
+        elif alike and a in p["email"]:
+            other["email"] = p["email"].replace(a, b)
         return written(other)
 
     def rewrite(p):

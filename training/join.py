@@ -22,7 +22,7 @@ SHARES_REMOVED = (0, 0.5, 0.85)
 MOST_QUERIES = 1200
 SAMPLED_PAIRS = 1500
 HIDDEN, DECAY, PAIR_DECAY = 8, 3e-4, 5e-4
-CREDIT = "Fitted by benchmarks/fit_join.py on the labelled sets credited in docs/accuracy.md."
+CREDIT = "Fitted by training/join.py on the labelled sets credited in docs/accuracy.md."
 
 
 @dataclass

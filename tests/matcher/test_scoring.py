@@ -1,0 +1,152 @@
+"""The score stage's kernels, against slow and obvious twins."""
+
+import random
+
+import numpy as np
+import polars as pl
+import pytest
+from rapidfuzz.distance import OSA
+
+from strsim.arrays import split_codes
+from strsim.matcher.block.candidates import block
+from strsim.matcher.block.slips import slip_index, slips_within
+from strsim.matcher.decide.cluster_pairs import _rivals
+from strsim.matcher.prepare.fields import Cleaning, Field
+from strsim.matcher.prepare.records import prepare
+from strsim.matcher.score import _context_kernels, networks
+from strsim.matcher.score import features as f
+from strsim.matcher.score.context import Context
+from strsim.matcher.score.evidence import Comparable
+from strsim.matcher.score.scoring import score
+from tests.support import invented_people, near_copies
+
+
+def staged(table, fields=None):
+    records = prepare(pl.DataFrame(table).get_columns(), Cleaning(), fields, True, 1)
+    return records, block(records, 1)
+
+
+def cells(a, b, kind="name"):
+    records, candidates = staged({"value": [a, b]}, [Field("value", kind)])
+    return Comparable(records, candidates.vectors).evidence(np.array([0]), np.array([1])).features[0, 0]
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "relation"),
+    [
+        ("iron bridge", "ironbridge", f.JOINED),
+        ("henry v", "henry 5", f.JOINED),
+        ("marigold", "marigodl", f.SLIP),
+        ("lot 48210", "lot 48216", f.NUMBER_SLIP),
+        ("bill", "william", f.NICKNAME),
+        ("eq guinea", "equatorial guinea", f.SHORTENED),
+        ("s sudan", "south sudan", f.INITIAL),
+        ("nwb", "north western bakeries", f.ACRONYM),
+        ("kx4410", "pankx4410", f.PART),
+        ("oak", "elm", f.SPARE),
+    ],
+)
+def test_how_words_are_related(a, b, relation):
+    assert set(np.flatnonzero(cells(a, b)["related"])) - {f.EQUAL} == {relation}
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "feature"),
+    [
+        ("unit 4", "unit 5", "other_number"),
+        ("八幡東区", "八幡西区", "other_designator"),
+        ("k12 white", "k12 red", "other_variant"),
+        ("paul voss", "paula voss", "other_given_name"),
+        ("12 quay 3", "3 quay 12", "numbers_moved"),
+    ],
+)
+def test_conflicts(a, b, feature):
+    assert (cells(a, b)[feature], cells(a, f"{a} annex")[feature]) == (1, 0)
+
+
+def test_near_amounts_and_dates_are_nearer_than_far_ones():
+    for kind, own, near, far in (
+        ("number", "51.21", "51.22", "15.21"),
+        ("date", "2019-12-31", "2020-01-01", "2013-12-31"),
+    ):
+        assert cells(own, near, kind)["near_in_size"] > cells(own, far, kind)["near_in_size"]
+
+
+def test_spelling_features_equal_those_of_plain_python():
+    records, candidates = staged({"value": near_copies(random.Random(0), 60, (4, 30), 4, "bcdfg")})
+    left, right, _ = candidates.near
+    found = Comparable(records, candidates.vectors).evidence(left, right).features[:, 0]
+    for own, *pair in zip(found, records.texts[0][left], records.texts[0][right], strict=True):
+        short, long = sorted(pair, key=len)
+        rest = iter(long)
+        assert own["spelling"] == pytest.approx(OSA.normalized_similarity(short, long), abs=1e-6)
+        assert own["subsequence"] == all(letter in rest for letter in short)
+        assert (own["is_prefix"], own["is_suffix"]) == (long.startswith(short), long.endswith(short))
+        assert own["anagram"] == (sorted(short) == sorted(long))
+
+
+def test_every_two_short_values_one_slip_apart_are_candidates():
+    records, candidates = staged({"value": near_copies(random.Random(1), 80, (5, 9), 1)})
+    texts = records.texts[0].to_list()
+    found = set(zip(*split_codes(slips_within(slip_index(candidates.vectors))), strict=True))
+    expected = {(i, j) for j, b in enumerate(texts) for i, a in enumerate(texts[:j]) if OSA.distance(a, b) == 1}
+    assert expected
+    assert expected <= found
+    assert all(OSA.distance(texts[i], texts[j]) <= 2 for i, j in found)
+
+
+@pytest.fixture(scope="module")
+def scored():
+    records, candidates = staged(invented_people(random.Random(2), 60, 60)[0])
+    return records, candidates, score(records, candidates, networks.shipped(), 1)
+
+
+def test_the_pair_network_equals_matrix_products(scored):
+    _, candidates, pairs = scored
+    weights, (traits, shares) = networks.shipped(), pairs.rater.profile
+    evidence = pairs.rater.comparable.evidence(*candidates.near[:2])
+
+    def through(name, inputs):
+        return inputs @ weights[name] + weights[f"{name}.bias"]
+
+    for matrix, features, strength in zip(evidence.matrix, evidence.features, pairs.alone, strict=True):
+        present = features["both_filled"] + features["one_blank"] > 0
+        first = (matrix @ weights["column.0"] + through("profile", traits)).clip(0)
+        hidden, own = through("column.1", first).clip(0)[present], shares[present]
+        votes = hidden @ weights["vote"]
+        pooled = [
+            *hidden.max(0),
+            *(own @ hidden / own.sum()),
+            votes.sum(),
+            min(votes.min(), 0),
+            max(votes.max(), 0),
+            own.sum(),
+        ]
+        expected = through("pair.2", through("pair.1", through("pair.0", np.array(pooled)).clip(0)).clip(0))
+        assert strength == pytest.approx(expected[0], abs=2e-3, rel=1e-4)
+
+
+def test_a_pairs_rivals_and_shared_neighbours_equal_those_of_plain_python(scored):
+    records, candidates, pairs = scored
+    near, kernels = candidates.near, _context_kernels
+    context = Context(near, pairs.rater.rate(*near[:2], 1), records.rows, pairs.rater.profile.shares, 12)
+    around = [{} for _ in range(len(records))]
+    for a, b, strength in zip(near.left, near.right, pairs.alone, strict=True):
+        around[a][b] = around[b][a] = strength
+    best = [dict(sorted(own.items(), key=lambda arc: -arc[1])[: kernels.MOST_RIVALS]) for own in around]
+    for a, b, found in zip(near.left, near.right, context.features(slice(None)), strict=True):
+        rivals = [max((s for to, s in best[x].items() if to != y), default=-12) for x, y in ((a, b), (b, a))]
+        bridge = max((min(best[a][c], best[b][c]) for c in best[a].keys() & best[b].keys()), default=-12)
+        seen = [*sorted(found[[0, kernels.PER_RECORD]]), found[2 * kernels.PER_RECORD + 2]]
+        assert seen == pytest.approx(np.clip([*sorted(rivals), bridge], -12, 12) / kernels.SCALE, abs=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_rivals_of_clusters_equal_those_of_plain_python(seed):
+    rng = np.random.default_rng(seed)
+    first, second = np.nonzero(np.triu(rng.random((9, 9)) < 0.4, 1))
+    pulls = rng.integers(1, 4, len(first)) / 4
+    for side, (best, total) in zip((first, second), _rivals(first, second, pulls, 9), strict=True):
+        for pair, cluster in enumerate(side):
+            others = [pull for at, pull in enumerate(pulls) if at != pair and cluster in (first[at], second[at])]
+            assert (best[pair], total[pair]) == (max(others, default=0), sum(others))

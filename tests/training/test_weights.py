@@ -1,0 +1,36 @@
+"""The shipped weights, on generated tables whose seeds the fit did not use."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+from strsim.matcher.score import networks
+from training.generators import DOMAINS, generate
+from training.judging import clustered, figures, honesty
+from training.probes import fingerprint
+
+SEEDS = range(10, 16)
+
+
+def test_the_weights_are_not_stale():
+    weights = networks.shipped()
+    message = "the networks' inputs have changed since the fit; run python -m training"
+    np.testing.assert_allclose(fingerprint(weights), weights["fingerprint"], atol=2e-4, rtol=1e-3, err_msg=message)
+
+
+@pytest.mark.parametrize("domain", DOMAINS)
+def test_duplicates_are_found(domain):
+    found = pl.DataFrame([figures(generate(seed, 400, domain, 0.25)) for seed in SEEDS]).mean()
+    assert found["precision"].item() > 0.9
+    assert found["recall"].item() > 0.75
+
+
+@pytest.mark.parametrize("domain", DOMAINS)
+def test_a_table_with_no_duplicates_gives_hardly_any(domain):
+    assert np.mean([(clustered(generate(seed, 400, domain, 0))["size"] == 1).mean() for seed in SEEDS]) > 0.98
+
+
+def test_scores_are_chances():
+    found = honesty(pl.concat(clustered(generate(seed, 300)) for seed in range(20, 70)))
+    assert found["calibrated"] > 0.97
+    assert found["sorted"] > 0.85
