@@ -34,6 +34,15 @@ class Case:
     is_judged: bool
     copies: tuple  # records of identical rows with a blank, and the share of their pairs that are one thing
 
+    def examples(self):
+        """For the pair network: the candidates and then the copies, with their cosines and labels."""
+        copies, sameness = self.copies
+        ends = (np.append(side, copies) for side in self.near[:2])
+        return *ends, np.append(self.near.scores, np.ones(len(copies))), np.append(self.labels, sameness)
+
+    def evidence(self, left, right):
+        return self.comparable.evidence(left, right)
+
     def sameness(self, cluster_of, first, second):
         """For pairs of clusters: the share of the pairs between them that are one thing, or -1 if none is known."""
         if self.is_judged:

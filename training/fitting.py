@@ -25,7 +25,7 @@ def fit(cases, say=lambda _: None):
     rng = np.random.default_rng(0)
     total = sum(map(_mass, cases))
     shares = [_mass(case) / total for case in cases]
-    weights = _fit_pairs(cases, shares, rng)
+    weights = fit_pairs(cases, [max(share * PAIR_EXAMPLES, 40) for share in shares], rng, PAIR_STEPS)
     say("fitted pairs")
     raters = [PairRater(case.comparable, case.profile, weights) for case in cases]
     rated = [rater.rate(*case.near[:2], 1) for case, rater in zip(cases, raters, strict=True)]
@@ -51,7 +51,7 @@ def fit(cases, say=lambda _: None):
     # A rough fit comes first, so that the real one sees clusters like those that it will make.
     for part, steps in ((slice(0, None, 4), CLUSTER_STEPS // 3), (slice(None), CLUSTER_STEPS)):
         examples = _cluster_examples(cases[part], shares[part], scored[part], weights, rng)
-        weights |= _fit_plain("clusters", examples, len(scored[0].file), steps)
+        weights |= fit_plain("clusters", examples, len(scored[0].file), steps)
     say("fitted clusters")
     return weights
 
@@ -60,27 +60,24 @@ def _mass(case):
     return case.weight * len(case.rows)
 
 
-def _drawn(hardness, quota, rng):
+def drawn(hardness, quota, rng):
     """Hard examples are drawn more often. Returns their places, and how many examples each stands for."""
     chances = np.minimum(hardness * quota / max(hardness.sum(), 1e-9), 1)
     places = np.flatnonzero(rng.random(len(chances)) < chances)
     return places, 1 / chances[places]
 
 
-def _hardness(labels, chances):
+def hardness_of(labels, chances):
     return (labels >= 0) * (np.sqrt(np.abs(labels - chances)) + 0.02)
 
 
-def _fit_pairs(cases, shares, rng):
+def fit_pairs(cases, quotas, rng, steps, start=None):
+    """`start` are weights to go on from."""
     parts, first_trait = [], 0
-    for case, share in zip(cases, shares, strict=True):
-        (left, right, cosines), (copies, sameness) = case.near, case.copies
-        labels = np.append(case.labels, sameness)
-        hardness = np.append(
-            np.select([case.labels == 1, case.labels == 0], [0.6, 0.03 + cosines**2]), np.ones(len(copies))
-        )
-        places, stands_for = _drawn(hardness, max(share * PAIR_EXAMPLES, 40), rng)
-        evidence = case.comparable.evidence(np.append(left, copies)[places], np.append(right, copies)[places])
+    for case, quota in zip(cases, quotas, strict=True):
+        left, right, cosines, labels = case.examples()
+        places, stands_for = drawn(np.select([labels > 0, labels == 0], [0.6, 0.03 + cosines**2]), quota, rng)
+        evidence = case.evidence(left[places], right[places])
         present = evidence.features["both_filled"] + evidence.features["one_blank"] > 0
         columns = evidence.matrix[present].astype(np.float16), np.nonzero(present)[1] + first_trait
         parts.append((*columns, present.sum(axis=1), labels[places], stands_for * case.weight))
@@ -99,16 +96,18 @@ def _fit_pairs(cases, shares, rng):
 
     sample = inputs_of(torch.from_numpy(rng.integers(len(labels), size=50_000)))
     network = PairNetwork(*sample[:2], TRAIT_NOISE)
-    return train(network, inputs_of, labels, weights, PAIR_STEPS).weights()
+    if start:
+        network.start_from(start)
+    return train(network, inputs_of, labels, weights, steps).weights()
 
 
 def _fit_context(cases, shares, rated, contexts, rng):
     examples = []
     for case, share, own, context in zip(cases, shares, rated, contexts, strict=True):
-        hardness = _hardness(case.labels, chance(own.strengths))
-        places, stands_for = _drawn(hardness, max(share * CONTEXT_EXAMPLES, 40), rng)
+        hardness = hardness_of(case.labels, chance(own.strengths))
+        places, stands_for = drawn(hardness, max(share * CONTEXT_EXAMPLES, 40), rng)
         examples.append((context.features(places), case.labels[places], stands_for * case.weight))
-    return _fit_plain("context", examples, len(context.file), CONTEXT_STEPS)
+    return fit_plain("context", examples, len(context.file), CONTEXT_STEPS)
 
 
 def _cluster_examples(cases, shares, scored, weights, rng):
@@ -122,8 +121,8 @@ def _cluster_examples(cases, shares, scored, weights, rng):
             )
             labels, sizes = case.sameness(cluster_of, found.left, found.right), np.bincount(cluster_of)
             at_stake = np.sqrt(sizes[found.left] * sizes[found.right])
-            places, stands_for = _drawn(
-                _hardness(labels, chances) * at_stake, max(share * CLUSTER_EXAMPLES / 4, 10), rng
+            places, stands_for = drawn(
+                hardness_of(labels, chances) * at_stake, max(share * CLUSTER_EXAMPLES / 4, 10), rng
             )
             examples.append((found.features[places], labels[places], stands_for * at_stake[places] * case.weight))
             return chances
@@ -141,7 +140,7 @@ def _cluster_examples(cases, shares, scored, weights, rng):
     return examples
 
 
-def _fit_plain(name, examples, file_traits, steps):
+def fit_plain(name, examples, file_traits, steps):
     """The last inputs are the traits of the whole file."""
     features, labels, weights = map(np.concatenate, zip(*examples, strict=True))
     features, noise = torch.from_numpy(features), np.zeros(features.shape[1], np.float32)

@@ -5,6 +5,7 @@ import polars as pl
 from scipy.stats import mannwhitneyu
 
 import strsim
+from strsim.arrays import pair_codes
 from training import manifest, statistics
 
 THINNED_SHARE = 0.2
@@ -45,7 +46,7 @@ def _f1(correct, found, true):
 
 
 def honesty(frame):
-    """One less the mean gap between score and truth over ten bins; and the chance that a right row outscores a wrong."""
+    """One less the mean gap between score and truth over ten bins; and how often a right row outscores a wrong."""
     merged = frame.filter(pl.col("size") > 1)
     if merged.is_empty():
         return {}
@@ -78,7 +79,29 @@ def judge_set(folder, family, sort, name):
     return found
 
 
-def report(title, sets, of_statistics):
+def join_figures(task, as_lookup=False):
+    """An ambiguous row counts as half an answer, right or wrong."""
+    listed = task.listed.with_row_index("listed row")
+    if as_lookup:
+        found = strsim.Lookup(listed, task.listed.columns, workers=1).match_many(task.asked)
+    else:
+        found = strsim.join(task.asked, listed, task.listed.columns, workers=1).table
+    found = found.with_row_index("asked row").drop_nulls("listed row")
+    right = np.isin(
+        pair_codes(found["asked row"].to_numpy(), found["listed row"].to_numpy()), pair_codes(*task.truth.T)
+    )
+    counted = np.where(found["match_status"] == "ambiguous", 0.5, 1)
+    scores = pl.DataFrame({"score": found["score"], "right": right * 1.0, "size": np.full(len(right), 2)})
+    return _f1(counted @ right, counted.sum(), len(task.truth)) | honesty(scores)
+
+
+def judge_join(folder, family, name):
+    task = manifest.load_task(folder, family, name)
+    found = join_figures(task) | {"halved": join_figures(task.without_partners(0.5, np.random.default_rng(1)))["f1"]}
+    return found | {"lookup": join_figures(task, as_lookup=True)["f1"]} if name.startswith("lookup-") else found
+
+
+def report(title, sets, of_statistics=None):
     def line(name, figures):
         print(f"  {name:28}", *(f"{key} {value:.3f}" for key, value in figures.items() if value is not None))
 
@@ -86,4 +109,5 @@ def report(title, sets, of_statistics):
     for name, figures in sets.items():
         line(name, figures)
     line("mean", pl.DataFrame(list(sets.values()), infer_schema_length=None).mean().row(0, named=True))
-    line(f"{len(statistics.names())} tables of statistics", of_statistics)
+    if of_statistics:
+        line(f"{len(statistics.names())} tables of statistics", of_statistics)

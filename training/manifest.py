@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from strsim.matcher.decide.clustering import components
-from training.tables import Table
+from training.tables import Table, Task
 
 _TITLES = "amphibian case drug footballmatch hospital motorsportseason noble rugbyleague song tennistournament".split()
 FAMILIES = {
@@ -40,6 +40,7 @@ SETS = [
     for sort, names in sorts.items()
     for name in names.split()
 ]
+JOINS_ONLY = [("products", "link", "lookup-cards-may")]  # lines of one vendor are not one payment
 
 
 def read(path):
@@ -66,9 +67,24 @@ def _labelled(path, name, family):
     return Table(name, family, records.drop("id"), numbers, judged=judged)
 
 
-def _stacked(path, name, family):
+def _sides(path):
     left, right, truth = (read(path / f"{part}.csv") for part in ("left", "right", "truth"))
-    ours = truth["left_id"].replace_strict(left["id"], range(left.height)).cast(pl.Int64).to_numpy()
-    theirs = truth["right_id"].replace_strict(right["id"], range(right.height)).cast(pl.Int64).to_numpy() + left.height
-    entities = components(ours, theirs, left.height + right.height).astype(np.int64)
-    return Table(name, family, pl.concat([left, right.select(left.columns)]).drop("id"), entities)
+    ends = (
+        truth[column].replace_strict(side["id"], range(side.height)).cast(pl.Int64)
+        for column, side in (("left_id", left), ("right_id", right))
+    )
+    return left.drop("id"), right.select(left.columns).drop("id"), np.column_stack(list(ends))
+
+
+def _stacked(path, name, family):
+    left, right, truth = _sides(path)
+    entities = components(truth[:, 0], truth[:, 1] + left.height, left.height + right.height).astype(np.int64)
+    return Table(name, family, pl.concat([left, right]), entities)
+
+
+def load_task(folder, family, name):
+    """The smaller file of a link set is looked up in the other, unless the left one is a reference list."""
+    left, right, truth = _sides(folder / "link" / name)
+    if right.height <= left.height or name.startswith(("autofj-", "lookup-")):
+        return Task(name, family, right, left, truth[:, ::-1])
+    return Task(name, family, left, right, truth)

@@ -89,6 +89,19 @@ class PairNetwork(nn.Module):
             voted, labels, reduction="none"
         )
 
+    @torch.no_grad()
+    def start_from(self, weights):
+        """The inverse of `weights`."""
+        weights = {"column.0.bias": np.zeros_like(weights["profile.bias"]), **weights}
+        layers = {"column.0": self.column, "profile": self.profile, "column.1": self.inner}
+        for name, layer in (layers | {f"pair.{at}": layer for at, layer in enumerate(self.head.layers)}).items():
+            matrix, bias = torch.tensor(weights[name]), torch.tensor(weights[f"{name}.bias"])
+            if isinstance(layer, Input):
+                matrix, bias, layer = matrix * layer.spread[:, None], bias + layer.mean @ matrix, layer.linear
+            layer.weight.copy_(matrix.T)
+            layer.bias.copy_(bias)
+        self.vote.weight.copy_(torch.tensor(weights["vote"])[None])
+
     def weights(self):
         found = exported("column.0", self.column) | exported("profile", self.profile) | exported("column.1", self.inner)
         found["profile.bias"] += found.pop("column.0.bias")

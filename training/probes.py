@@ -1,4 +1,4 @@
-"""A fingerprint of what the networks are fed. It is stored with the weights, and a test fails when the two part ways."""
+"""A fingerprint of what the networks are fed. It is stored with the weights, and a test fails when it changes."""
 
 from pathlib import Path
 
@@ -8,11 +8,16 @@ import strsim
 from strsim.matcher.block.candidates import block
 from strsim.matcher.decide.cluster_pairs import Links, cluster_pairs
 from strsim.matcher.decide.clustering import link
+from strsim.matcher.finders import AutoFinder
 from strsim.matcher.prepare.fields import Cleaning
 from strsim.matcher.prepare.records import prepare
 from strsim.matcher.score.context import Context
+from strsim.matcher.score.networks import of_join
+from strsim.matcher.score.pairs import PairRater
+from strsim.matcher.score.rivals import AllRivals
 from strsim.matcher.score.scoring import score
 from training.generators import DOMAINS, generate
+from training.generators.queries import generate_task
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "customers.csv"
 
@@ -38,3 +43,21 @@ def _inputs(table, weights):
     return np.concatenate(
         [part.mean(axis=0) for part in (columns, rater.profile.traits, context.features(slice(None)), between)]
     )
+
+
+def join_fingerprint(weights):
+    """The same for a join."""
+    means = []
+    for task in (generate_task(seed, 80) for seed in range(12)):
+        finder = AutoFinder.of(task.listed.get_columns(), task.asked.get_columns(), Cleaning(), None, 1)
+        targets = finder.segments[0][1]
+        (near, _), queries = targets.candidates(targets.known), targets.known.queries
+        rated = PairRater(targets.comparable, targets.profile, of_join(weights)).asking(queries).rate(*near[:2], 1)
+        rivals = AllRivals(near, rated, finder.keys, task.asked.height, targets.profile.shares, False)
+        columns = targets.comparable.evidence(*near[:2], queries).matrix.mean(axis=1)
+        means.append(
+            np.concatenate(
+                [part.mean(axis=0) for part in (columns, targets.profile.traits, rivals.features(slice(None)))]
+            )
+        )
+    return np.mean(means, axis=0).astype(np.float32)

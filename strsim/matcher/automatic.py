@@ -83,7 +83,7 @@ class AutoComparer:
         return self._verdicts(left, right).shares
 
     def commonest_objection(self, left: Ints, right: Ints) -> str | None:
-        """The column, of several, that has different values in at least half of these pairs and counts most against them."""
+        """The column, of several, that differs in most of these pairs and counts most against them."""
         verdicts = self._verdicts(left, right)
         differs = (verdicts.features["likeness"] < DIFFERENT) & (verdicts.features["both_filled"] > 0)
         differs = (differs & (verdicts.votes <= verdicts.votes.min(axis=1, keepdims=True)))[:, self._shown].sum(axis=0)
@@ -98,6 +98,4 @@ class AutoComparer:
         return {name: pairs for name, pairs in found.items() if pairs}
 
     def _verdicts(self, left: Ints, right: Ints) -> Verdicts:
-        rater = self.pairs.rater
-        evidence = rater.comparable.evidence(np.minimum(left, right), np.maximum(left, right))
-        return Verdicts(evidence.features, rater.pooled(evidence)[1], self._shown)
+        return self.pairs.rater.verdicts(np.minimum(left, right), np.maximum(left, right), self._shown)

@@ -10,8 +10,8 @@ from strsim.arrays import Floats, Ints
 from strsim.core.criterion import Criterion
 from strsim.index.shards import build_index
 from strsim.matcher.edges import Edges
-from strsim.matcher.likeness import two_decimals
 from strsim.matcher.prepare.keys import distinct_keys
+from strsim.matcher.score.reasons import two_decimals
 
 MOST_NEAR_MISSES = 20_000_000
 

@@ -14,7 +14,7 @@ from strsim import limits
 from strsim.arrays import Bools, Floats, Groups, Ints, pair_codes, ranks_within, spread
 from strsim.matcher.decide.assignment import assign
 from strsim.matcher.decide.constraints import Constraints
-from strsim.matcher.finders import Finder, Hits
+from strsim.matcher.finders import AutoFinder, Finder, Hits
 from strsim.matcher.prepare.keys import joined
 from strsim.text.normalizing import normalize
 
@@ -124,8 +124,10 @@ def choose(offers: Offers, finder: Finder, rows: int) -> Choice:
         np.flatnonzero(ranks == 1),
     )
     closeness, spelling = np.append(offers.closeness, -np.inf), np.append(offers.spelling, 0)
-    taken, tied = finder.verdicts(closeness[first], closeness[second])
-    tied &= taken & (spelling[first] == spelling[second])
+    hits = np.append(offers.hits, DECIDED)
+    taken, tied = finder.verdicts(closeness[first], closeness[second], hits[first] != hits[second])
+    # A cell that is the query as typed settles a tie that only the automatic mode's own cleaning made.
+    tied &= taken & ~((spelling[first] > spelling[second]) & (spelling[first] >= 1) & isinstance(finder, AutoFinder))
     return Choice(np.where(taken, first, -1), np.where(taken, second, first), tied)
 
 

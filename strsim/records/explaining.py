@@ -9,12 +9,6 @@ from strsim.wording import counted, listed, quoted
 MOST_FIELDS_NAMED = 10
 
 
-def field_shares(fields: Sequence[Field]) -> list[float]:
-    """Roughly how much of the verdict on a typical pair rests with each field."""
-    parts = [field.penalty * field.weight**0.5 for field in fields]
-    return [part / (sum(parts) or 1) for part in parts]
-
-
 def describe_fields(fields: Sequence[Field], shares: Sequence[float], ignored: Mapping[str, str]) -> list[str]:
     ranked = sorted(zip(shares, fields, strict=True), key=lambda pair: -pair[0])
     said = [

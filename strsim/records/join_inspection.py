@@ -27,7 +27,7 @@ def inspect_join(
     def explained(rows: Ints, at: Ints) -> pl.DataFrame:
         found = offers.hits[at]
         shares = inspection.shares_of(
-            hits.agreement(found[found != DECIDED]).shares if hits.agreement else None, int((found != DECIDED).sum())
+            hits.shares(found[found != DECIDED]) if hits.shares else None, int((found != DECIDED).sum())
         )
         places = pl.Series(np.cumsum(found != DECIDED) - 1).set(pl.Series(found == DECIDED), None)
         pairs = {"group": rows, "left": rows, "right": offers.right[at].astype(np.int64), "score": scores[at]}

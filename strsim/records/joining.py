@@ -18,7 +18,7 @@ from strsim.matcher.prepare.measured import settled
 from strsim.records.choosing import Targets, choose, choose_one_to_one, offers_from
 from strsim.records.column_pairs import ColumnPair, pair_columns, values_of
 from strsim.records.decisions import Decisions, between_tables, read_decisions
-from strsim.records.explaining import describe_fields, describe_threshold, field_shares
+from strsim.records.explaining import describe_fields, describe_threshold
 from strsim.records.frames import like_input
 from strsim.records.identities import row_ids
 from strsim.records.inspection import Inspection, Side
@@ -143,7 +143,7 @@ def join(
 
     notes, saved = [f"paired {'; '.join(map(str, pairs))}"], None
     if isinstance(finder, AutoFinder):
-        notes += [*describe_fields(finder.fields, field_shares(finder.fields), {}), describe_threshold(finder.cut)]
+        notes += [*describe_fields(finder.fields, finder.field_shares, {}), describe_threshold(finder.cut)]
         chosen = Model(tuple(finder.fields), finder.cut)
         saved = Rules(
             "join", chosen, tuple(pairs), settings.cleaning, tuple(find_columns(exact, tables[0].columns))

@@ -2,25 +2,32 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from io import BytesIO
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple, Self, overload
 
+import numpy as np
 import polars as pl
 
 from strsim.errors import InputError, OptionError
+from strsim.files.atomic import replacing
+from strsim.files.sources import PathLike, naming
 from strsim.matcher.decide.constraints import Constraints
 from strsim.matcher.finders import AutoFinder, Finder, MeasureFinder, Request
 from strsim.records.choosing import Targets, choose, offers_from
 from strsim.records.column_pairs import telling_columns
 from strsim.records.join_table import join_table
 from strsim.records.joining import check_top
+from strsim.records.lookup_files import Saved, read_lookup, write_lookup
 from strsim.records.selection import compared_columns
 from strsim.records.settings import Settings
 from strsim.records.tables import as_column, as_table, as_text_column
-from strsim.text.names import Names, as_list
-from strsim.wording import listed
+from strsim.text.names import Names, as_list, find_column
+from strsim.wording import listed, quoted
 
-ROWS_ADDED_CHEAPLY = 0.05  # past this share of the table, the whole index is built again
+NO_RULES = Constraints()
+Query = str | Mapping[str, Any]
+ROWS_CHANGED_CHEAPLY = 0.05  # past this share of the table, the whole index is built again
 SMALL_TABLE = 2000
 
 
@@ -30,15 +37,17 @@ class Match:
     record: dict[str, Any]
     score: float
     ambiguous: bool  # another row is as good, or nearly
+    id: Any = None  # its cell in the `id` column, if there is one
+    accepted: bool = True  # false for a candidate that is not the match
 
 
 class _State(NamedTuple):
-    """Replaced whole, so that a query sees the table either before an addition or after it."""
+    """Replaced whole, so that a query sees the table either before a change or after it."""
 
     table: pl.DataFrame
     targets: Targets
     base: Finder
-    base_rows: int
+    removed: int  # rows, since `base` was built
 
 
 class Lookup:
@@ -70,9 +79,16 @@ class Lookup:
         self._settings = Settings.parse(
             measure, threshold, max_distance, ngram, normalize, missing, strict, loose, synonyms, ignore_words
         )
+        cleaning = self._settings.cleaning
+        self._matching = {
+            **{"measure": measure, "threshold": threshold, "max_distance": max_distance, "ngram": ngram},
+            **{"normalize": normalize, "missing": cleaning.missing, "strict": strict, "loose": loose},
+            "synonyms": dict(cleaning.forms),
+        }
         if self._settings.kind != "text":
             raise OptionError(f"a Lookup compares text; for {self._settings.kind} use join")
         table = as_table(table)
+        self.id = None if id is None else find_column(id, table.columns)
         self.columns = compared_columns(table, columns, exclude, id)
         if not as_list(columns):
             self.columns = telling_columns(table, [name for name in table.columns if name not in self.columns])
@@ -82,22 +98,42 @@ class Lookup:
     def __len__(self) -> int:
         return self._state.table.height
 
-    def match(self, query: str | Mapping[str, Any]) -> Match | None:
-        """The best match, if there is one. With several compared columns, the query maps their names to values."""
-        state = self._state
-        if isinstance(query, str) and len(self.columns) == 1:
+    @overload
+    def match(self, query: Query, *, top: None = None) -> Match | None: ...
+
+    @overload
+    def match(self, query: Query, *, top: int) -> list[Match]: ...
+
+    def match(self, query: Query, *, top: int | None = None) -> Match | list[Match] | None:
+        """The best match, if there is one. With several compared columns, the query maps their names to values.
+
+        With `top`, a list of up to that many candidates, best first. Only the match is `accepted`.
+        """
+        check_top(1 if top is None else top)
+        finder = (state := self._state).targets.finder
+        if isinstance(query, str) and len(self.columns) == 1 and query.isascii():
+            asked = [pl.Series("", [query], pl.String)]
+        elif isinstance(query, str) and len(self.columns) == 1:
             asked = [as_text_column(as_column([query]))]
         else:
             asked = self._compared(as_table([query]))
-        hits = state.targets.finder.find(asked, Request(misses=False))
+        hits = finder.find(asked, Request(top or 1, misses=False))
         if not len(hits.left):
-            return None
-        offers = offers_from(hits, asked, state.targets, 1, Constraints(), rotate=False)
-        best, _, tied = (column[0] for column in choose(offers, state.targets.finder, 1))
-        if best < 0:
-            return None
-        row = int(offers.right[best])
-        return Match(row, state.table.row(row, named=True), float(offers.scores[best]), bool(tied))
+            return None if top is None else []
+        offers = offers_from(hits, asked, state.targets, top or 1, NO_RULES, rotate=False)
+        (best,), _, (tied,) = choose(offers, finder, 1)
+
+        def found(at: int) -> Match:
+            record = state.table.row(row := int(offers.right[at]), named=True)
+            is_tied = bool(tied and at < 2)
+            return Match(
+                row, record, float(offers.scores[at]), is_tied, record[self.id] if self.id else None, bool(at == best)
+            )
+
+        if top is None:
+            return found(best) if best >= 0 else None
+        worthy = finder.is_worth_listing(offers.closeness, hits.alone[offers.hits])
+        return [found(at) for at in np.flatnonzero(worthy)[:top]]
 
     def match_many(self, queries: Any, *, top: int = 1, runner_up: bool = True) -> pl.DataFrame:
         """A table like that of `join`. No query affects another's answer."""
@@ -117,12 +153,66 @@ class Lookup:
         rows = rows.with_columns(self._named(rows)).drop(rows.columns if self._is_bare(rows) else [])
         with self._adding:
             state = self._state
-            table = pl.concat([state.table, rows], how="diagonal_relaxed")
-            if state.base_rows < SMALL_TABLE or table.height > state.base_rows * (1 + ROWS_ADDED_CHEAPLY):
-                self._state = self._built(table)
-            else:
-                finder = state.base.extended(self._compared(table[state.base_rows :]))
-                self._state = state._replace(table=table, targets=Targets(finder, self._compared(table)))
+            self._state = self._updated(
+                pl.concat([state.table, rows], how="diagonal_relaxed"), state.base, state.removed
+            )
+
+    def remove(self, ids: Any) -> None:
+        """Remove the rows with this id, or with any in a list. Later rows move up. Queries go on meanwhile."""
+        if self.id is None:
+            raise OptionError("rows are removed by their id; name its column with id= when you make the Lookup")
+        wanted = as_text_column(as_column(ids if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids]))
+        with self._adding:
+            state = self._state
+            own = as_text_column(state.table.get_column(self.id))
+            gone = own.is_in(wanted.implode()).fill_null(False)
+            for absent in wanted.filter(~wanted.is_in(own.filter(gone).implode()).fill_null(False)).head(1):
+                raise InputError(f"no row has the id {quoted(str(absent))}, so nothing was removed")
+            base = state.base.keeping(~gone.to_numpy()[: len(state.base.key_of_row)])
+            self._state = self._updated(state.table.filter(~gone), base, state.removed + int(gone.sum()))
+
+    def save(self, path: PathLike) -> None:
+        """Write the table, the options and the index to one file, for `Lookup.load`."""
+        with replacing(path) as file:
+            self._write(file)
+
+    @classmethod
+    def load(cls, path: PathLike, *, workers: int | None = None) -> Self:
+        """Open a saved `Lookup`. If another release saved it, its index is built again."""
+        lookup = cls.__new__(cls)
+        try:
+            with open(path, "rb") as file, naming(path):
+                lookup._read(file, workers)
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror}") from None
+        return lookup
+
+    def __getstate__(self) -> tuple[bytes, int | None]:
+        self._write(file := BytesIO())
+        return file.getvalue(), self._workers
+
+    def __setstate__(self, state: tuple[bytes, int | None]) -> None:
+        self._read(BytesIO(state[0]), state[1])
+
+    def _write(self, file: IO[bytes]) -> None:
+        state = self._state
+        options = {"matching": self._matching, "columns": self.columns, "id": self.id, "removed": state.removed}
+        write_lookup(Saved(options, state.table, state.base if isinstance(state.base, AutoFinder) else None), file)
+
+    def _read(self, file: IO[bytes], workers: int | None) -> None:
+        options, table, base = read_lookup(file)
+        self._matching, self.columns, self.id = options["matching"], options["columns"], options["id"]
+        self._settings, self._workers, self._adding = Settings.parse(**self._matching), workers, Lock()
+        self._state = self._built(table) if base is None else self._updated(table, base.on(workers), options["removed"])
+
+    def _updated(self, table: pl.DataFrame, base: Finder, removed: int) -> _State:
+        """`base` indexes the table's first rows, and did index `removed` more."""
+        indexed, values = len(base.key_of_row), self._compared(table)
+        changes = table.height - indexed + removed
+        if changes and (indexed < SMALL_TABLE or changes > indexed * ROWS_CHANGED_CHEAPLY):
+            return self._built(table)
+        finder = base.extended([column[indexed:] for column in values]) if table.height > indexed else base
+        return _State(table, Targets(finder, values), base, removed)
 
     def _built(self, table: pl.DataFrame) -> _State:
         settings, values = self._settings, self._compared(table)
@@ -131,7 +221,7 @@ class Lookup:
             finder = MeasureFinder.of(values, settings.criterion, settings.cleaning, self._workers)
         else:
             finder = AutoFinder.of(values, None, settings.cleaning, settings.threshold, self._workers)
-        return _State(table, Targets(finder, values), finder, table.height)
+        return _State(table, Targets(finder, values), finder, 0)
 
     def _is_bare(self, table: pl.DataFrame) -> bool:
         """A plain list of values stands for the one compared column."""

@@ -4,7 +4,7 @@ import json
 import math
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from strsim.errors import InputError, OptionError, likely_fix
@@ -34,9 +34,8 @@ class Rules:
     def as_json(self) -> dict[str, Any]:
         model, cleaning = self.model, self.cleaning
         columns = [
-            asdict(field) | {"left": list(pair.left), "right": list(pair.right)}
-            if self.job == "join"
-            else {"name": field.name, "kind": field.kind}
+            {"name": field.name, "kind": field.kind}
+            | ({"left": list(pair.left), "right": list(pair.right)} if self.job == "join" else {})
             for field, pair in zip(model.fields, self.columns, strict=True)
         ]
         return {
@@ -114,11 +113,7 @@ def _from_version_1(stored: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _field(entry: Mapping[str, Any]) -> Field:
-    entry = {"weight": 1, "penalty": 3, "identifies": False, **entry}
-    weight, penalty = (max(_number(entry, key, 0, 1000), 1e-6) for key in ("weight", "penalty"))
-    return Field(
-        _typed(entry, "name", str), _choice(entry, "kind", KINDS), weight, penalty, _typed(entry, "identifies", bool)
-    )
+    return Field(_typed(entry, "name", str), _choice(entry, "kind", KINDS))
 
 
 def _typed(stored: Mapping[str, Any], key: str, kind: Any) -> Any:

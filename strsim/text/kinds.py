@@ -7,10 +7,12 @@ import polars as pl
 from strsim.text import lexicon
 from strsim.text.dates import as_dates
 from strsim.text.normalizing import normalize
+from strsim.text.numerals import ORDINAL_ENDING
 
 WORDY_KINDS = ("person", "name", "address", "text")
 KINDS = (*WORDY_KINDS, "email", "phone", "date", "code", "number")
 MOST_WORDS_IN_A_NAME = 14
+STREET_ENDING = r"\Bstr(asse)?\b"
 PHONE_DIGITS = 9  # what is left when country codes and trunk zeros are gone, in most countries
 
 
@@ -70,14 +72,18 @@ def comparable_form(values: pl.Series, keys: pl.Series, kind: str, forms: Mappin
         case "email":
             return values.str.strip_chars().str.to_lowercase().str.replace("@", " ", literal=True)
         case "address":
-            if keys.str.contains(r"\Bstr(asse)?\b|\d(st|nd|rd|th)\b").any():
-                keys = keys.str.replace_all(r"\Bstr(asse)?\b", " st").str.replace_all(r"(\d)(st|nd|rd|th)\b", "${1}")
-            return lexicon.rewritten(keys, lexicon.standard_forms("abbreviations", "street_words", "compass_points"))
-    dropped = dict.fromkeys(lexicon.words_of("fillers", "legal_forms"), "")
-    keys = lexicon.rewritten(keys, lexicon.standard_forms("abbreviations") | dropped)
+            if keys.str.contains(f"{STREET_ENDING}|{ORDINAL_ENDING}").any():
+                keys = keys.str.replace_all(STREET_ENDING, " st").str.replace_all(ORDINAL_ENDING, "${1}")
+    keys = lexicon.rewritten(keys, built_in_forms(kind))
     if kind == "name":
         return keys.str.replace(f"( ({'|'.join(lexicon.words_of('trailing_legal_forms'))}))+$", "")
     return keys
+
+
+def built_in_forms(kind: str) -> dict[str, str]:
+    if kind == "address":
+        return lexicon.standard_forms("abbreviations", "street_words", "compass_points")
+    return lexicon.standard_forms("abbreviations") | dict.fromkeys(lexicon.words_of("fillers", "legal_forms"), "")
 
 
 def as_numbers(values: pl.Series) -> pl.Series:

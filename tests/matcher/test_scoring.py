@@ -13,7 +13,7 @@ from strsim.matcher.block.slips import slip_index, slips_within
 from strsim.matcher.decide.cluster_pairs import _rivals
 from strsim.matcher.prepare.fields import Cleaning, Field
 from strsim.matcher.prepare.records import prepare
-from strsim.matcher.score import _context_kernels, networks
+from strsim.matcher.score import _context_kernels, networks, rivals
 from strsim.matcher.score import features as f
 from strsim.matcher.score.context import Context
 from strsim.matcher.score.evidence import Comparable
@@ -135,10 +135,10 @@ def test_a_pairs_rivals_and_shared_neighbours_equal_those_of_plain_python(scored
         around[a][b] = around[b][a] = strength
     best = [dict(sorted(own.items(), key=lambda arc: -arc[1])[: kernels.MOST_RIVALS]) for own in around]
     for a, b, found in zip(near.left, near.right, context.features(slice(None)), strict=True):
-        rivals = [max((s for to, s in best[x].items() if to != y), default=-12) for x, y in ((a, b), (b, a))]
+        strongest = [max((s for to, s in best[x].items() if to != y), default=-12) for x, y in ((a, b), (b, a))]
         bridge = max((min(best[a][c], best[b][c]) for c in best[a].keys() & best[b].keys()), default=-12)
         seen = [*sorted(found[[0, kernels.PER_RECORD]]), found[2 * kernels.PER_RECORD + 2]]
-        assert seen == pytest.approx(np.clip([*sorted(rivals), bridge], -12, 12) / kernels.SCALE, abs=1e-5)
+        assert seen == pytest.approx(np.clip([*sorted(strongest), bridge], -12, 12) / kernels.SCALE, abs=1e-5)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -150,3 +150,15 @@ def test_the_rivals_of_clusters_equal_those_of_plain_python(seed):
         for pair, cluster in enumerate(side):
             others = [pull for at, pull in enumerate(pulls) if at != pair and cluster in (first[at], second[at])]
             assert (best[pair], total[pair]) == (max(others, default=0), sum(others))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_querys_rivals_equal_those_of_plain_python(seed):
+    rng = np.random.default_rng(seed)
+    groups = np.sort(rng.integers(8, size=40)).astype(np.int32)
+    strengths, cosines = rng.integers(-5, 5, 40).astype(np.float32), rng.random(40, np.float32)
+    for pair, found in enumerate(rivals._rivals(groups, strengths, cosines)):
+        others = (groups == groups[pair]) & (np.arange(40) != pair)
+        ordered = [*sorted(strengths[others], reverse=True), *[-12] * 4]
+        expected = [*(ordered[place] / 6 for place in (0, 1, 3)), np.tanh((strengths[pair] - ordered[0]) / 2)]
+        assert found[:5] == pytest.approx([*expected, cosines[others].max(initial=0)], abs=1e-5)

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
+from strsim.matcher.agreement import views
 
 from strsim.matcher import _align_kernels
-from strsim.matcher.agreement import views
 from strsim.matcher.block.neighbours import Effort, NeighbourIndex
 from strsim.matcher.block.vectors import Vectors
 from strsim.matcher.prepare import _token_kernels

@@ -162,3 +162,43 @@ def test_a_lookup_of_whole_records():
     assert index.match({"name": "Valdoro, Ines", "town": "Harlow"}).row == 400
     with pytest.raises(strsim.InputError, match="by name"):
         index.match("Ines Valdoro")
+
+
+@pytest.mark.parametrize(
+    ("value", "choices", "match"),
+    [
+        ("SQ *QUILLON CAFE 2210 HARLOW", ["Quillon Cafe", "Marigold", "Salter Motors"], "Quillon Cafe"),
+        ("N. Ossetia", ["Ossetia", "North Ossetia", "Ingushetia"], "North Ossetia"),
+        ("Forty-Second Street Deli", ["42nd St Deli", "2nd St Deli", "40th St Deli"], "42nd St Deli"),
+        ("Olympiad XXIII", ["Olympiad 22", "Olympiad 23"], "Olympiad 23"),
+        ("Caf&eacute; Sol&#232;ne", ["Café Solène", "Cafe Selene"], "Café Solène"),
+        ("KÃ¶hler Werkzeuge", ["Köhler Werkzeuge", "Kahler Werkzeuge"], "Köhler Werkzeuge"),
+        ("成都", ["成都青禾食品", "杭州白鹭科技"], None),
+    ],
+)
+def test_queries_that_people_bring(value, choices, match):
+    assert strsim.join([value], choices).table.select("value", "value_right").row(0) == (value, match)
+    found = strsim.Lookup(choices).match(value)
+    assert (found and found.record["value"]) == match
+
+
+def test_one_slip_in_a_short_value_among_thousands():
+    rng = random.Random(0)
+    names = sorted({"".join(rng.choice("bdklmnrst") + rng.choice("aeiou") for _ in range(3)) for _ in range(3000)})
+    wanted = rng.sample(names, 100)
+    swapped = [name[:2] + name[3] + name[2] + name[4:] for name in wanted]
+    for found in (strsim.join(swapped, names).table, strsim.Lookup(names).match_many(swapped)):
+        assert (found["value_right"] == pl.Series(wanted)).sum() >= 90
+
+
+@pytest.mark.parametrize(
+    ("value", "choices", "options"),
+    [
+        ("Oak Farm", ["Oak Farm LLC", "Oak Farm Limited"], {}),
+        ("Marigold Florist", ["Marigold Florists", "Marigold Florista"], {"measure": "ratio", "threshold": 0.8}),
+        ("Oak Farm", ["Oak Farm", "OAK FARM"], {"measure": "ratio", "threshold": 0.8}),
+        ("Oak Farm", ["Oak Farm Shop", "The Old Oak Farm Inn"], {"measure": "token-set", "threshold": 0.9}),
+    ],
+)
+def test_a_tie_is_always_shown(value, choices, options):
+    assert column("match_status", [value], choices, **options) == ["ambiguous"]

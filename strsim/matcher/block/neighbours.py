@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints, slices
+from strsim.arrays import Bools, Floats, Ints, slices
 from strsim.clusters import run_shared
 from strsim.matcher.block import _vector_kernels as kernels
 from strsim.matcher.block.vectors import ROWS_PER_CHUNK, Vectors, zeros
@@ -54,22 +54,31 @@ class NeighbourIndex:
         self.edges = edges[:-1]
 
     def nearest(
-        self, queries: Vectors, rows: Ints, places: Ints, effort: Effort, workers: int | None = None
+        self,
+        queries: Vectors,
+        rows: Ints,
+        places: Ints,
+        effort: Effort,
+        workers: int | None = None,
+        alive: Bools | None = None,
     ) -> tuple[Edges, int]:
         """Edges from each of the rows, nearest first, and the number of rows whose every block had to be capped.
 
-        `places` says where each row would stand among the targets, which are in sorted order.
+        `places` says where each row would stand among the targets, which are in sorted order. Only the
+        targets that are `alive` are offered.
         """
         parts = slices(len(rows), POSTINGS_PER_CHUNK // effort.postings + 1) or [slice(0)]
         chunks = [(rows[part].astype(np.int32), places[part].astype(np.int32)) for part in parts]
         *columns, capped = zip(
-            *run_shared(_search, (self, queries, effort), chunks, workers, "Finding candidates"), strict=True
+            *run_shared(_search, (self, queries, effort, alive), chunks, workers, "Finding candidates"), strict=True
         )
         return Edges(*map(np.concatenate, columns)), sum(capped)
 
 
-def _search(job: tuple[NeighbourIndex, Vectors, Effort], chunk: tuple[Ints, Ints]) -> tuple[Ints, Ints, Floats, int]:
-    (index, queries, effort), (asked, places) = job, chunk
+def _search(
+    job: tuple[NeighbourIndex, Vectors, Effort, Bools | None], chunk: tuple[Ints, Ints]
+) -> tuple[Ints, Ints, Floats, int]:
+    (index, queries, effort, alive), (asked, places) = job, chunk
     settings = (
         effort.postings,
         max(effort.postings // 40, 4),
@@ -81,10 +90,12 @@ def _search(job: tuple[NeighbourIndex, Vectors, Effort], chunk: tuple[Ints, Ints
     capped = kernels.neighbours(
         queries.side, asked, places, *lists, settings, zeros("totals", len(index.targets)), found
     )
+    if alive is not None:
+        found[~alive[found]] = -1
     cosines = np.full(found.shape, -1, np.float32)
     query, rank = np.nonzero(found >= 0)
     cosines[query, rank] = queries.cosines(index.targets, asked[query], found[query, rank])
     order = np.argsort(-cosines, axis=1, kind="stable")[:, : effort.neighbours]
-    query, place = np.nonzero(np.take_along_axis(found, order, axis=1) >= 0)
+    query, place = np.nonzero(found[np.arange(len(found))[:, None], order] >= 0)
     rank = order[query, place]
     return asked[query], found[query, rank], cosines[query, rank], capped

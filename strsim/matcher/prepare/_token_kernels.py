@@ -199,6 +199,7 @@ def weigh(
     fields: Ints,
     counts: Ints,
     feature_counts: Ints,
+    uncounted: int,
     totals: Floats,
     total: float,
     logs: Floats,
@@ -208,15 +209,15 @@ def weigh(
     most = len(logs) - 1
     for value in range(len(fields)):
         first, last, field = token_offsets[value], token_offsets[value + 1], fields[value]
-        seen = counts[_slot(_value_hash(tokens, first, last), field, len(counts))]
+        seen = counts[_slot(_value_hash(tokens, first, last), field, len(counts))] + uncounted
         information[value] = max(totals[field] - (logs[seen] if seen <= most else np.log(seen)), 0.05)
         for token in tokens[first:last]:
-            seen = counts[_slot(token["hash"], field, len(counts))]
+            seen = counts[_slot(token["hash"], field, len(counts))] + uncounted
             token["count"] = min(seen, most)
             token["weight"] = max(totals[field] - (logs[seen] if seen <= most else np.log(seen)), 0.2)
         for at in range(feature_offsets[value], feature_offsets[value + 1]):
             prefetch(feature_counts, features[min(at + 32, len(features) - 1)] >> 8 & len(feature_counts) - 1)
-            seen = feature_counts[(features[at] >> 8) & (len(feature_counts) - 1)]
+            seen = feature_counts[(features[at] >> 8) & (len(feature_counts) - 1)] + uncounted
             weight = max(total - (logs[seen] if seen <= most else np.log(seen)), 0.2) * WEIGHT_STEPS
             share = WORD_PAIR_SHARE if (features[at] >> 8) & 3 == WORD_PAIR else 1.0
             share = FAINT_SHARE if features[at] & 255 == FAINT else share

@@ -54,7 +54,7 @@ def encode(texts: Sequence[pl.Series], cells: Ints, workers: int | None = None) 
     values = pl.concat([column.alias("") for column in texts])
     lengths = values.str.len_chars().to_numpy()
     chunks = [values[part] for part in batches(lengths, CHARACTERS_PER_CHUNK)] or [values]
-    parts = list(run_chunks(_cut, chunks, workers))
+    parts = list(run_chunks(lambda chunk: _cut(*code_points(chunk)), chunks, workers))
     chars, tokens, features, token_counts, feature_counts = run_chunks(
         _end_to_end, list(zip(*parts, strict=True)), workers
     )
@@ -79,8 +79,16 @@ def _end_to_end(parts: Sequence[Structs]) -> Structs:
     return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)
 
 
-def _tokens(values: pl.Series) -> tuple[Ints, Ints, Structs, Ints]:
-    points, offsets = code_points(values)
+def encode_one(text: str) -> Encoded:
+    """One record of one value."""
+    points, offsets = np.frombuffer(text.encode("utf-32-le"), np.uint32), np.array([0, len(text)])
+    chars, tokens, features, _, _ = _cut(points, offsets)
+    ends = np.array([0, len(tokens)]), features, np.array([0, len(features)])
+    values = Values(chars, offsets, tokens, *ends, np.zeros(1, np.float32))
+    return Encoded(np.zeros((1, 1), np.int32), values, np.zeros(1, np.int32))
+
+
+def _tokens(points: Ints, offsets: Ints) -> tuple[Ints, Ints, Structs, Ints]:
     chars = points.astype(np.uint16)
     if len(astral := np.flatnonzero(points > 0xFFFF)):
         chars[astral] = 0xD800 + points[astral] % 2039  # into the surrogates' range, which no text uses
@@ -91,8 +99,8 @@ def _tokens(values: pl.Series) -> tuple[Ints, Ints, Structs, Ints]:
     return chars, offsets, tokens, token_offsets
 
 
-def _cut(values: pl.Series) -> tuple[Ints, Structs, Ints, Ints, Ints]:
-    chars, offsets, tokens, token_offsets = _tokens(values)
+def _cut(points: Ints, offsets: Ints) -> tuple[Ints, Structs, Ints, Ints, Ints]:
+    chars, offsets, tokens, token_offsets = _tokens(points, offsets)
     kernels.mark_words(tokens, _known_words())
     kernels.mark_known(tokens, _known_tokens())
     features, feature_offsets = np.empty(len(chars) + 3 * len(tokens), np.uint32), np.zeros(len(offsets), np.int64)
@@ -103,7 +111,7 @@ def _cut(values: pl.Series) -> tuple[Ints, Structs, Ints, Ints, Ints]:
 def word_filter(words: pl.Series) -> Ints:
     """A Bloom filter of normalised words."""
     bits = np.zeros(WORD_FILTER_BYTES, np.uint8)
-    kernels.add_words(_tokens(words)[2], bits)
+    kernels.add_words(_tokens(*code_points(words))[2], bits)
     return bits
 
 
@@ -115,7 +123,7 @@ def _known_words() -> Ints:
 @cache
 def _known_tokens() -> Structs:
     words = lexicon.words_of("designators", "nicknames", "given_names", "variants")
-    tokens = _tokens(pl.Series(words))[2]
+    tokens = _tokens(*code_points(pl.Series(words)))[2]
     place = {word: at for at, word in enumerate(words)}
     marks, aliases = tokens["marks"], tokens["aliases"]
     for bit, line in enumerate(lexicon.lines_of("designators")):
@@ -152,17 +160,18 @@ class Frequencies:
         self.feature_counts = np.zeros(table_size(6 * tokens), np.int32)
         for side in sides:
             kernels.count(*side.values[2:6], side.field_of_value, side.uses, self._counts, self.feature_counts)
-        self.records = sum(map(len, sides))
+        self.records: int = sum(map(len, sides))
         self._filled = sum((side.cells >= 0).sum(axis=0) for side in sides)
 
-    def weigh(self, side: Encoded, workers: int | None = None) -> Encoded:
+    def weigh(self, side: Encoded, workers: int | None = None, *, is_counted: bool = True) -> Encoded:
+        """A side that was not counted is weighed as if each of its records had been added alone."""
         values = side.values
         totals = np.log(self._filled + UNSEEN_RECORDS), float(np.log(self.records + UNSEEN_RECORDS))
 
         def fill(part: slice) -> None:
             ends = slice(part.start, part.stop + 1)
             items = values.tokens, values.token_offsets[ends], values.features, values.feature_offsets[ends]
-            counts = self._counts, self.feature_counts
+            counts = self._counts, self.feature_counts, int(not is_counted)
             kernels.weigh(*items, side.field_of_value[part], *counts, *totals, LOGS, values.information[part])
 
         run_all(fill, slices(len(values.information), VALUES_PER_CHUNK), workers)

@@ -28,9 +28,7 @@ IMPLIED = 0.6  # how far a field that another implies, as a postcode does its to
 class Field:
     name: str
     kind: str
-    weight: float = 1.0  # multiplies what agreement on a value is worth
-    penalty: float = 1.0  # what disagreement costs
-    identifies: bool = False  # it names the thing, so rows that differ in it need more than a shared address
+    weight: float = 1.0  # less if it is often blank, or repeats another
 
 
 @dataclass(frozen=True)
@@ -48,12 +46,8 @@ class Cleaning:
         """Several columns as one string, with a space between those that are filled."""
         return lexicon.rewritten(joined([self.keys(column) for column in columns]), self.forms)
 
-    def comparable(self, values: pl.Series, kind: str, forms: Mapping[str, str]) -> pl.Series:
-        keys = self.keys(values)
-        return comparable_form(values, keys, kind, {**forms, **self.forms}).set(keys.is_null(), None)
-
-    def detailed(self, values: pl.Series, kind: str, forms: Mapping[str, str]) -> tuple[pl.Series, pl.Series]:
-        """As `comparable`, but keeping signs and times, and null for a stand-in. Also marks the stand-ins."""
+    def comparable(self, values: pl.Series, kind: str, forms: Mapping[str, str]) -> tuple[pl.Series, pl.Series]:
+        """The form in which the automatic mode compares the values, null for a stand-in. Also marks the stand-ins."""
         values = repaired(values)
         keys = self.keys(details.with_signs_spelled(values) if self.normalize == "standard" else values)
         keys = with_digits(lexicon.rewritten(keys, self.forms)) if kind in WORDY_KINDS else keys
@@ -87,17 +81,13 @@ class Column:
     def umlaut_forms(self) -> dict[str, str]:
         return lexicon.umlaut_forms(self.typed.values)
 
-    def keys(self, kind: str, forms: Mapping[str, str]) -> Keys:
-        return self._by_row(self._cleaning.comparable(self.typed.values, kind, forms))
-
-    def detailed_keys(self, kind: str, forms: Mapping[str, str]) -> tuple[Keys, Bools]:
+    def keys(self, kind: str, forms: Mapping[str, str]) -> tuple[Keys, Bools]:
         """Also marks the rows that hold a stand-in."""
-        found, stands_in = self._cleaning.detailed(self.typed.values, kind, forms)
-        return self._by_row(found), np.append(stands_in.to_numpy(), False)[self.typed.of_row]
-
-    def _by_row(self, forms: pl.Series) -> Keys:
-        keys = distinct_keys(forms)
-        return Keys(keys.values, np.append(keys.of_row, np.int32(-1))[self.typed.of_row])
+        found, stands_in = self._cleaning.comparable(self.typed.values, kind, forms)
+        keys, rows = distinct_keys(found), self.typed.of_row
+        return Keys(keys.values, np.append(keys.of_row, np.int32(-1))[rows]), np.append(stands_in.to_numpy(), False)[
+            rows
+        ]
 
 
 def reason_to_ignore(keys: Keys, kind: str) -> str | None:
@@ -123,18 +113,8 @@ def weighed(fields: Sequence[Field], texts: Sequence[pl.Series], cells: Ints) ->
     overlaps = _shared_words(texts, cells[evenly(0, len(cells), SAMPLE_CELLS)])
     repeats = np.maximum(overlaps, _implied(cells[evenly(0, len(cells), SAMPLE_RECORDS)]))
     weights = filled / np.maximum(np.where(repeats > 0.3, repeats, 0).sum(axis=1), 1)
-    variety = np.array([len(column) for column in texts]) * filled
-    naming = (
-        place
-        for place, field in enumerate(fields)
-        if field.kind in ("person", "name") and filled[place] > 0.7 and variety[place] > 0.3 * variety.max()
-    )
-    first = next(naming, None)  # tables put the name first
-    if first is not None and texts[first].str.contains(r" |\p{Han}").sum() * 2 < len(texts[first]):
-        first = None  # one word is only part of a name
     return [
-        replace(field, weight=max(round(float(weights[place]), 4), 1e-4), identifies=place == first)
-        for place, field in enumerate(fields)
+        replace(field, weight=max(round(float(weight), 4), 1e-4)) for field, weight in zip(fields, weights, strict=True)
     ]
 
 

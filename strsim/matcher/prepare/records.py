@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Bools, Floats, Ints
+from strsim.arrays import Bools, Ints
 from strsim.matcher.prepare.encoding import UNSEEN_RECORDS
 from strsim.matcher.prepare.fields import (
     IDS,
@@ -19,7 +19,7 @@ from strsim.matcher.prepare.fields import (
     reason_to_ignore,
     weighed,
 )
-from strsim.matcher.prepare.keys import Keys, joined
+from strsim.matcher.prepare.keys import Keys
 from strsim.parallel import run_chunks
 from strsim.text.kinds import WORDY_KINDS
 
@@ -50,12 +50,6 @@ class Records:
         """How many rows stand behind each record."""
         return np.bincount(self.of_row[self.of_row >= 0], minlength=len(self))
 
-    @cached_property
-    def joined(self) -> pl.Series:
-        """Each record as one string."""
-        places = (pl.Series(cells).replace(-1, None) for cells in self.cells.T)
-        return self.texts[0] if len(self.texts) == 1 else joined(list(map(pl.Series.gather, self.texts, places)))
-
 
 def _distinct_rows(columns: Sequence[Keys]) -> tuple[Ints, Ints]:
     if len(columns) == 1:
@@ -84,7 +78,7 @@ def prepare(
     def classed(place: int) -> tuple[Field, Keys, Bools]:
         column = columns[place]
         found = Field(column.name, fields[place].kind if fields else column.kind())
-        return found, *column.detailed_keys(found.kind, forms)
+        return found, *column.keys(found.kind, forms)
 
     classes = list(run_chunks(classed, range(len(columns)), workers, "Cleaning columns"))
     found = [(field, keys) for field, keys, _ in classes]
@@ -136,17 +130,13 @@ def _alike_by_chance(columns: Sequence[Keys]) -> bool:
     return all(len(keys) ** 2 < 4 * rows for keys in columns)
 
 
-def mean_information(cells: Ints, information: Floats) -> Floats:
-    """For each field, over the records that have it."""
-    filled = (information[values[values >= 0]] for values in cells.T)
-    return np.array([own.mean(dtype=np.float64) if len(own) else 1.0 for own in filled])
-
-
 def keyed(
     values: Sequence[pl.Series], fields: Sequence[Field], cleaning: Cleaning, forms: Mapping[str, str]
 ) -> Records:
     """Records under fields that are already chosen."""
-    columns = (Column(column, cleaning).keys(field.kind, forms) for column, field in zip(values, fields, strict=True))
+    columns = (
+        Column(column, cleaning).keys(field.kind, forms)[0] for column, field in zip(values, fields, strict=True)
+    )
     return Records.of(fields, list(columns))
 
 

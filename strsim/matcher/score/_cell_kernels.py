@@ -18,7 +18,7 @@ from strsim.matcher.prepare._token_kernels import (
 )
 from strsim.matcher.score import features as f
 from strsim.matcher.score._pairing_kernels import MOST_TOKENS, PARTNER, RELATION, find_misplaced, pair_off, word
-from strsim.matcher.score._spelling_kernels import compare_spelling, describe_edit, edits
+from strsim.matcher.score._spelling_kernels import compare_spelling, describe_edit, edits, shared_ends
 
 DESIGNATORS, VARIANTS = 255, 7 * FIRST_VARIANT
 LOGS = (np.log1p(np.arange(1024)) / 4).astype(np.float32)  # counts and lengths, brought to about 0 to 1
@@ -73,7 +73,7 @@ def _describe_spare(tokens: Structs, links: Ints, side: int, scale: float, out: 
             words += token["marks"] & KNOWN_WORD > 0
             out["rarest_spare"][side] = max(out["rarest_spare"][side], token["weight"] * scale)
             out["commonest_spare"][side] = max(out["commonest_spare"][side], _log(token["count"] - 1))
-            if token["marks"] & (NUMBER | DIGITS_ONLY) == NUMBER or token["marks"] & NUMBER and token["length"] > 4:
+            if token["marks"] & (NUMBER | DIGITS_ONLY) == NUMBER or (token["marks"] & NUMBER and token["length"] > 4):
                 out["spare_code"][side] = max(out["spare_code"][side], token["weight"] * scale)
         elif relation in (f.SLIP, f.NUMBER_SLIP, f.SHORTENED, f.PART):
             near_marks |= token["marks"]
@@ -197,7 +197,7 @@ def compare(
 ) -> None:
     """Fill `out[pair, field]`, which starts zeroed. `a` and `b` are `Side`s, and the `same` one in a dedupe.
 
-    For the first column whose cells differ, `swaps[pair]` gets hashes of the words that each has alone, and of the rest.
+    For the first column whose cells differ, `swaps[pair]` gets hashes of each one's own words, and of the rest.
     """
     ours, theirs = a.values, b.values
     for pair in range(len(left)):
@@ -226,13 +226,13 @@ def compare(
                 continue
             found["both_filled"] = 1
             _describe_sizes(a, u, b, v, scale, found)
-            if same and u == v:
-                found["equal"] = found["likeness"] = 1
-                continue
             x, y = (
                 ours.chars[ours.offsets[u] : ours.offsets[u + 1]],
                 theirs.chars[theirs.offsets[v] : theirs.offsets[v + 1]],
             )
+            if u == v if same else len(x) == len(y) and shared_ends(x, y)[0] == len(x):
+                found["equal"] = found["likeness"] = 1
+                continue
             xs, ys = _tokens(ours, u), _tokens(theirs, v)
             if not len(xs) or not len(ys):
                 continue

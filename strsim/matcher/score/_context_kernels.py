@@ -47,7 +47,7 @@ def keep_best(
 
 
 @inlined
-def _scaled(strength: float) -> float:
+def scaled(strength: float) -> float:
     return min(max(strength, WEAKEST), STRONGEST) / SCALE
 
 
@@ -57,16 +57,16 @@ def _describe(
 ) -> None:
     """One record's other pairs."""
     shown = len(RIVALS_SHOWN)
-    out[:shown] = _scaled(WEAKEST)
+    out[:shown] = scaled(WEAKEST)
     place = ahead = nearer = 0
     likely = nearest = cosines = taken = 0.0
     for arc in arcs:
         if arc["to"] != partner:
             for slot in range(shown):
                 if place == RIVALS_SHOWN[slot]:
-                    out[slot] = _scaled(arc["strength"])
+                    out[slot] = scaled(arc["strength"])
             if not place:
-                taken = _scaled(every[starts[arc["to"]]]["strength"]) - _scaled(arc["strength"])
+                taken = scaled(every[starts[arc["to"]]]["strength"]) - scaled(arc["strength"])
             place += 1
             ahead += arc["strength"] > strength
             nearer += arc["cosine"] > cosine
@@ -79,7 +79,7 @@ def _describe(
 def describe(
     left: Ints, right: Ints, strengths: Floats, cosines: Floats, rows: Ints, starts: Ints, arcs: Floats, out: Floats
 ) -> None:
-    """Fill `out[pair]`: the record with more rows or else the better rival, the other one, and their shared neighbours."""
+    """Fill `out[pair]`: the record with more rows or else the better rival, the other, and what they share."""
     for pair in range(len(left)):
         a, b, found = left[pair], right[pair], out[pair]
         if (rows[a], arcs[starts[a]]["strength"]) < (rows[b], arcs[starts[b]]["strength"]):
@@ -102,6 +102,6 @@ def describe(
         both[0], both[1], both[2] = (
             shared / max(min(len(ours), len(theirs)) - 1, 1),
             np.sqrt(support) / 2,
-            _scaled(bridge),
+            scaled(bridge),
         )
-        both[3], both[4] = _scaled(strengths[pair]), cosines[pair]
+        both[3], both[4] = scaled(strengths[pair]), cosines[pair]

@@ -30,8 +30,8 @@ class Context:
         best = self._arcs[self._starts[:-1][degrees > 0]]
         self._best_strengths = np.sort(best["strength"][evenly(0, len(best), SAMPLE_PAIRS)])
         self._linked = len(best) / max(len(rows), 1)
-        self._recurrence = _Recurrence(rated.swaps, chances, near.scores)
-        self._level_odds = _LevelOdds(rated.levels, chances, shares)
+        self._recurrence = Recurrence(rated.swaps, chances, near.scores)
+        self._level_odds = LevelOdds(rated.levels, chances, shares)
         traits = [
             size_trait(len(rows)),
             len(shares) == 1,
@@ -73,7 +73,7 @@ class Context:
         return [np.interp(strengths + shift, steps, shares) for shift in (-2.5, -0.25, 2.0)]
 
 
-class _Recurrence:
+class Recurrence:
     """How often the words that part a pair part other pairs too, as `east` and `west` do in a list of wards."""
 
     def __init__(self, swaps: Ints, chances: Floats, cosines: Floats) -> None:
@@ -103,7 +103,7 @@ class _Recurrence:
         ]
 
 
-class _LevelOdds:
+class LevelOdds:
     """How often likely pairs, and the others, reach each level of agreement in each column: one Fellegi-Sunter step."""
 
     def __init__(self, levels: Ints, chances: Floats, shares: Floats) -> None:

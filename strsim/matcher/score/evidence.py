@@ -1,7 +1,7 @@
 """The evidence on pairs of records: the features of every column, and nothing yet of what they are worth."""
 
 import threading
-from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from strsim.text.kinds import WORDY_KINDS
 
 # For each distinct value. `rank` is the share of the column's records with a smaller amount.
 FACTS = np.dtype([("amount", np.float64), ("rank", np.float32), ("records", np.uint16), ("rows", np.uint16)])
+AMOUNT_KINDS = ("number", "code", "date")
 MOST_COUNTED = 60_000
 
 _scratch = threading.local()
@@ -42,25 +43,55 @@ class Evidence(NamedTuple):
         return self.features.view(np.float32).reshape(*self.features.shape, WIDTH)
 
 
-class Comparable:
-    """Records with all that comparing them needs."""
+class Queries(NamedTuple):
+    """The left side of a join."""
 
-    def __init__(self, records: Records, vectors: Vectors) -> None:
+    vectors: Vectors
+    side: Side
+
+
+class Comparable:
+    """Records with all that comparing them needs. Rows added to a table are measured on its `earlier` scales."""
+
+    def __init__(self, records: Records, vectors: Vectors, earlier: "Comparable | None" = None) -> None:
         self.vectors = vectors
         self.is_wordy = np.array([field.kind in (*WORDY_KINDS, "email") for field in records.fields])
-        scales = 1 / np.log((records.cells >= 0).sum(axis=0) + UNSEEN_RECORDS)
-        self.side = Side(vectors.cells, vectors.values, _facts(records), scales.astype(np.float32))
+        scales = (1 / np.log((records.cells >= 0).sum(axis=0) + UNSEEN_RECORDS)).astype(np.float32)
+        self.side: Side = Side(
+            vectors.cells, vectors.values, _facts(records), earlier.side.rarity_scales if earlier else scales
+        )
 
-    def evidence(self, left: Ints, right: Ints) -> Evidence:
+    def queries(self, vectors: Vectors, records: Records | None) -> Queries:
+        """No query's facts depend on another's. Without `records`, none holds an amount."""
+        facts = np.ones(len(vectors.weights), FACTS)
+        facts["amount"] = np.nan
+        for place, (field, texts) in enumerate(zip(records.fields, records.texts, strict=True) if records else ()):
+            if field.kind in AMOUNT_KINDS:
+                own, amounts = vectors.encoded.field_of_value == place, _amounts(texts, field.kind)
+                facts["amount"][own], facts["rank"][own] = amounts, np.interp(amounts, *self._rankings[place])
+        return Queries(vectors, Side(vectors.cells, vectors.values, facts, self.side.rarity_scales))
+
+    @cached_property
+    def _rankings(self) -> list[tuple[Floats, Floats]]:
+        """For each field, its amounts in order, and their ranks."""
+        facts, fields = self.side.facts, self.vectors.encoded.field_of_value
+        own = (facts[(fields == place) & np.isfinite(facts["amount"])] for place in range(len(self.is_wordy)))
+        return [
+            (np.sort(known["amount"]), np.sort(known["rank"])) if len(known) else (np.zeros(1), np.zeros(1))
+            for known in own
+        ]
+
+    def evidence(self, left: Ints, right: Ints, queries: Queries | None = None) -> Evidence:
+        """`left` are positions among the queries, if there are any."""
         if not hasattr(_scratch, "masks"):
             _scratch.masks, _scratch.links = np.zeros(1 << 16, np.uint64), np.zeros((2, 2, MOST_TOKENS), np.int32)
-        left, right = (np.require(rows, np.int32, ["C", "W"]) for rows in (left, right))
+        vectors, side = queries or (self.vectors, self.side)
+        left, right = left.astype(np.int32), right.astype(np.int32)
         found = Evidence(np.zeros((len(left), len(self.is_wordy)), FEATURES), np.zeros((len(left), 3), np.int32))
-        kernels.compare(self.side, self.side, True, left, right, _scratch.masks, _scratch.links, *found)
-        own, other = self.side.cells[left], self.side.cells[right]
-        fields, pairs = np.nonzero(((own >= 0) & (other >= 0) & (own != other) & self.is_wordy).T)
-        cosines = self.vectors.value_cosines(self.vectors, own[pairs, fields], other[pairs, fields])
-        found.features["cosine"][pairs, fields] = cosines
+        kernels.compare(side, self.side, queries is None, left, right, _scratch.masks, _scratch.links, *found)
+        fields, pairs = np.nonzero(((found.features["both_filled"] > found.features["equal"]) & self.is_wordy).T)
+        values = side.cells[left[pairs], fields], self.side.cells[right[pairs], fields]
+        found.features["cosine"][pairs, fields] = vectors.value_cosines(self.vectors, *values)
         return found
 
 
@@ -75,9 +106,6 @@ def _facts(records: Records) -> Structs:
         order = np.argsort(amounts)[: np.count_nonzero(~np.isnan(amounts))] if field.kind in AMOUNT_KINDS else []
         own["rank"][order] = (np.cumsum(uses[order]) - uses[order] / 2) / max(uses[order].sum(), 1)
     return facts
-
-
-AMOUNT_KINDS: Sequence[str] = ("number", "code", "date")
 
 
 def _amounts(texts: pl.Series, kind: str) -> Floats:

@@ -18,14 +18,24 @@ on_trial: ContextVar[Weights | None] = ContextVar(
 )  # a fit being judged, in place of the shipped
 
 
+JOIN = "join/"  # starts the names of the weights that a join uses
+
+
 @cache
 def shipped() -> Weights:
-    with files("strsim.matcher.score").joinpath("weights.npz").open("rb") as file, np.load(file) as stored:
-        return dict(stored)
+    weights: dict[str, Floats] = {}
+    for name in ("weights.npz", "join_weights.npz"):
+        with files("strsim.matcher.score").joinpath(name).open("rb") as file, np.load(file) as stored:
+            weights |= stored
+    return weights
 
 
 def current() -> Weights:
     return on_trial.get() or shipped()
+
+
+def of_join(weights: Weights) -> Weights:
+    return {name.removeprefix(JOIN): matrix for name, matrix in weights.items() if name.startswith(JOIN)}
 
 
 def layer(weights: Weights, name: str, inputs: Floats, *, rectify: bool = True, biases: Floats | None = None) -> Floats:
@@ -44,4 +54,4 @@ def log_odds(weights: Weights, network: str, inputs: Floats) -> Floats:
 
 def chance(odds: Floats) -> Floats:
     """From log odds."""
-    return 1 / (1 + np.exp(-np.clip(odds, -30, 30)))
+    return 1 / (1 + np.exp(-np.maximum(odds, -30)))

@@ -3,6 +3,7 @@
 One small network reads every column, with that column's profile. A second reads the columns' summary.
 """
 
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +11,11 @@ import numpy as np
 from strsim.arrays import Floats, Ints, slices
 from strsim.clusters import run_shared
 from strsim.matcher.score import _network_kernels as kernels
-from strsim.matcher.score.evidence import Comparable, Evidence
+from strsim.matcher.score.evidence import Comparable, Evidence, Queries
 from strsim.matcher.score.features import WIDTH
 from strsim.matcher.score.networks import Weights, layer
 from strsim.matcher.score.profiles import Profile, levels_of
+from strsim.matcher.score.reasons import Verdicts
 
 CELLS_PER_CHUNK = 8000  # their features then stay in the processor's cache
 
@@ -30,7 +32,18 @@ class Rated(NamedTuple):
 class PairRater:
     def __init__(self, comparable: Comparable, profile: Profile, weights: Weights) -> None:
         self.comparable, self.profile, self.weights = comparable, profile, weights
+        self.queries: Queries | None = None
         self._biases = layer(weights, "profile", profile.traits, rectify=False)
+
+    def asking(self, queries: Queries) -> "PairRater":
+        """The same, with the queries of a join on the left."""
+        rater = copy(self)
+        rater.queries = queries
+        return rater
+
+    def verdicts(self, left: Ints, right: Ints, shown: list[int]) -> Verdicts:
+        evidence = self.comparable.evidence(left, right, self.queries)
+        return Verdicts(evidence.features, self.pooled(evidence)[1], shown)
 
     def chunks(self, pairs: int) -> list[slice]:
         return slices(pairs, CELLS_PER_CHUNK // len(self._biases)) or [slice(0)]
@@ -38,6 +51,8 @@ class PairRater:
     def rate(self, left: Ints, right: Ints, workers: int | None, stage: str = "") -> Rated:
         parts = self.chunks(len(left))
         rated = run_shared(_rate, self, [(left[part], right[part]) for part in parts], workers, stage)
+        if len(parts) == 1:
+            return next(rated)
         whole = None
         for part, found in zip(parts, rated, strict=True):
             whole = whole or Rated._make(np.empty((len(left), *own.shape[1:]), own.dtype) for own in found)
@@ -58,7 +73,7 @@ class PairRater:
 
 
 def _rate(rater: PairRater, pairs: tuple[Ints, Ints]) -> Rated:
-    evidence, weights = rater.comparable.evidence(*pairs), rater.weights
+    evidence, weights = rater.comparable.evidence(*pairs, rater.queries), rater.weights
     summaries = layer(weights, "pair.1", layer(weights, "pair.0", rater.pooled(evidence)[0]))
     strengths = layer(weights, "pair.2", summaries, rectify=False)[:, 0]
     levels = levels_of(evidence.features["likeness"], evidence.features["both_filled"])

@@ -1,15 +1,16 @@
 """What each column is for, as the file itself shows it. The fitted model reads this beside a pair's features."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints, evenly
+from strsim.arrays import Floats, Ints, Structs, evenly
 from strsim.matcher.prepare.fields import SAMPLE_CELLS
 from strsim.matcher.prepare.records import Records
 from strsim.matcher.prepare.row_ids import density
-from strsim.matcher.score.evidence import Comparable
+from strsim.matcher.score.evidence import Comparable, Queries
 from strsim.text.kinds import KINDS
 
 SAMPLE_CELL_PAIRS = 40_000
@@ -24,7 +25,7 @@ class Profile(NamedTuple):
 
 
 def size_trait(records: int) -> float:
-    return float(np.log(min(max(records, 1), LARGEST_FITTED)) / np.log(LARGEST_FITTED))
+    return math.log(min(max(records, 1), LARGEST_FITTED), LARGEST_FITTED)
 
 
 def levels_of(likeness: Floats, both_filled: Floats) -> Ints:
@@ -32,8 +33,10 @@ def levels_of(likeness: Floats, both_filled: Floats) -> Ints:
     return np.where(both_filled > 0, levels, LEVELS - 1).astype(np.uint8)
 
 
-def profile(records: Records, comparable: Comparable, left: Ints, right: Ints) -> Profile:
-    """`left` and `right` pair records with their nearest neighbours."""
+def profile(
+    records: Records, comparable: Comparable, left: Ints, right: Ints, queries: Queries | None = None
+) -> Profile:
+    """`left` and `right` pair records, or a join's queries, with their nearest neighbours."""
     count, width = records.cells.shape
     sample = comparable.side.cells[evenly(0, count, 10 * SAMPLE_CELLS)]
     filled = np.maximum((records.cells >= 0).sum(axis=0), 1)
@@ -42,6 +45,7 @@ def profile(records: Records, comparable: Comparable, left: Ints, right: Ints) -
     )
     weights = np.array([field.weight for field in records.fields])
     told = weights * information + 1e-6
+    chosen = evenly(0, len(left), SAMPLE_CELL_PAIRS // width)
     variety = np.array([len(texts) for texts in records.texts])
     is_unique = (variety == filled) & (records.rows.max(initial=1) == 1)
     traits: Sequence[Floats | float] = [
@@ -55,7 +59,7 @@ def profile(records: Records, comparable: Comparable, left: Ints, right: Ints) -
         weights * count / filled,
         told / told.sum(),
         told / told.max(),
-        *_when_others_agree(comparable, left, right, told),
+        *_when_others_agree(comparable.evidence(left[chosen], right[chosen], queries).features, told),
         *_without_each(records.cells),
         width == 1,
         np.log(min(width, 16)) / 3,
@@ -83,20 +87,18 @@ def _without_each(cells: Ints) -> list[Floats]:
     return [np.sqrt(equalled), crowds]
 
 
-def _when_others_agree(comparable: Comparable, left: Ints, right: Ints, told: Floats) -> list[Floats]:
+def _when_others_agree(features: Structs, told: Floats) -> list[Floats]:
     """For each field: how often the other fields of two neighbours agree, and how this one then compares.
 
     A column that then differs tells siblings apart, or is only a row's own id. One that then agrees shows duplicates.
     """
-    chosen = evenly(0, len(left), SAMPLE_CELL_PAIRS // len(told))
-    features = comparable.evidence(left[chosen], right[chosen]).features
     likeness, compared = features["likeness"], features["both_filled"] * told
     agreed = (compared * likeness).sum(axis=1, keepdims=True) - compared * likeness
     others = np.maximum(compared.sum(axis=1, keepdims=True) - compared, (told.sum() - told) / 2)
     counted = np.clip(5 * agreed / (others + 1e-6) - 3.5, 0, 1) * features["both_filled"]
     levels, total = levels_of(likeness, features["both_filled"]), counted.sum(axis=0)
     return [
-        np.sqrt(total / max(len(chosen), 1)),
+        np.sqrt(total / max(len(features), 1)),
         *((counted * (levels == level)).sum(axis=0) / (total + 2) for level in range(LEVELS - 1)),
         (likeness == 1).sum(axis=0) / (features["both_filled"].sum(axis=0) + 2),
     ]

@@ -85,3 +85,9 @@ def _faults(cells: Structs) -> Ints:
         np.ones(len(cells), np.bool_),
     ]
     return np.argmax(fits, axis=0)
+
+
+def two_decimals(scores: Floats) -> pl.Series:
+    """Rounded down, so that only a perfect score reads 1.00."""
+    hundredths = np.floor(np.nan_to_num(scores) * 100 + 1e-9).astype(np.int64)
+    return pl.Series(hundredths / 100).cast(pl.Decimal(38, 2)).cast(pl.String)

@@ -219,6 +219,16 @@ def references(draws, rows):
     return recipe
 
 
+def dense_names(draws, count):
+    """Distinct short names, many of which look alike."""
+    source = _real_source(draws, count, "country|city|town|noun|surname|surname") if draws.chance(0.5) else None
+    new, alike = source or _invented_source(draws, count)
+    found = [new()]
+    for _ in range(count - 1):
+        found.append(alike(found[-1]) if draws.chance(0.25) else new())
+    return list(dict.fromkeys(found))
+
+
 def answers(draws, rows):
     distinct = max(2, min(int(rows * draws.spread(0.03, 0.45)), 20000))
     kinds = "city|city|town|job|job|country"

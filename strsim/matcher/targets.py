@@ -1,0 +1,107 @@
+"""The looked-up table of a join, ready to be searched."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from strsim.arrays import Bools, Ints, evenly, pair_codes, run_starts, split_codes
+from strsim.matcher.block.neighbours import Effort, NeighbourIndex
+from strsim.matcher.block.slips import slip_index, slips_between
+from strsim.matcher.block.vectors import Vectors, spread_for
+from strsim.matcher.edges import Edges
+from strsim.matcher.prepare.encoding import Encoded, Frequencies, encode, encode_one
+from strsim.matcher.prepare.records import Records
+from strsim.matcher.score import networks
+from strsim.matcher.score.evidence import Comparable, Queries
+from strsim.matcher.score.pairs import PairRater, Rated
+from strsim.matcher.score.profiles import LEVELS, Profile, profile
+
+MOST_CANDIDATES = 16
+MOST_POSTINGS = 8000
+SAMPLE_QUERIES = 5000
+
+
+class Asked(NamedTuple):
+    queries: Queries
+    places: Ints  # where each would stand among the targets, by its first field
+
+
+class AutoTargets:
+    """Searching changes nothing, so any number of threads may do it."""
+
+    def __init__(
+        self,
+        records: Records,
+        queries: Records | None = None,
+        workers: int | None = None,
+        earlier: "AutoTargets | None" = None,
+    ) -> None:
+        """`queries`, if they are known already, help to show which words are common. Added rows follow `earlier`."""
+        self.workers, self._first_texts = workers, records.texts[0]
+        self._first_cells = np.ascontiguousarray(records.cells[:, 0])
+        self._field_weights = np.array([field.weight for field in records.fields])
+        sides = [encode(side.texts, side.cells, workers) for side in (records, queries) if side is not None]
+        self.frequencies: Frequencies = earlier.frequencies if earlier else Frequencies(sides)
+        self._spread = max(map(spread_for, sides))
+        vectors = self._vectors(sides[0], is_counted=earlier is None)
+        self.comparable = Comparable(records, vectors, earlier.comparable if earlier else None)
+        effort = Effort.for_queries(len(queries or ()), MOST_CANDIDATES)
+        self._effort = Effort(min(effort.postings, MOST_POSTINGS), effort.neighbours)
+        self._index = NeighbourIndex(vectors, self.frequencies, self._effort.postings, workers)
+        self._slips = slip_index(vectors)
+        self.known = None if queries is None else self._asked(queries, self._vectors(sides[1], is_counted=True))
+        self.profile: Profile = earlier.profile if earlier else self._profile(records)
+
+    def __len__(self) -> int:
+        return len(self._first_cells)
+
+    @cached_property
+    def rater(self) -> PairRater:
+        return PairRater(self.comparable, self.profile, networks.of_join(networks.current()))
+
+    def asking(self, queries: Records) -> Asked:
+        return self._asked(queries, self._vectors(encode(queries.texts, queries.cells, self.workers)))
+
+    def asking_one(self, text: str) -> Asked:
+        """As `asking`, for one value in its comparable form, with no table made for it."""
+        queries = self.comparable.queries(self._vectors(encode_one(text)), None)
+        return Asked(queries, np.array([self._first_texts.search_sorted(text)], np.int32))
+
+    def candidates(self, asked: Asked, top: int = 1, alive: Bools | None = None) -> tuple[Edges, int]:
+        """In order of query and target, with their cosines. Also the number of queries whose every block was capped."""
+        vectors, targets = asked.queries.vectors, self.comparable.vectors
+        effort = Effort(self._effort.postings, max(self._effort.neighbours, top + 4))
+        near, capped = self._index.nearest(vectors, np.arange(len(vectors)), asked.places, effort, self.workers, alive)
+        codes, cosines = pair_codes(near.left, near.right), near.scores
+        if len(slips := slips_between(vectors, self._slips)):
+            slips = slips if alive is None else slips[alive[slips & 0xFFFFFFFF]]
+            codes = np.concatenate([codes, slips])
+            cosines = np.concatenate([cosines, vectors.cosines(targets, *split_codes(slips))])
+        order = codes.argsort(kind="stable")
+        once = order[run_starts(codes[order])]
+        return Edges(*split_codes(codes[once]), cosines[once]), capped
+
+    def rate(self, asked: Asked, near: Edges) -> tuple[Rated, Bools]:
+        """Also marks the pairs that are identical."""
+        rated = self.rater.asking(asked.queries).rate(near.left, near.right, self.workers, "Scoring candidates")
+        blank = (asked.queries.side.cells[near.left] < 0) & (self.comparable.side.cells[near.right] < 0)
+        return rated, ((rated.levels == LEVELS - 2) | blank).all(axis=1)
+
+    def _vectors(self, encoded: Encoded, is_counted: bool = False) -> Vectors:
+        weighed = self.frequencies.weigh(encoded, self.workers, is_counted=is_counted)
+        return Vectors(weighed, self._field_weights, self._spread, self.workers)
+
+    def _asked(self, queries: Records, vectors: Vectors) -> Asked:
+        values = np.append(self._first_texts.search_sorted(queries.texts[0]).to_numpy(), 0)[queries.cells[:, 0]]
+        return Asked(
+            self.comparable.queries(vectors, queries), np.searchsorted(self._first_cells, values.astype(np.int32))
+        )
+
+    def _profile(self, records: Records) -> Profile:
+        if self.known is None:
+            return profile(records, self.comparable, *np.zeros((2, 0), np.int32))
+        queries, places = self.known
+        rows, effort = evenly(0, len(places), SAMPLE_QUERIES), Effort(self._effort.postings, 1)
+        near, _ = self._index.nearest(queries.vectors, rows, places[rows], effort, self.workers)
+        return profile(records, self.comparable, near.left, near.right, queries)

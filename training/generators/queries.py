@@ -1,0 +1,128 @@
+"""Generated lookups: a list, queries, and each query's row in the list."""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from training.generators import edits, generate
+from training.generators.domains.lists import dense_names
+from training.generators.domains.organisations import TRADES
+from training.generators.draws import Draws
+from training.generators.words import draw_locale, invented, nouns, proper_name, words
+from training.tables import Task
+
+_PROCESSORS = ("SQ *", "PAYPAL *", "SumUp *", "IZ *", "POS ", "CRV*", "TST* ", "ZTL*", "WWW.", "Card purchase ", "DD ")
+_TAILS = "store|stores|online|retail|ltd|uk|eu sarl|direct|express|superstore|payments|web|services|intl|shop|outlet"
+_QUALIFIERS = "North South East West New Upper Lower Central Western Northern Saint Port Greater Little Republic Royal"
+
+
+def generate_task(seed, rows):
+    draws = Draws(f"{seed} lookup")
+    make = draws.choices((_from_table, _statement, _slips, _qualified), (56, 18, 16, 10))[0]
+    return make(draws, seed, rows)
+
+
+def _from_table(draws, seed, rows):
+    table = generate(seed, rows + 1, duplicates=draws.uniform(0.25, 0.6))
+    return table.as_task(np.random.default_rng(seed)).without_partners(_removed(draws), np.random.default_rng(seed))
+
+
+def _removed(draws):
+    return draws.pick((0, 0, 0.2, 0.5, 0.5, 0.85))
+
+
+def _task(draws, seed, listed, asked):
+    """`asked` maps each query to its listed value, or to None."""
+    places = {value: place for place, value in enumerate(dict.fromkeys(listed))}
+    truth = [(row, places[value]) for row, value in enumerate(asked.values()) if value in places]
+    frames = (pl.DataFrame({"name": list(side)}, {"name": pl.String}) for side in (asked, places))
+    task = Task(f"lookup-{seed}", None, *frames, np.array(truth, np.int64).reshape(-1, 2))
+    return task.without_partners(_removed(draws) * draws.pick((0.5, 1)), np.random.default_rng(seed))
+
+
+def _statement(draws, seed, rows):
+    """Short names inside the long, noisy lines of a card statement."""
+    locale = draws.pick(("en_US", "en_GB", "en_US", "de_DE", "fr_FR"))
+    towns, common = draws.sample(words("town", locale), 12), nouns()
+
+    def vendor():
+        head = draws.pick((invented(draws), invented(draws, 2), draws.pick(words("surname", locale)), draws.letters(3)))
+        forms = head, head, f"{head} {draws.pick(TRADES)}", f"{draws.pick(common)} {draws.pick(common)}".title()
+        return draws.pick((*forms, f"{head} {draws.pick(common).title()}", f"{draws.pick(towns)} {draws.pick(TRADES)}"))
+
+    def line(name):
+        name = name.replace(" ", "") if draws.chance(0.12) else name
+        glued = draws.one(_TAILS).replace(" ", "") if draws.chance(0.08) else ".com" if draws.chance(0.08) else ""
+        tails = (
+            draws.one(_TAILS),
+            draws.digits(draws.between(2, 6)),
+            draws.zipf(towns),
+            draws.code("??#?#"),
+            draws.pick(common),
+        )
+        text = " ".join([name + glued, *draws.some(tails[:3], noise), *draws.some(tails[3:], noise / 4)])
+        text = (draws.zipf(_PROCESSORS) if draws.chance(prefixed) else "") + text
+        return cased(text[: max(width, text.index(name) + len(name) - 2)])
+
+    noise, prefixed, width = draws.uniform(0.3, 0.75), draws.pick((0, 0.1, 0.3)), draws.pick((18, 22, 25, 40, 60))
+    cased = draws.pick((str.upper, str.lower))
+    listed = list(dict.fromkeys(vendor() for _ in range(max(int(draws.spread(min(rows, 8) / 2, rows)), 1))))
+    partnered, asked = draws.uniform(0.15, 0.8), {}
+    for _ in range(rows):
+        if draws.chance(partnered):
+            name = draws.zipf(listed)
+            asked[line(name)] = name
+            continue
+        other = vendor()
+        if draws.chance(0.25):  # another shop, which shares a word or a start with a listed one
+            near = draws.pick(listed)
+            shared = draws.pick(near.split()) if " " in near else near[:-2] + invented(draws, 1).lower()
+            other = draws.pick((f"{shared} {draws.pick(common)}", f"{draws.pick(common)} {shared}"))
+        text = line(other)
+        if not any(name.lower() in text.lower() for name in listed if name[:2].lower() in text.lower()):
+            asked[text] = None
+    return _task(draws, seed, listed, asked)
+
+
+def _one_slip(draws, value):
+    i = draws.between(0 if draws.chance(0.15) else 1, len(value) - 1)
+    letter = draws.letters(1).lower() if value.isascii() else draws.pick(value).lower()
+    swapped = value[:i] + value[i + 1 : i + 2] + value[i] + value[i + 2 :]
+    return draws.pick(
+        (value[:i] + value[i + 1 :], value[:i] + value[i] + value[i:], value[:i] + letter + value[i + 1 :], swapped)
+    )
+
+
+def _slips(draws, seed, rows):
+    """One slip in a short value, against many that are like it."""
+    listed = [value for value in dense_names(draws, rows * draws.pick((1, 3, 10))) if len(value) > 3] or [
+        invented(draws, 3)
+    ]
+    known, asked = set(map(str.lower, listed)), {}
+    for value in draws.sample(listed, min(rows, len(listed))):
+        if (typed := _one_slip(draws, value)).lower() not in known:
+            asked[typed] = value
+    return _task(draws, seed, listed, asked)
+
+
+def _qualified(draws, seed, rows):
+    """Names that differ by a first or last word, asked for with that word cut short, or by a mere part of them."""
+    locale, listed, asked = draw_locale(draws), [], {}
+    for _ in range(rows // 2 + 1):
+        stem = invented(draws) if draws.chance(0.6) else draws.pick(words("country"))
+        if draws.chance(0.3):  # a place, and a firm that is named after it
+            town, is_spaced = draws.pick(words("town", locale)), locale[:2] not in ("zh", "ja", "th")
+            town = re.sub("[市县区]$", "", town)
+            listed.append(
+                (" " if is_spaced else "").join((town, proper_name(draws, locale), draws.pick(nouns(locale))))
+            )
+            asked[town] = None
+            continue
+        listed += [stem] * draws.chance(0.7)
+        for word in draws.sample([*_QUALIFIERS.split(), invented(draws, 3), invented(draws, 4)], draws.between(1, 2)):
+            form = "{} {}" if draws.chance(0.8) else "{1} {0}"
+            listed.append(full := form.format(word, stem))
+            short = word[: draws.pick((1, 1, 2, 3, 4))] + draws.one(".|.|")
+            asked[form.format(short, stem) if draws.chance(0.8) else edits.slip(draws, full)] = full
+    return _task(draws, seed, listed, asked)

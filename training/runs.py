@@ -1,0 +1,62 @@
+"""Fits and judges on several processes: once with every set, and once without each family."""
+
+import multiprocessing
+import pickle
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from strsim.matcher.score import networks
+from training import cases, curriculum, fitting, joining, judging, manifest, probes, statistics
+
+SHIPPED = Path(networks.__file__).parent
+
+
+def _cases_without(path, family):
+    with path.open("rb") as file:
+        return [case for case in pickle.load(file) if family is None or case.family != family]
+
+
+def fit_dedupe(data, cache, left_out):
+    """With no family left out, the weights are shipped, and every set is judged."""
+    weights = fitting.fit(_cases_without(cache / "dedupe-cases", left_out))
+    np.savez(cache / f"without-{left_out}.npz", **weights)
+    if left_out is None:
+        np.savez_compressed(SHIPPED / "weights.npz", **weights, fingerprint=probes.fingerprint(weights))
+    networks.on_trial.set(weights)
+    sets = [entry for entry in manifest.SETS if left_out in (None, entry[0])]
+    found = {name: judging.judge_set(data, family, sort, name) for family, sort, name in sets}
+    return found, judging.judge_statistics() if left_out in (None, statistics.FAMILY) else {}
+
+
+def fit_join(data, cache, left_out):
+    """It starts from the weights of `dedupe` that were fitted without the same family."""
+    start = dict(np.load(cache / f"without-{left_out}.npz" if left_out else SHIPPED / "weights.npz"))
+    weights = joining.fit(_cases_without(cache / "join-cases", left_out), start)
+    networks.on_trial.set(weights)
+    if left_out is None:
+        np.savez_compressed(SHIPPED / "join_weights.npz", **weights, join_fingerprint=probes.join_fingerprint(weights))
+    sets = [entry for entry in (*manifest.SETS, *manifest.JOINS_ONLY) if left_out in (None, entry[0])]
+    return {name: judging.judge_join(data, family, name) for family, sort, name in sets if sort == "link"}, {}
+
+
+def run(job, options, cache):
+    jobs, cases_of, fit, families = {
+        "dedupe": (curriculum.jobs, cases.cases_of, fit_dedupe, [*manifest.FAMILIES, statistics.FAMILY]),
+        "join": (
+            joining.jobs,
+            joining.cases_of,
+            fit_join,
+            [name for name, sorts in manifest.FAMILIES.items() if "link" in sorts],
+        ),
+    }[job]
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+        if not (path := cache / f"{job}-cases").exists():
+            path.write_bytes(pickle.dumps([case for found in pool.map(cases_of, jobs(options.data)) for case in found]))
+        whole, *folds = pool.map(partial(fit, options.data, cache), [None, *([] if options.no_folds else families)])
+    judging.report(f"{job}, fitted on every set", *whole)
+    if folds:
+        sets = {name: figures for found, _ in folds for name, figures in found.items()}
+        judging.report(f"{job}, with each family left out of the fit", sets, folds[-1][1])
