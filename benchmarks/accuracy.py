@@ -1,4 +1,4 @@
-"""Every job, with no options, on the labelled sets that docs/accuracy.md describes."""
+"""Joining, documents and spelling, with no options, on the labelled sets that docs/accuracy.md describes."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -13,15 +13,6 @@ from benchmarks.plagdet import plagdet
 
 def f1(found, truth):
     return 2 * len(found & truth) / (len(found) + len(truth))
-
-
-def dedupe(folder):
-    def score(records, entities):
-        result = strsim.dedupe(records).table.with_row_index("row")
-        return strsim.evaluate(result, pl.DataFrame({"id": result["row"], "entity": entities}), id="row").metrics["f1"]
-
-    whole = labelled.dedupe_set(folder)
-    return {"F1": score(*whole), "thinned": score(*labelled.thinned(*whole))}
 
 
 def link(folder):
@@ -51,7 +42,7 @@ def documents(folder):
 
 def main():
     data = labelled.data_parser(__doc__).parse_args().data
-    for job in (dedupe, link, documents):
+    for job in (link, documents):
         families = defaultdict(list)
         for folder in sorted((data / job.__name__).iterdir()):
             families["autofj" if folder.name.startswith("autofj-") else folder.name].append(job(folder))

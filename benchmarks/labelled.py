@@ -2,7 +2,6 @@
 
 import argparse
 import random
-from collections import Counter
 from pathlib import Path
 
 import polars as pl
@@ -21,17 +20,6 @@ def dedupe_set(folder: Path) -> tuple[pl.DataFrame, list[str]]:
     """The records, and each one's entity."""
     records, entities = strsim.read_table(folder / "records.csv"), dict(strsim.read_table(folder / "truth.csv").rows())
     return records.drop("id"), [entities[name] for name in records["id"]]
-
-
-def thinned(records: pl.DataFrame, entities: list[str]) -> tuple[pl.DataFrame, list[str]]:
-    """A fifth of the entities keep two rows, and the rest one."""
-    rng = random.Random(0)
-    room = Counter({entity: 2 if rng.random() < 0.2 else 1 for entity in sorted(set(entities))})
-    kept = []
-    for row, entity in enumerate(entities):
-        room[entity] -= 1
-        kept += [row] * (room[entity] >= 0)
-    return records[kept], [entities[row] for row in kept]
 
 
 def link_set(folder: Path) -> tuple[pl.DataFrame, pl.DataFrame, set[tuple[str, str]]]:

@@ -45,7 +45,7 @@ def _f1(correct, found, true):
 
 
 def honesty(frame):
-    """One less the mean gap between score and truth over ten bins; and the chance that a right row outscores a wrong."""
+    """One less the mean gap between score and truth over ten bins; and how often a right row outscores a wrong."""
     merged = frame.filter(pl.col("size") > 1)
     if merged.is_empty():
         return {}

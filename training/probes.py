@@ -1,4 +1,4 @@
-"""A fingerprint of what the networks are fed. It is stored with the weights, and a test fails when the two part ways."""
+"""A fingerprint of what the networks are fed. It is stored with the weights, and a test fails when it changes."""
 
 from pathlib import Path
 

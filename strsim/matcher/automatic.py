@@ -83,7 +83,7 @@ class AutoComparer:
         return self._verdicts(left, right).shares
 
     def commonest_objection(self, left: Ints, right: Ints) -> str | None:
-        """The column, of several, that has different values in at least half of these pairs and counts most against them."""
+        """The column, of several, that differs in most of these pairs and counts most against them."""
         verdicts = self._verdicts(left, right)
         differs = (verdicts.features["likeness"] < DIFFERENT) & (verdicts.features["both_filled"] > 0)
         differs = (differs & (verdicts.votes <= verdicts.votes.min(axis=1, keepdims=True)))[:, self._shown].sum(axis=0)

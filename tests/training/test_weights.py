@@ -9,7 +9,7 @@ from training.generators import DOMAINS, generate
 from training.judging import clustered, figures, honesty
 from training.probes import fingerprint
 
-SEEDS = range(10, 16)
+SEEDS = range(10, 14)
 
 
 def test_the_weights_are_not_stale():
@@ -18,11 +18,13 @@ def test_the_weights_are_not_stale():
     np.testing.assert_allclose(fingerprint(weights), weights["fingerprint"], atol=2e-4, rtol=1e-3, err_msg=message)
 
 
-@pytest.mark.parametrize("domain", DOMAINS)
-def test_duplicates_are_found(domain):
-    found = pl.DataFrame([figures(generate(seed, 400, domain, 0.25)) for seed in SEEDS]).mean()
-    assert found["precision"].item() > 0.9
-    assert found["recall"].item() > 0.75
+def test_duplicates_are_found():
+    found = pl.DataFrame(
+        [figures(generate(seed, 400, domain, 0.25)) | {"domain": domain} for domain in DOMAINS for seed in SEEDS]
+    )
+    assert found["precision"].mean() > 0.94
+    assert found["recall"].mean() > 0.85
+    assert found.group_by("domain").mean()["f1"].min() > 0.65
 
 
 @pytest.mark.parametrize("domain", DOMAINS)

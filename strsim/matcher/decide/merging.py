@@ -73,7 +73,7 @@ def _merged_labels(labels: Ints | None, cluster_of: Ints) -> Ints | None:
 
 
 def _gained(edges: Edges, joined: Ints, weights: Floats) -> Floats:
-    """For each cluster: its chance with those that it has just joined, times their rows. With no edge, a person decided."""
+    """Each cluster's chance with those that it has just joined, times their rows. With no edge, a person decided."""
     inner = edges.where(np.flatnonzero(joined[edges.left] == joined[edges.right]))
     own, other, chances = (
         np.append(inner.left, inner.right),

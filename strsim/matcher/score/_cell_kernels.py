@@ -73,7 +73,7 @@ def _describe_spare(tokens: Structs, links: Ints, side: int, scale: float, out: 
             words += token["marks"] & KNOWN_WORD > 0
             out["rarest_spare"][side] = max(out["rarest_spare"][side], token["weight"] * scale)
             out["commonest_spare"][side] = max(out["commonest_spare"][side], _log(token["count"] - 1))
-            if token["marks"] & (NUMBER | DIGITS_ONLY) == NUMBER or token["marks"] & NUMBER and token["length"] > 4:
+            if token["marks"] & (NUMBER | DIGITS_ONLY) == NUMBER or (token["marks"] & NUMBER and token["length"] > 4):
                 out["spare_code"][side] = max(out["spare_code"][side], token["weight"] * scale)
         elif relation in (f.SLIP, f.NUMBER_SLIP, f.SHORTENED, f.PART):
             near_marks |= token["marks"]
@@ -197,7 +197,7 @@ def compare(
 ) -> None:
     """Fill `out[pair, field]`, which starts zeroed. `a` and `b` are `Side`s, and the `same` one in a dedupe.
 
-    For the first column whose cells differ, `swaps[pair]` gets hashes of the words that each has alone, and of the rest.
+    For the first column whose cells differ, `swaps[pair]` gets hashes of each one's own words, and of the rest.
     """
     ours, theirs = a.values, b.values
     for pair in range(len(left)):

@@ -79,7 +79,7 @@ def _describe(
 def describe(
     left: Ints, right: Ints, strengths: Floats, cosines: Floats, rows: Ints, starts: Ints, arcs: Floats, out: Floats
 ) -> None:
-    """Fill `out[pair]`: the record with more rows or else the better rival, the other one, and their shared neighbours."""
+    """Fill `out[pair]`: the record with more rows or else the better rival, the other, and what they share."""
     for pair in range(len(left)):
         a, b, found = left[pair], right[pair], out[pair]
         if (rows[a], arcs[starts[a]]["strength"]) < (rows[b], arcs[starts[b]]["strength"]):

@@ -65,7 +65,7 @@ def _relation(a: Ints, x: Any, b: Ints, y: Any, masks: Ints) -> tuple[int, float
     if (
         short[0] == long[0]
         and not either & NUMBER
-        and (abbreviates(short, long) or short[1] == long[1] and len(short) == 2)
+        and (abbreviates(short, long) or (short[1] == long[1] and len(short) == 2))
     ):
         return f.SHORTENED, 0.5
     is_part = len(short) >= SHORTEST_PART and max(shared_ends(short, long)) == len(short)

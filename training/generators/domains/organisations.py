@@ -8,7 +8,8 @@ from training.generators.words import draw_locale, is_latin, nouns, proper_name,
 _TRADES = (
     "Construction|Consulting|Foods|Engineering|Insurance|Properties|Holdings|Pharmacy|Medical Center|Auto Repair|Grill|"
     "Electric|Plumbing|Manufacturing|Technologies|Systems|Services|Associates|Brothers|International|Partners|Cafe|Bank|"
-    "Freight|Media Group|Printing|Roofing|Hotel|Academy|Realty|Energy|Supply Company|Asset Management|Child Care Center|"
+    "Freight|Media Group|Printing|Roofing|Hotel|Academy|Realty|Energy|Supply Company|"
+    "Asset Management|Child Care Center|"
     "Travel|Veterinary Hospital|Law Office|Hardware|Financial Services|Trading|and Sons|Community Church|Restaurant"
 ).split("|")
 _LOCAL_TRADES = {

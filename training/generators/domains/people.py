@@ -10,7 +10,8 @@ _DETAILS = "born:date address town:word region:category postcode phone email id_
 _JUNIOR = {"Sr.": "Jr.", "Sr": "Jr", "Senior": "Junior", "II": "III"}
 _ALIKE = [
     pair.split(":")
-    for pair in "Daniel:Daniela Robert:Roberta Mario:Maria Julian:Julia Eric:Erica Carl:Carla Andre:Andrea Louis:Louise "
+    for pair in "Daniel:Daniela Robert:Roberta Mario:Maria Julian:Julia Eric:Erica Carl:Carla "
+    "Andre:Andrea Louis:Louise "
     "Denis:Denise Martin:Martina Victor:Victoria Simon:Simone Alexander:Alexandra Francesco:Francesca Oliver:Olivia "
     "Patrick:Patricia Antonio:Antonia Christian:Christina Juan:Juana Gabriel:Gabriela Justin:Justine".split()
 ]

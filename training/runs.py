@@ -1,0 +1,50 @@
+"""Fits and judges on several processes: once with every set, and once without each family."""
+
+import multiprocessing
+import os
+import pickle
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from strsim.matcher.score import networks
+from training import curriculum, judging, manifest, statistics
+from training.cases import cases_of
+from training.fitting import fit
+from training.probes import fingerprint
+
+
+def fit_and_judge(data, cache, left_out):
+    """With no family left out, the weights are saved, and every set is judged."""
+    with (cache / "cases").open("rb") as file:
+        weights = fit([case for case in pickle.load(file) if left_out is None or case.family != left_out])
+    np.savez(cache / f"without-{left_out}.npz", **weights)
+    if left_out is None:
+        np.savez_compressed(
+            Path(networks.__file__).with_name("weights.npz"), **weights, fingerprint=fingerprint(weights)
+        )
+    networks.on_trial.set(weights)
+    found = {
+        name: judging.judge_set(data, family, sort, name)
+        for family, sort, name in manifest.SETS
+        if left_out in (None, family)
+    }
+    print(f"fitted without {left_out or 'nothing'}", found, flush=True)
+    return found, judging.judge_statistics() if left_out in (None, statistics.FAMILY) else {}
+
+
+def fit_matcher(data, cache, folds):
+    cases_file = cache / "cases"
+    os.environ |= {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1"}  # each process has one core
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+        if not cases_file.exists():
+            with cases_file.open("wb") as file:
+                pickle.dump([case for found in pool.map(cases_of, curriculum.jobs(data)) for case in found], file)
+        results = dict(zip(folds, pool.map(partial(fit_and_judge, data, cache), folds), strict=True))
+    if None in results:
+        judging.report("Fitted on every set", *results.pop(None))
+    if results:
+        sets = {name: figures for found, _ in results.values() for name, figures in found.items()}
+        judging.report("Each family left out of the fit", sets, results[statistics.FAMILY][1])
