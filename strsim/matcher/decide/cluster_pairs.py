@@ -105,7 +105,7 @@ def _reached(which: Ints, nodes: Ints, chances: Floats) -> Floats:
     codes = pair_codes(which, nodes)
     order = np.argsort(codes)
     starts = np.flatnonzero(run_starts(codes[order]))
-    return np.bincount(which[order][starts], np.maximum.reduceat(chances[order], starts))
+    return np.bincount(which[order][starts], np.maximum.reduceat(chances[order], starts)).astype(np.float64)
 
 
 def _rivals(first: Ints, second: Ints, pull: Floats, size: int) -> list[tuple[Floats, Floats]]:

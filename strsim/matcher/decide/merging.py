@@ -30,8 +30,10 @@ class Limits:
 def merge(links: Links, rows: Ints, rate: Scorer, judge: Judge, threshold: float, file: Floats, limits: Limits) -> Tree:
     """`rows` counts the rows behind each node. The tree's `scores` are each node's mean chance with its cluster."""
     size = len(rows)
-    cluster_of, into, heights = np.arange(size, dtype=np.int32), np.arange(size, dtype=np.int32), np.full(size, -np.inf)
-    totals, edges, tied_to = (rows - 1.0) * links.copies, links.edges, limits.tied_to
+    cluster_of: Ints = np.arange(size, dtype=np.int32)
+    into, heights = np.arange(size, dtype=np.int32), np.full(size, -np.inf)
+    totals: Floats = links.copies * (rows - 1)
+    edges, tied_to = links.edges, limits.tied_to
     for turn, level in enumerate(ROUNDS):
         weights = np.bincount(cluster_of, rows, size)
         tree = link(
@@ -44,7 +46,7 @@ def merge(links: Links, rows: Ints, rate: Scorer, judge: Judge, threshold: float
         merged, joined = np.flatnonzero(tree.heights > -np.inf), tree.labels()
         if len(merged):
             into[merged], heights[merged] = tree.into[merged], tree.heights[merged]
-            totals += _gained(edges, joined, weights)[cluster_of]
+            totals = totals + _gained(edges, joined, weights)[cluster_of]
             cluster_of = joined[cluster_of]
         elif turn and level <= threshold:
             break
@@ -72,7 +74,7 @@ def _merged_labels(labels: Ints | None, cluster_of: Ints) -> Ints | None:
     return merged
 
 
-def _gained(edges: Edges, joined: Ints, weights: Floats) -> Floats:
+def _gained(edges: Edges, joined: Ints, weights: Ints) -> Floats:
     """Each cluster's chance with those that it has just joined, times their rows. With no edge, a person decided."""
     inner = edges.where(np.flatnonzero(joined[edges.left] == joined[edges.right]))
     own, other, chances = (

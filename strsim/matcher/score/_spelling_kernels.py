@@ -91,7 +91,7 @@ def _digests(text: Ints) -> tuple[int, int, int, int, int]:
     whole = digits = letters = bag = count = 0
     for char in text:
         if char != SPACE:
-            whole, bag = whole * 1_000_003 + char, bag + (np.int64(char) * 0x9E3779B1 >> 7) ** 2
+            whole, bag = whole * 1_000_003 + char, bag + (int(np.int64(char)) * 0x9E3779B1 >> 7) ** 2
             if is_digit(char):
                 digits, count = digits * 1_000_003 + char, count + 1
             else:

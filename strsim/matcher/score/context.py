@@ -46,8 +46,8 @@ class Context:
         self.file = np.array(traits, np.float32)
 
     def features(self, pairs: slice | Ints) -> Floats:
-        left, right, cosines = (np.ascontiguousarray(column[pairs]) for column in self._near)
-        strengths, summaries, levels, swaps = (column[pairs] for column in self._rated)
+        left, right, cosines = Edges._make(column[pairs] for column in self._near)
+        strengths, summaries, levels, swaps = Rated._make(column[pairs] for column in self._rated)
         around = np.zeros((len(left), kernels.OUTPUTS), np.float32)
         kernels.describe(left, right, strengths, cosines, self._rows, self._starts, self._arcs, around)
         columns = [

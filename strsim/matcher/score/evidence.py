@@ -72,7 +72,8 @@ def _facts(records: Records) -> Structs:
         uses, rows = (np.bincount(cells, weights, len(texts) + 1)[1:] for weights in (None, records.rows))
         own["records"], own["rows"] = np.minimum(uses, MOST_COUNTED), np.minimum(rows, MOST_COUNTED)
         own["amount"] = amounts = _amounts(texts, field.kind)
-        order = np.argsort(amounts)[: np.count_nonzero(~np.isnan(amounts))] if field.kind in AMOUNT_KINDS else []
+        known = np.flatnonzero(~np.isnan(amounts))
+        order = known[np.argsort(amounts[known])]
         own["rank"][order] = (np.cumsum(uses[order]) - uses[order] / 2) / max(uses[order].sum(), 1)
     return facts
 

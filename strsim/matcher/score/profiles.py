@@ -72,7 +72,7 @@ def _without_each(cells: Ints) -> list[Floats]:
 
     Without a row id, duplicates meet in twos and threes. Without a serial number, whole batches do.
     """
-    mixers = np.random.default_rng(0).integers(1 << 62, size=cells.shape[1]) | 1
+    mixers = np.asarray(np.random.default_rng(0).integers(1 << 62, size=cells.shape[1])) | 1
     whole, every = np.einsum("rf,f->r", cells, mixers, dtype=np.int64), len(cells) // LARGEST_FITTED + 1
     equalled, crowds = np.zeros((2, cells.shape[1]))
     for field in range(cells.shape[1] if cells.shape[1] > 1 else 0):
