@@ -1,8 +1,6 @@
-"""Joining, documents and spelling, with no options, on the labelled sets that docs/accuracy.md describes."""
+"""Documents and spelling, with no options, on the labelled sets that docs/accuracy.md describes."""
 
-from collections import defaultdict
 from pathlib import Path
-from statistics import fmean
 
 import polars as pl
 
@@ -13,15 +11,6 @@ from benchmarks.plagdet import plagdet
 
 def f1(found, truth):
     return 2 * len(found & truth) / (len(found) + len(truth))
-
-
-def link(folder):
-    asked, listed, truth = labelled.link_set(folder)
-
-    def score(listed, truth):
-        return f1(set(strsim.join(asked, listed, id="id", how="inner").table.select("id", "id_right").rows()), truth)
-
-    return {"F1": score(listed, truth), "halved": score(*labelled.without_partners(listed, truth, 0.5))}
 
 
 def documents(folder):
@@ -42,12 +31,8 @@ def documents(folder):
 
 def main():
     data = labelled.data_parser(__doc__).parse_args().data
-    for job in (link, documents):
-        families = defaultdict(list)
-        for folder in sorted((data / job.__name__).iterdir()):
-            families["autofj" if folder.name.startswith("autofj-") else folder.name].append(job(folder))
-        for name, runs in families.items():
-            print(f"{job.__name__:10} {name:20}", *(f"{key} {fmean(run[key] for run in runs):.3f}" for key in runs[0]))
+    for folder in sorted((data / "documents").iterdir()):
+        print(f"documents  {folder.name:20}", *(f"{key} {value:.3f}" for key, value in documents(folder).items()))
     sets, lists = labelled.spelling_sets(data)
     for name, (code, pairs) in sets.items():
         offered = strsim.WordList(dict(zip(*lists[code], strict=True))).suggest_many(pairs["typed"], top=1)

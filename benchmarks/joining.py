@@ -1,6 +1,8 @@
 """`join` beside RapidFuzz's Matcher, and a warm `Lookup` beside `process.extractOne`."""
 
+import tempfile
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from rapidfuzz import fuzz, process
@@ -43,12 +45,23 @@ def race_lookup():
     )
     report_race("Lookup, ratio 0.85, one query", ours / QUERIES, theirs / QUERIES, same)
 
-    lookup = strsim.Lookup(names)
+
+def race_automatic_lookup(rows):
+    names = workload.column("names", rows + QUERIES)
+    queries, names = names[:QUERIES], names[QUERIES:]
+    strsim.Lookup(names[:1000]).match(queries[0])
+    building, lookup = fastest(lambda: strsim.Lookup(names))
     ours, _ = fastest(lambda: [lookup.match(query) for query in queries])
-    theirs, _ = fastest(lambda: [process.extractOne(query, names) for query in queries[:10]])
-    report_race("Lookup, both with no options, one query", ours / QUERIES, theirs / 10, same=True)
+    theirs, _ = fastest(lambda: [process.extractOne(query, names, scorer=fuzz.ratio) for query in queries])
+    report_race(f"Lookup with no options, one query in {rows:,}", ours / QUERIES, theirs / QUERIES, same=True)
+    with tempfile.TemporaryDirectory() as folder:
+        lookup.save(path := Path(folder, "names.strsim"))
+        opening, _ = fastest(lambda: strsim.Lookup.load(path).match(queries[0]))
+        report_race(f"opening its {path.stat().st_size / 1e6:.0f} MB, against a build", opening, building, same=True)
 
 
 if __name__ == "__main__":
     race_join()
     race_lookup()
+    for rows in (10_000, 50_000, LOOKUP_ROWS):
+        race_automatic_lookup(rows)

@@ -20,10 +20,10 @@ from training.generators import with_copies
 from training.generators.queries import generate_task
 
 # For each batch of generated lookups: the fewest and most rows, the number of lookups, and their weight in all.
-GENERATED = ((2, 12, 1500, 5.0), (13, 200, 500, 6.0), (200, 2500, 120, 6.0))
+GENERATED = ((2, 12, 1000, 5.0), (13, 200, 360, 6.0), (200, 2500, 80, 6.0))
 SET_WEIGHTS = {"link": 1.0, "dedupe": 0.35, "distinct": 0.15}
 MOST_QUERIES = 2000
-EXAMPLES, PAIR_STEPS, RIVAL_STEPS = 600_000, 3500, 3000
+EXAMPLES, PAIR_STEPS, RIVAL_STEPS = 500_000, 3000, 2500
 
 
 @dataclass

@@ -44,7 +44,7 @@ def taken_apart(finder: AutoFinder) -> tuple[Any, list[Part]]:
                 parts.append(value)
             return {"part": places[id(value)]}
         if type(value) in _CLASSES.values():
-            own = value._asdict() if isinstance(value, tuple) else vars(value)
+            own = value._asdict() if hasattr(value, "_asdict") else vars(value)
             kept = (name for name in own if not isinstance(getattr(type(value), name, None), cached_property))
             return {"class": type(value).__name__, "of": {name: plain(own[name]) for name in kept}}
         if isinstance(value, list | tuple):

@@ -45,7 +45,7 @@ class AutoTargets:
         self.frequencies: Frequencies = earlier.frequencies if earlier else Frequencies(sides)
         self._spread = max(map(spread_for, sides))
         vectors = self._vectors(sides[0], is_counted=earlier is None)
-        self.comparable = Comparable(records, vectors, earlier.comparable if earlier else None)
+        self.comparable: Comparable = Comparable(records, vectors, earlier.comparable if earlier else None)
         effort = Effort.for_queries(len(queries or ()), MOST_CANDIDATES)
         self._effort = Effort(min(effort.postings, MOST_POSTINGS), effort.neighbours)
         self._index = NeighbourIndex(vectors, self.frequencies, self._effort.postings, workers)

@@ -6,8 +6,9 @@ import pytest
 
 from strsim.matcher.score import networks
 from training.generators import DOMAINS, generate
-from training.judging import clustered, figures, honesty
-from training.probes import fingerprint
+from training.generators.queries import generate_task
+from training.judging import clustered, figures, honesty, join_figures
+from training.probes import fingerprint, join_fingerprint
 
 SEEDS = range(10, 14)
 
@@ -16,6 +17,18 @@ def test_the_weights_are_not_stale():
     weights = networks.shipped()
     message = "the networks' inputs have changed since the fit; run python -m training"
     np.testing.assert_allclose(fingerprint(weights), weights["fingerprint"], atol=2e-4, rtol=1e-3, err_msg=message)
+
+
+def test_the_weights_of_the_join_are_not_stale():
+    weights = networks.shipped()
+    np.testing.assert_allclose(join_fingerprint(weights), weights["join_fingerprint"], atol=2e-4, rtol=1e-3)
+
+
+@pytest.mark.parametrize("as_lookup", [False, True])
+def test_queries_are_answered(as_lookup):
+    found = pl.DataFrame([join_figures(generate_task(seed, 200), as_lookup) for seed in range(20, 45)])
+    assert found["precision"].mean() > 0.9
+    assert found["recall"].mean() > 0.85
 
 
 def test_duplicates_are_found():

@@ -24,7 +24,9 @@ def generate_task(seed, rows):
 
 
 def _from_table(draws, seed, rows):
-    table = generate(seed, rows + 1, duplicates=draws.uniform(0.25, 0.6))
+    table = generate(
+        seed, rows + 1, "close calls" if rows < 90 and draws.chance(0.15) else None, draws.uniform(0.25, 0.6)
+    )
     return table.as_task(np.random.default_rng(seed)).without_partners(_removed(draws), np.random.default_rng(seed))
 
 
