@@ -6,9 +6,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from training import manifest, statistics
 from training.known_words import write_known_words
-from training.runs import fit_matcher
+from training.runs import FOLDS, fit_matcher
 
 PARTS = ("words", "matcher", "left-out", "join", "spelling")
 
@@ -25,9 +24,7 @@ def main():
     options = parser.parse_args()
     if "words" in options.only:
         write_known_words()
-    folds = [None] * ("matcher" in options.only) + [*manifest.FAMILIES, statistics.FAMILY] * (
-        "left-out" in options.only
-    )
+    folds = [()] * ("matcher" in options.only) + FOLDS * ("left-out" in options.only)
     with tempfile.TemporaryDirectory() as scratch:
         if folds:
             fit_matcher(options.data, options.cache or Path(scratch), folds)

@@ -17,6 +17,8 @@ GENERATED = (
     (4000, 50_000, 12, 2.0, None),
     (1500, 15_000, 24, 2.0, "people"),  # the commonest large table
     (15, 80, 400, 1.5, "people"),
+    (3, 14, 1100, 4.5, "close calls"),
+    (15, 90, 500, 4.5, "close calls"),
 )
 SET_WEIGHTS = {"dedupe": 1.2, "link": 0.3, "distinct": 0.45}
 MOST_ROWS = {"dedupe": 60_000, "link": 6000, "distinct": 8000}

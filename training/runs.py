@@ -15,13 +15,16 @@ from training.cases import cases_of
 from training.fitting import fit
 from training.probes import fingerprint
 
+# Families are left out two at a time, which is quicker and no kinder than one at a time.
+FOLDS = [("people",), ("works", "places"), ("products", "titles"), ("organisations", statistics.FAMILY)]
+
 
 def fit_and_judge(data, cache, left_out):
     """With no family left out, the weights are saved, and every set is judged."""
     with (cache / "cases").open("rb") as file:
-        weights = fit([case for case in pickle.load(file) if left_out is None or case.family != left_out])
-    np.savez(cache / f"without-{left_out}.npz", **weights)
-    if left_out is None:
+        weights = fit([case for case in pickle.load(file) if case.family not in left_out])
+    np.savez(cache / f"without-{'-'.join(left_out)}.npz", **weights)
+    if not left_out:
         np.savez_compressed(
             Path(networks.__file__).with_name("weights.npz"), **weights, fingerprint=fingerprint(weights)
         )
@@ -29,10 +32,9 @@ def fit_and_judge(data, cache, left_out):
     found = {
         name: judging.judge_set(data, family, sort, name)
         for family, sort, name in manifest.SETS
-        if left_out in (None, family)
+        if family in left_out or not left_out
     }
-    print(f"fitted without {left_out or 'nothing'}", found, flush=True)
-    return found, judging.judge_statistics() if left_out in (None, statistics.FAMILY) else {}
+    return found, judging.judge_statistics() if statistics.FAMILY in left_out or not left_out else {}
 
 
 def fit_matcher(data, cache, folds):
@@ -43,8 +45,8 @@ def fit_matcher(data, cache, folds):
             with cases_file.open("wb") as file:
                 pickle.dump([case for found in pool.map(cases_of, curriculum.jobs(data)) for case in found], file)
         results = dict(zip(folds, pool.map(partial(fit_and_judge, data, cache), folds), strict=True))
-    if None in results:
-        judging.report("Fitted on every set", *results.pop(None))
+    if () in results:
+        judging.report("Fitted on every set", *results.pop(()))
     if results:
         sets = {name: figures for found, _ in results.values() for name, figures in found.items()}
-        judging.report("Each family left out of the fit", sets, results[statistics.FAMILY][1])
+        judging.report("Each family left out of the fit", sets, results[FOLDS[-1]][1])

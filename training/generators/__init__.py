@@ -3,7 +3,17 @@
 import polars as pl
 
 from training.generators.assembly import assemble, draw_duplicates
-from training.generators.domains import events, lists, organisations, people, places, products, registers, works
+from training.generators.domains import (
+    close_calls,
+    events,
+    lists,
+    organisations,
+    people,
+    places,
+    products,
+    registers,
+    works,
+)
 from training.generators.draws import Draws
 from training.generators.real import copy_reference
 from training.tables import Table
@@ -21,8 +31,9 @@ DOMAINS = {
     "answers": lists.answers,
     "references": lists.references,
     "registers": registers.registers,
+    "close calls": close_calls.close_calls,
 }
-_SHARES = (22, 15, 5, 13, 8, 9, 10, 6, 16, 8)
+_SHARES = (22, 15, 5, 13, 8, 9, 10, 6, 16, 8, 0)
 
 
 def generate(seed: int, rows: int, domain: str | None = None, duplicates: float | None = None) -> Table:

@@ -5,7 +5,7 @@ from training.generators.contacts import Contacts, slug
 from training.generators.recipes import Recipe, columns, optional
 from training.generators.words import draw_locale, is_latin, nouns, proper_name, words
 
-_TRADES = (
+TRADES = (
     "Construction|Consulting|Foods|Engineering|Insurance|Properties|Holdings|Pharmacy|Medical Center|Auto Repair|Grill|"
     "Electric|Plumbing|Manufacturing|Technologies|Systems|Services|Associates|Brothers|International|Partners|Cafe|Bank|"
     "Freight|Media Group|Printing|Roofing|Hotel|Academy|Realty|Energy|Supply Company|"
@@ -60,7 +60,7 @@ def organisations(draws, rows):
         shown |= columns(draws.one("address|address|address|phone|town:word")) | optional(draws, details + " tax:code")
     elif form == "directory":
         shown |= columns("address phone postcode") | optional(draws, details + " fax:phone places:fixed", 4)
-    trades = _TRADES if locale.startswith("en") else _LOCAL_TRADES.get(locale[:2], nouns(locale)[:40])
+    trades = TRADES if locale.startswith("en") else _LOCAL_TRADES.get(locale[:2], nouns(locale)[:40])
     if draws.chance(0.25):
         trades = draws.sample(trades, 4)
     legal, formal = _LEGAL.get(locale[:2], "{}").split("|"), draws.pick((0, 0.3, 0.6, 0.95))

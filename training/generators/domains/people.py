@@ -8,7 +8,7 @@ from training.generators.words import nicknames, words
 
 _DETAILS = "born:date address town:word region:category postcode phone email id_number:code sex:category job:text"
 _JUNIOR = {"Sr.": "Jr.", "Sr": "Jr", "Senior": "Junior", "II": "III"}
-_ALIKE = [
+ALIKE = [
     pair.split(":")
     for pair in "Daniel:Daniela Robert:Roberta Mario:Maria Julian:Julia Eric:Erica Carl:Carla "
     "Andre:Andrea Louis:Louise "
@@ -77,7 +77,7 @@ def people(draws, rows):
     def new():
         home, surname = contacts.home(), contacts.surname()
         if contacts.locale.startswith("en") and draws.chance(alike_names):
-            return written(person(home, surname, draws.pick(_ALIKE)[0], False))
+            return written(person(home, surname, draws.pick(ALIKE)[0], False))
         if "given" not in shown and contacts.locale.startswith("en") and draws.chance(fathers):
             return written(person(home, surname, female=False) | {"suffix": draws.pick(list(_JUNIOR))})
         return written(person(home, surname))
@@ -86,7 +86,7 @@ def people(draws, rows):
         kind, home = draws.random(), {key: p[key] for key in HOME}
         if kind < 0.14 and form not in ("names", "census"):  # a namesake
             return written(person(contacts.home(), p["surname"], p["given"], p["sex"] == sexes[1]))
-        kind = 1 if any(p["given"] == a for a, _ in _ALIKE) else kind
+        kind = 1 if any(p["given"] == a for a, _ in ALIKE) else kind
         if p["suffix"] in _JUNIOR:
             son = person(home, p["surname"], p["given"], False)
             return written(son | {"middle": p["middle"], "suffix": _JUNIOR[p["suffix"]]})
@@ -96,7 +96,7 @@ def people(draws, rows):
             return written(person(home, contacts.surname(), p["given"]))
         if kind < 0.3 and form != "census":  # a lodger
             return written(person(home, contacts.surname()))
-        alike = [b for a, b in _ALIKE if a == p["given"]]
+        alike = [b for a, b in ALIKE if a == p["given"]]
         other = person(home, p["surname"], alike[0], True) if alike else person(home, p["surname"])
         a, b = p["given"].lower(), other["given"].lower()
         same = a == b or a in nicknames().get(b, ()) or b in nicknames().get(a, ())

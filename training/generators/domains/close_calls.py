@@ -1,0 +1,138 @@
+"""Small tables that are full of close calls, which the other domains give too seldom for the fit to learn them."""
+
+from functools import cache
+
+import numpy as np
+import polars as pl
+
+from strsim.matcher.prepare._token_kernels import KNOWN_WORD
+from strsim.matcher.prepare.encoding import encode
+from training.generators import edits
+from training.generators.contacts import Contacts
+from training.generators.domains.organisations import TRADES
+from training.generators.domains.people import ALIKE
+from training.generators.recipes import Recipe, columns, optional
+from training.generators.words import nicknames, nouns, proper_name, words
+
+
+def close_calls(draws, rows):
+    recipe = draws.choices((_households, _contacts, _phrases), (35, 42, 23))[0](draws, rows)
+    recipe.sibling_rate, recipe.duplicates = draws.uniform(0.25, 0.6), draws.pick((0, 0.15, 0.25, 0.35, 0.45))
+    recipe.level, recipe.law = "light", draws.one("pairs|geometric")
+    return recipe
+
+
+def _other_given(draws, contacts, given):
+    if alike := [b for a, b in ALIKE if a == given]:
+        return alike[0]
+    for _ in range(20):
+        other = contacts.given(draws.one("male|female"))
+        if other[:2] != given[:2] and other.lower() not in nicknames().get(given.lower(), ()):
+            break
+    return other
+
+
+def _given(draws, contacts):
+    is_alike = contacts.locale.startswith("en") and draws.chance(0.25)
+    return draws.pick(ALIKE)[0] if is_alike else contacts.given(draws.one("male|female"))
+
+
+def _households(draws, rows):
+    contacts = Contacts(draws, rows)
+    shown = columns(draws.one("given surname:word|given surname:word|name:person")) | columns("born:date")
+    shown |= optional(draws, "address address postcode town:word phone account:code", 1)
+    swapped = draws.pick((0, 0, 0.4))
+
+    def named(person, given):
+        parts = (given, person["surname"]) if contacts.gap else (person["surname"], given)
+        return person | {"given": given, "name": contacts.gap.join(parts), "account": draws.digits(8)}
+
+    def new():
+        home = contacts.home() | {"surname": contacts.surname(), "born": draws.date(1940, 2020)}
+        return named(home, _given(draws, contacts))
+
+    def sibling(person):
+        born = person["born"] if draws.chance(0.6) else draws.date(1940, 2020)
+        return named(person | {"born": born}, _other_given(draws, contacts, person["given"]))
+
+    def rewrite(person):
+        if draws.chance(swapped):
+            return person | {"given": person["surname"], "surname": person["given"]}
+        return person | {"given": edits.slip(draws, person["given"])} if draws.chance(0.4) else person
+
+    return Recipe(shown, new, sibling, rewrite, tuple(shown), missing=0)
+
+
+def _contacts(draws, rows):
+    """People and firms from several countries, in one column."""
+    locales = ["en_US", *draws.sample(("en_US", "en_GB", "zh_CN", "zh_CN", "ja_JP", "de_DE", "es_ES"), 2)]
+    sources = [Contacts(draws, 500, locale) for locale in locales]
+    shown = columns("name:firm address") | optional(draws, "postcode postcode town:word phone email")
+    firms, reachable = draws.uniform(0.2, 0.8), draws.uniform(0.3, 1)
+
+    def written(entry):
+        contacts, first, last = entry["source"], entry["first"], entry["last"]
+        parts = (first, last) if contacts.gap else (last, first)
+        parts = (entry["place"], *parts) if entry["is_firm"] and not contacts.gap else parts
+        email = f"{first}@{entry['host']}".lower().replace(" ", "") if entry["host"] and first.isascii() else ""
+        return entry | {"name": contacts.gap.join(parts), "email": email}
+
+    def housed(contacts):
+        home, is_reachable = contacts.home(), draws.chance(reachable)
+        host = f"{draws.pick(nouns())}.com" if is_reachable and draws.chance(0.8) else ""
+        return home | {"phone": home["phone"] * is_reachable, "host": host}
+
+    def first_of(contacts, is_firm):
+        return proper_name(draws, contacts.locale) if is_firm else _given(draws, contacts)
+
+    def new():
+        contacts, is_firm = draws.pick(sources), draws.chance(firms)
+        trades = TRADES if contacts.gap else nouns(contacts.locale)
+        names = {"first": first_of(contacts, is_firm), "last": draws.pick(trades) if is_firm else contacts.surname()}
+        home = housed(contacts)
+        return written(home | names | {"source": contacts, "is_firm": is_firm, "place": home["town"][:2]})
+
+    def sibling(entry):
+        contacts, kind = entry["source"], draws.random()
+        other = first_of(contacts, True) if entry["is_firm"] else _other_given(draws, contacts, entry["first"])
+        if not contacts.gap and len(entry["first"]) > 1 and draws.chance(0.6):
+            other = entry["first"][:-1] + other[-1]
+        if kind < 0.4:
+            return written(entry | {"first": other})
+        return written(entry | housed(contacts) | ({"first": other} if kind < 0.8 else {}))
+
+    return Recipe(shown, new, sibling, essential=("name", "address"), missing=draws.pick((0, 0.1)))
+
+
+@cache
+def _real_word_slips():
+    """For long words, the other words that they become when an inner letter is dropped."""
+    found = sorted({word for phrase in (*words("job"), *nouns()) for word in phrase.lower().split() if word.isalpha()})
+    slips = [(word, word[:at] + word[at + 1 :]) for word in found if len(word) > 5 for at in range(2, len(word) - 1)]
+    tokens = encode([pl.Series([slip for _, slip in slips])], np.zeros((0, 1), np.int32), 1).values.tokens
+    return [pair for pair, marks in zip(slips, tokens["marks"], strict=True) if marks & KNOWN_WORD]
+
+
+def _phrases(draws, rows):
+    """Beside a word that is the same, a dropped letter is a slip even if it leaves a real word."""
+
+    def new():
+        word, slip = draws.pick(_real_word_slips())
+        other, form = draws.pick(nouns()), draws.one("{} {}|{} {}|{1} {0}")
+        if draws.chance(0.3):
+            return {"value": (job := draws.pick(words("job"))), "slipped": job, "form": form, "word": word}
+        return {
+            "value": form.format(other, word).title(),
+            "slipped": form.format(other, slip),
+            "form": form,
+            "word": word,
+        }
+
+    def sibling(thing):
+        value = thing["form"].format(draws.pick(nouns()), thing["word"]).title()
+        return thing | {"value": value, "slipped": value}
+
+    def rewrite(thing):
+        return thing | {"value": thing["slipped"]} if draws.chance(0.6) else thing
+
+    return Recipe({"value": "text"}, new, sibling, rewrite)
