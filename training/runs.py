@@ -15,6 +15,9 @@ from training import cases, curriculum, fitting, joining, judging, manifest, pro
 FOLDS = [("people",), ("works", "places"), ("products", "titles"), ("organisations", statistics.FAMILY)]
 SHIPPED = Path(networks.__file__).parent
 
+# Families are left out two at a time, which is quicker and no kinder than one at a time.
+FOLDS = [("people",), ("works", "places"), ("products", "titles"), ("organisations", statistics.FAMILY)]
+
 
 def _cases_without(path, families):
     with path.open("rb") as file:
