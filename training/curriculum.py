@@ -17,7 +17,7 @@ GENERATED = (
     (4000, 50_000, 12, 2.0, None),
     (1500, 15_000, 24, 2.0, "people"),  # the commonest large table
     (15, 80, 400, 1.5, "people"),
-    (3, 14, 1100, 4.5, "close calls"),
+    (2, 14, 1500, 6.0, "close calls"),
     (15, 90, 500, 4.5, "close calls"),
 )
 SET_WEIGHTS = {"dedupe": 1.2, "link": 0.3, "distinct": 0.45}

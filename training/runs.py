@@ -15,8 +15,8 @@ from training.cases import cases_of
 from training.fitting import fit
 from training.probes import fingerprint
 
-# Families are left out two at a time, which is quicker and no kinder than one at a time.
-FOLDS = [("people",), ("works", "places"), ("products", "titles"), ("organisations", statistics.FAMILY)]
+# Several families are left out at once, which is quicker and no kinder than one at a time.
+FOLDS = [("people", "products", "places"), ("works", "organisations", "titles", statistics.FAMILY)]
 
 
 def fit_and_judge(data, cache, left_out):

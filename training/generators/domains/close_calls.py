@@ -16,7 +16,7 @@ from training.generators.words import nicknames, nouns, proper_name, words
 
 
 def close_calls(draws, rows):
-    recipe = draws.choices((_households, _contacts, _phrases), (35, 42, 23))[0](draws, rows)
+    recipe = draws.choices((_households, _contacts, _phrases, _short_names), (26, 44, 15, 15))[0](draws, rows)
     recipe.sibling_rate, recipe.duplicates = draws.uniform(0.25, 0.6), draws.pick((0, 0.15, 0.25, 0.35, 0.45))
     recipe.level, recipe.law = "light", draws.one("pairs|geometric")
     return recipe
@@ -67,7 +67,7 @@ def _contacts(draws, rows):
     """People and firms from several countries, in one column."""
     locales = ["en_US", *draws.sample(("en_US", "en_GB", "zh_CN", "zh_CN", "ja_JP", "de_DE", "es_ES"), 2)]
     sources = [Contacts(draws, 500, locale) for locale in locales]
-    shown = columns("name:firm address") | optional(draws, "postcode postcode town:word phone email")
+    shown = columns("name:firm address") | optional(draws, "postcode postcode town:word town:word phone email")
     firms, reachable = draws.uniform(0.2, 0.8), draws.uniform(0.3, 1)
 
     def written(entry):
@@ -97,9 +97,12 @@ def _contacts(draws, rows):
         other = first_of(contacts, True) if entry["is_firm"] else _other_given(draws, contacts, entry["first"])
         if not contacts.gap and len(entry["first"]) > 1 and draws.chance(0.6):
             other = entry["first"][:-1] + other[-1]
-        if kind < 0.4:
+        if kind < 0.3:  # another tenant of the building
+            tenant = new() | {key: entry[key] for key in ("address", "postcode", "town")}
+            return tenant | ({"phone": entry["phone"]} if draws.chance(0.3) else {})
+        if kind < 0.55:
             return written(entry | {"first": other})
-        return written(entry | housed(contacts) | ({"first": other} if kind < 0.8 else {}))
+        return written(entry | housed(contacts) | ({"first": other} if kind < 0.85 else {}))
 
     return Recipe(shown, new, sibling, essential=("name", "address"), missing=draws.pick((0, 0.1)))
 
@@ -136,3 +139,23 @@ def _phrases(draws, rows):
         return thing | {"value": thing["slipped"]} if draws.chance(0.6) else thing
 
     return Recipe({"value": "text"}, new, sibling, rewrite)
+
+
+def _short_names(draws, rows):
+    """Firms named in two or three plain words, which people write with and without a last s."""
+
+    def new():
+        first = draws.pick((draws.pick(nouns()), draws.pick(words("surname")), proper_name(draws, "en_US")))
+        return {"first": first, "name": f"{first} {draws.pick((draws.pick(nouns()), draws.pick(TRADES)))}".title()}
+
+    def sibling(firm):
+        other = new()
+        return draws.pick(
+            (other | {"name": other["name"].replace(other["first"].title(), firm["first"].title(), 1)}, other)
+        )
+
+    def rewrite(firm):
+        name = firm["name"]
+        return firm | {"name": name[:-1] if name.endswith("s") else name + "s"} if draws.chance(0.5) else firm
+
+    return Recipe({"name": "firm"}, new, sibling, rewrite)
