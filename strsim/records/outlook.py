@@ -11,7 +11,7 @@ from strsim.matcher.edges import Edges
 from strsim.records.settings import LOOSE, STRICT
 from strsim.wording import counted, quoted
 
-DOUBTFUL_SHARE = 0.2  # of the merges, expected to be wrong
+DOUBTFUL_SHARE = 0.2  # of the merges of rows that differ, expected to be wrong
 HARDLY_ANY = 0.005  # of the rows
 MOST_EXAMINED = 2000  # doubtful merges, in the search for a column that parts them
 
@@ -32,7 +32,9 @@ def outlook(comparer: AutoComparer, cluster_of_row: Ints, canonical: Ints, score
     else:
         estimate = counted(round(wrong), "merge")
         found.notes.append(f"about {estimate} of {len(merged):,} may be wrong; the lowest scores are the likeliest")
-    if wrong >= max(DOUBTFUL_SHARE * len(merged), 0.5):
+    # Identical rows are nearly always right, and would hide how doubtful the other merges are.
+    unlike = merged[comparer.key_of_row[merged] != comparer.key_of_row[canonical[merged]]]
+    if (1 - scores[unlike]).sum() >= max(DOUBTFUL_SHARE * len(unlike), 0.5):
         is_rare = len(merged) - len(unsure) <= HARDLY_ANY * len(canonical) and len(merged) < 2 * len(unsure)
         verdict = "the file seems to have few or no duplicates, and the merges are" if is_rare else "the result is"
         keys = comparer.key_of_row[unsure], comparer.key_of_row[canonical[unsure]]
@@ -48,7 +50,7 @@ def outlook(comparer: AutoComparer, cluster_of_row: Ints, canonical: Ints, score
             f"{counted(pairs, 'pair of rows differs', 'pairs of rows differ')} only in {column}, and stayed apart; "
             f"if that is just a row id, give --id {column}"
         )
-    if comparer.threshold > LOOSE and (near := _near_misses(apart, cluster_of_key)) > len(merged) * DOUBTFUL_SHARE:
+    if comparer.threshold > LOOSE and (near := _near_misses(apart, cluster_of_key)) > len(unlike) * DOUBTFUL_SHARE:
         found.notes.append(
             f"{counted(near, 'near miss', 'near misses')} stayed apart; --report shows them, and --loose merges more"
         )

@@ -287,6 +287,9 @@ def test_the_summary_says_how_far_to_believe_it():
     assert "the file seems to have no duplicates" in strsim.dedupe(["Oak Farm", "Elm Mill"]).notes
     sure = strsim.dedupe(["Oak Farm", "OAK FARM", "Elm Mill"])
     assert ("probably no merge is wrong" in sure.notes, sure.warnings) == (True, [])
+    decided = pl.DataFrame({"left_id": ["a"], "right_id": ["b"], "decision": ["yes"]})
+    told = strsim.dedupe({"id": ["a", "b"], "name": ["Elm Mill", "The Old Sawmill"]}, id="id", decisions=decided)
+    assert (told.table["score"].to_list(), told.warnings) == ([1, 1], [])
     rash = strsim.dedupe([f"Harlow {way} Clinic" for way in ("East", "West", "North", "South")], threshold=0)
     assert any(re.match("about [23] merges of 3 may be wrong", note) for note in rash.notes)
     assert "doubtful" in rash.warnings[0]

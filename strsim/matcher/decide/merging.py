@@ -34,6 +34,8 @@ def merge(links: Links, rows: Ints, rate: Scorer, judge: Judge, threshold: float
     into, heights = np.arange(size, dtype=np.int32), np.full(size, -np.inf)
     totals: Floats = links.copies * (rows - 1)
     edges, tied_to = links.edges, limits.tied_to
+    if tied_to is not None:  # what a person decided is certain
+        edges = edges._replace(scores=np.where(tied_to[edges.left] == tied_to[edges.right], 1, edges.scores))
     for turn, level in enumerate(ROUNDS):
         weights = np.bincount(cluster_of, rows, size)
         tree = link(
