@@ -15,8 +15,8 @@ from training import cases, curriculum, fitting, joining, judging, manifest, pro
 FOLDS = [("people",), ("works", "places"), ("products", "titles"), ("organisations", statistics.FAMILY)]
 SHIPPED = Path(networks.__file__).parent
 
-# Families are left out two at a time, which is quicker and no kinder than one at a time.
-FOLDS = [("people",), ("works", "places"), ("products", "titles"), ("organisations", statistics.FAMILY)]
+# Several families are left out at once, which is quicker and no kinder than one at a time.
+FOLDS = [("people", "products", "places"), ("works", "organisations", "titles", statistics.FAMILY)]
 
 
 def _cases_without(path, families):
