@@ -11,8 +11,8 @@ import numpy as np
 from strsim.matcher.score import networks
 from training import cases, curriculum, fitting, joining, judging, manifest, probes, statistics
 
-# Families are left out two at a time, which is quicker and no kinder than one at a time.
-FOLDS = [("people",), ("works", "places"), ("products", "titles"), ("organisations", statistics.FAMILY)]
+# Several families are left out at once, which is quicker and no kinder than one at a time.
+FOLDS = [("people", "products", "places"), ("works", "organisations", "titles", statistics.FAMILY)]
 SHIPPED = Path(networks.__file__).parent
 
 # Several families are left out at once, which is quicker and no kinder than one at a time.
