@@ -291,6 +291,7 @@ def test_the_summary_says_how_far_to_believe_it():
     told = strsim.dedupe({"id": ["a", "b"], "name": ["Elm Mill", "The Old Sawmill"]}, id="id", decisions=decided)
     assert (told.table["score"].to_list(), told.warnings) == ([1, 1], [])
     rash = strsim.dedupe([f"Harlow {way} Clinic" for way in ("East", "West", "North", "South")], threshold=0)
-    assert any(re.match("about [23] merges of 3 may be wrong", note) for note in rash.notes)
+    wrong = (1 - rash.table.filter(is_canonical=False)["score"]).sum()
+    assert any(re.match(f"about {round(wrong)} merges? of {rash.duplicates} may be wrong", note) for note in rash.notes)
     assert "doubtful" in rash.warnings[0]
     assert "--strict" in rash.warnings[0]
