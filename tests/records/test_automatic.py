@@ -290,7 +290,7 @@ def test_the_summary_says_how_far_to_believe_it():
     decided = pl.DataFrame({"left_id": ["a"], "right_id": ["b"], "decision": ["yes"]})
     told = strsim.dedupe({"id": ["a", "b"], "name": ["Elm Mill", "The Old Sawmill"]}, id="id", decisions=decided)
     assert (told.table["score"].to_list(), told.warnings) == ([1, 1], [])
-    rash = strsim.dedupe([f"Harlow {way} Clinic" for way in ("East", "West", "North", "South")], threshold=0)
+    rash = strsim.dedupe(["Prednisone", "Prednisolone", "Ibuprofen", "Hydroxyzine", "Hydralazine"], threshold=0.02)
     wrong = (1 - rash.table.filter(is_canonical=False)["score"]).sum()
     assert any(re.match(f"about {round(wrong)} merges? of {rash.duplicates} may be wrong", note) for note in rash.notes)
     assert "doubtful" in rash.warnings[0]
