@@ -15,9 +15,6 @@ from training import cases, curriculum, fitting, joining, judging, manifest, pro
 FOLDS = [("people", "products", "places"), ("works", "organisations", "titles", statistics.FAMILY)]
 SHIPPED = Path(networks.__file__).parent
 
-# Several families are left out at once, which is quicker and no kinder than one at a time.
-FOLDS = [("people", "products", "places"), ("works", "organisations", "titles", statistics.FAMILY)]
-
 
 def _cases_without(path, families):
     with path.open("rb") as file:
