@@ -19,6 +19,8 @@ GENERATED = (
     (15, 80, 400, 1.5, "people"),
     (2, 14, 1500, 6.0, "close calls"),
     (15, 90, 500, 4.5, "close calls"),
+    (8, 300, 240, 1.5, "descriptions"),
+    (300, 9000, 60, 3.0, "descriptions"),
 )
 SET_WEIGHTS = {"dedupe": 1.2, "link": 0.3, "distinct": 0.45}
 MOST_ROWS = {"dedupe": 60_000, "link": 6000, "distinct": 8000}

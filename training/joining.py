@@ -22,6 +22,8 @@ from training.generators.queries import generate_task
 # For each batch of generated lookups: the fewest and most rows, the number of lookups, and their weight in all.
 GENERATED = ((2, 12, 1000, 5.0), (13, 200, 360, 6.0), (200, 2500, 80, 6.0))
 SET_WEIGHTS = {"link": 1.0, "dedupe": 0.35, "distinct": 0.15}
+# Each real set is fitted several times: the share of partners removed, the weight, and whether as a `join`.
+REAL_VARIANTS = ((0, 0.3, True), (0.5, 0.25, True), (0.85, 0.05, True), (0, 0.25, False), (0.5, 0.15, False))
 MOST_QUERIES = 2000
 EXAMPLES, PAIR_STEPS, RIVAL_STEPS = 500_000, 3000, 2500
 
@@ -61,7 +63,7 @@ def generated_tasks(size, numbers):
     for number in numbers:
         seed = 1_000_000 * (size + 11) + number
         rows = round(fewest * (most / fewest) ** np.random.default_rng(seed).random())
-        yield generate_task(seed, rows), weight / count, number % 5 < 3
+        yield generate_task(seed, rows), weight / count, number % 2 == 0
 
 
 def real_tasks(folder, family, sort, name):
@@ -74,7 +76,7 @@ def real_tasks(folder, family, sort, name):
             return
         whole = (with_copies(table.records, 1, name, family) if sort == "distinct" else table).as_task(rng)
     whole, weight = whole.asking(MOST_QUERIES, rng), weight * (0.5 if family == "titles" else 1)
-    for removed, share, is_together in ((0, 0.3, True), (0.5, 0.25, True), (0.85, 0.05, True), (0.1, 0.25, False)):
+    for removed, share, is_together in REAL_VARIANTS:
         yield whole.without_partners(removed, rng), weight * share, is_together
     for queries in (3, 10, 30, 100):
         yield (
@@ -112,13 +114,13 @@ def fit(cases, of_dedupe):
     for case, quota in zip(cases, quotas, strict=True):
         rated = PairRater(case.comparable, case.profile, weights).asking(case.queries).rate(*case.near[:2], 1)
         targets, queries = len(case.comparable.side.cells), len(case.queries.side.cells)
-        views = [OwnRivals(case.near, rated, targets)]
         if case.is_together:
-            views.append(AllRivals(case.near, rated, targets, queries, case.profile.shares, False))
-        places, stands_for = fitting.drawn(fitting.hardness_of(case.labels, chance(rated.strengths)), quota, rng)
-        for view in views:
-            examples[view.network].append((view.features(places), case.labels[places], stands_for * case.weight))
-            traits[view.network] = len(view.traits)
+            view = AllRivals(case.near, rated, targets, queries, case.profile.shares, False)
+        else:
+            view = OwnRivals(case.near, rated, targets)
+        places, stands_for = fitting.drawn(fitting.hardness_of(case.labels, chance(rated.strengths)), 2 * quota, rng)
+        examples[view.network].append((view.features(places), case.labels[places], stands_for * case.weight))
+        traits[view.network] = len(view.traits)
     for network, found in examples.items():
         weights |= fitting.fit_plain(network, found, traits[network], RIVAL_STEPS)
     return {JOIN + name: matrix for name, matrix in weights.items()}

@@ -5,6 +5,7 @@ import polars as pl
 from training.generators.assembly import assemble, draw_duplicates
 from training.generators.domains import (
     close_calls,
+    descriptions,
     events,
     lists,
     organisations,
@@ -32,8 +33,9 @@ DOMAINS = {
     "references": lists.references,
     "registers": registers.registers,
     "close calls": close_calls.close_calls,
+    "descriptions": descriptions.descriptions,
 }
-_SHARES = (22, 15, 5, 13, 8, 9, 10, 6, 16, 8, 0)
+_SHARES = (22, 15, 5, 13, 8, 9, 10, 6, 16, 8, 0, 0)
 
 
 def generate(seed: int, rows: int, domain: str | None = None, duplicates: float | None = None) -> Table:

@@ -12,6 +12,7 @@ _COSMETIC = (*_FORM, e.separators, e.site, e.zeros)
 KINDS = {
     "text": (_FORM | _SLIPS | {e.usual: 2}, {e.truncate: 1, e.drop_word: 1.5, e.abbreviate: 1, e.reorder: 0.5}),
     "word": (_FORM | _SLIPS, {}),
+    "phrase": (_FORM | _SLIPS | {e.usual: 2, e.plural: 1, e.abbreviate: 1}, {}),
     "given": (_FORM | _SLIPS, {e.nickname: 4, e.initial: 1.5}),
     "person": (
         _FORM | _SLIPS | {e.nickname: 4, e.reorder: 2, e.middle_name: 3, e.full_initial: 0.7, e.honorific: 0.3},
@@ -44,7 +45,7 @@ KINDS = {
     "amount": ({}, {}),
     "fixed": ({}, {}),
 }
-_TEXTUAL = ("text", "word", "given", "person", "firm", "address", "title")
+_TEXTUAL = ("text", "word", "phrase", "given", "person", "firm", "address", "title")
 # For each level: its share of tables, the share of copies that are edited, the chance of an edit in each
 # further column, and the chance of a second edit in a cell.
 LEVELS = {

@@ -19,14 +19,13 @@ _QUALIFIERS = "North South East West New Upper Lower Central Western Northern Sa
 
 def generate_task(seed, rows):
     draws = Draws(f"{seed} lookup")
-    make = draws.choices((_from_table, _statement, _slips, _qualified), (56, 18, 16, 10))[0]
+    make = draws.choices((_from_table, _statement, _slips, _qualified), (54, 22, 14, 10))[0]
     return make(draws, seed, rows)
 
 
 def _from_table(draws, seed, rows):
-    table = generate(
-        seed, rows + 1, "close calls" if rows < 90 and draws.chance(0.15) else None, draws.uniform(0.25, 0.6)
-    )
+    domain = "close calls" if rows < 90 and draws.chance(0.15) else "descriptions" if draws.chance(0.08) else None
+    table = generate(seed, rows + 1, domain, draws.uniform(0.25, 0.6))
     return table.as_task(np.random.default_rng(seed)).without_partners(_removed(draws), np.random.default_rng(seed))
 
 
@@ -54,6 +53,8 @@ def _statement(draws, seed, rows):
         return draws.pick((*forms, f"{head} {draws.pick(common).title()}", f"{draws.pick(towns)} {draws.pick(TRADES)}"))
 
     def line(name):
+        if name.endswith(tuple(TRADES)) and name.split()[0] not in towns and draws.chance(0.1):
+            name = name.split()[0]
         name = name.replace(" ", "") if draws.chance(0.12) else name
         glued = draws.one(_TAILS).replace(" ", "") if draws.chance(0.08) else ".com" if draws.chance(0.08) else ""
         tails = (
@@ -64,10 +65,12 @@ def _statement(draws, seed, rows):
             draws.pick(common),
         )
         text = " ".join([name + glued, *draws.some(tails[:3], noise), *draws.some(tails[3:], noise / 4)])
-        text = (draws.zipf(_PROCESSORS) if draws.chance(prefixed) else "") + text
+        if draws.chance(prefixed):
+            own = f"{draws.zipf(towns)} ", f"{draws.letters(2)} ", f"{' '.join(draws.letters(2))} ", draws.letters(3)
+            text = (draws.zipf(_PROCESSORS) if draws.chance(0.6) else draws.pick(own)) + text
         return cased(text[: max(width, text.index(name) + len(name) - 2)])
 
-    noise, prefixed, width = draws.uniform(0.3, 0.75), draws.pick((0, 0.1, 0.3)), draws.pick((18, 22, 25, 40, 60))
+    noise, prefixed, width = draws.uniform(0.3, 0.75), draws.pick((0.05, 0.15, 0.35)), draws.pick((18, 22, 25, 40, 60))
     cased = draws.pick((str.upper, str.lower))
     listed = list(dict.fromkeys(vendor() for _ in range(max(int(draws.spread(min(rows, 8) / 2, rows)), 1))))
     partnered, asked = draws.uniform(0.15, 0.8), {}
@@ -79,7 +82,7 @@ def _statement(draws, seed, rows):
         other = vendor()
         if draws.chance(0.25):  # another shop, which shares a word or a start with a listed one
             near = draws.pick(listed)
-            shared = draws.pick(near.split()) if " " in near else near[:-2] + invented(draws, 1).lower()
+            shared = near.split()[-draws.chance(0.8)] if " " in near else near[:-2] + invented(draws, 1).lower()
             other = draws.pick((f"{shared} {draws.pick(common)}", f"{draws.pick(common)} {shared}"))
         text = line(other)
         if not any(name.lower() in text.lower() for name in listed if name[:2].lower() in text.lower()):

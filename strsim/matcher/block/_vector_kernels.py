@@ -175,9 +175,8 @@ def neighbours(
                     edges[slot + np.uint64(1)],
                     feature >> 8 & 1,
                 )
-                weights[here] = (
-                    np.float32(scales[value] * (feature & 255) * (2.5 if feature >> 8 & 3 == 3 else 1.0)) ** 2
-                )
+                # The target's scale is not known yet. Squaring ours instead would let a short number outweigh a title.
+                weights[here] = scales[value] * np.float32((feature & 255) * (2.5 if feature >> 8 & 3 == 3 else 1)) ** 2
                 found_lists += lists[here, 1] - lists[here, 0] > alone
         for value in cells[queries[min(query + 1, len(queries) - 1)]]:
             for at in range(offsets[value], offsets[value + 1]) if value >= 0 else range(np.int64(0)):
@@ -204,11 +203,13 @@ def neighbours(
                 middle = start + np.searchsorted(rows[start:stop], places[query])
                 start, stop = max(middle - window, start), min(middle + window + 1, stop)
                 spare -= stop - start
+            previous = np.uint32(0xFFFFFFFF)
             for posting in range(start, stop):
                 row = np.uint32(rows[np.uint64(posting)])
                 touched[count] = row
                 count += totals[row] == 0
-                totals[row] += weight
+                totals[row] += weight * (row != previous)  # a record that repeats a feature is listed again
+                previous = row
                 prefetch(inverse_norms, row)
         kept, found = 0, out[query]
         for row in touched[:count]:

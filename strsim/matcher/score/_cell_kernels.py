@@ -90,9 +90,10 @@ def _describe_spare(tokens: Structs, links: Ints, side: int, scale: float, out: 
 @lean
 def _describe_matched(xs: Structs, links: Ints, scale: float, out: Any) -> None:
     last = last_number = -1
-    weight = 0.0
+    weight = count = words = 0.0
     for at in range(len(xs)):
         if links[RELATION, at] == f.EQUAL:
+            count, words = count + 1, words + (xs[at]["marks"] & KNOWN_WORD > 0)
             partner, rarity = links[PARTNER, at], xs[at]["weight"] * scale
             weight += rarity
             out["rarest_equal"] = max(out["rarest_equal"], rarity)
@@ -102,7 +103,7 @@ def _describe_matched(xs: Structs, links: Ints, scale: float, out: Any) -> None:
                 out["rarest_equal_number"] = max(out["rarest_equal_number"], rarity)
                 out["numbers_moved"] = max(out["numbers_moved"], partner < last_number)
                 last_number = partner
-    out["equal_weight"] = _log(int(4 * weight))
+    out["equal_weight"], out["equal_words"] = _log(int(4 * weight)), words / max(count, 1)
 
 
 @lean

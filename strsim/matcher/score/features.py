@@ -40,6 +40,10 @@ _AMOUNTS = dict.fromkeys(("amounts", "near_in_ratio", "near_in_size", "near_in_r
 # Only a join sets these, to 1 or -1. There the query is on the left, and may hold noise that the listed value lacks.
 _DIRECTED = dict.fromkeys(("left_has_more", "left_is_longer"), 1)
 
-_SIZES = _WHOLE_CELLS | _SPELLING | _MATCHED_TOKENS | _SPARE_TOKENS | _CONFLICTS | _WORST_SLIP | _AMOUNTS | _DIRECTED
+# The share of the equal tokens that are in the dictionary. An extra word matters more in a description than in a name.
+_ORDINARY = {"equal_words": 1}
+
+_SIZES = _WHOLE_CELLS | _SPELLING | _MATCHED_TOKENS | _SPARE_TOKENS | _CONFLICTS | _WORST_SLIP | _AMOUNTS
+_SIZES |= _DIRECTED | _ORDINARY
 FEATURES = np.dtype([(name, np.float32, (size,) if size > 1 else ()) for name, size in _SIZES.items()])
 WIDTH = sum(_SIZES.values())
