@@ -20,7 +20,7 @@ from training.generators import with_copies
 from training.generators.queries import generate_task
 
 # For each batch of generated lookups: the fewest and most rows, the number of lookups, and their weight in all.
-GENERATED = ((2, 12, 1000, 5.0), (13, 200, 360, 6.0), (200, 2500, 80, 6.0))
+GENERATED = ((2, 12, 1000, 5.0), (13, 200, 400, 7.0), (200, 2500, 100, 8.0))
 SET_WEIGHTS = {"link": 1.0, "dedupe": 0.35, "distinct": 0.15}
 # Each real set is fitted several times: the share of partners removed, the weight, and whether as a `join`.
 REAL_VARIANTS = ((0, 0.3, True), (0.5, 0.25, True), (0.85, 0.05, True), (0, 0.25, False), (0.5, 0.15, False))

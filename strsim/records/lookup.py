@@ -28,7 +28,7 @@ from strsim.wording import listed, quoted
 NO_RULES = Constraints()
 Query = str | Mapping[str, Any]
 ROWS_CHANGED_CHEAPLY = 0.05  # past this share of the table, the whole index is built again
-SMALL_TABLE = 2000
+SMALL_TABLE = 2000  # rows; a smaller index is quick to build, so it is neither patched nor saved
 
 
 @dataclass(frozen=True)
@@ -197,7 +197,8 @@ class Lookup:
     def _write(self, file: IO[bytes]) -> None:
         state = self._state
         options = {"matching": self._matching, "columns": self.columns, "id": self.id, "removed": state.removed}
-        write_lookup(Saved(options, state.table, state.base if isinstance(state.base, AutoFinder) else None), file)
+        base = state.base if isinstance(state.base, AutoFinder) and len(self) >= SMALL_TABLE else None
+        write_lookup(Saved(options, state.table, base), file)
 
     def _read(self, file: IO[bytes], workers: int | None) -> None:
         options, table, base = read_lookup(file)

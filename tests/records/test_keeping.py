@@ -114,7 +114,7 @@ def test_a_version_1_model_keeps_its_columns_kinds_rules_and_threshold():
     assert all(result.model[key] == stored[key] for key in ("threshold", "exact", "normalize", "missing", "synonyms"))
 
 
-@pytest.mark.parametrize("stored", sorted((FIXTURES / "stored").iterdir()), ids=lambda folder: folder.name)
+@pytest.mark.parametrize("stored", sorted((FIXTURES / "stored").glob("v*")), ids=lambda folder: folder.name)
 def test_what_every_release_stored_still_opens(stored):
     """The files in these folders are never changed."""
     table = strsim.read_table(stored / "input.csv").reverse()

@@ -16,6 +16,7 @@ from tests.support import FIXTURES, invented_people, mistyped
 NAMES = [person["name"] for person in invented_people(random.Random(5), 300, 0)[0]]
 TABLE = pl.DataFrame({"code": range(100, 400), "name": NAMES})
 QUERIES = [mistyped(name, random.Random(place), 1) for place, name in enumerate(NAMES[:20])] + ["zzyx", "Elm Mills"]
+pytestmark = pytest.mark.usefixtures("save")
 BOTH_MODES = pytest.mark.parametrize("options", [{}, {"measure": "ratio", "threshold": 0.85}])
 
 
@@ -63,6 +64,7 @@ def test_a_saved_or_pickled_lookup_answers_alike(options, monkeypatch):
 
 
 def test_only_a_file_of_another_release_is_indexed_again(monkeypatch):
+    monkeypatch.setattr(lookup, "SMALL_TABLE", 0)
     index = strsim.Lookup(TABLE, "name")
     index.save("names.strsim")
     with monkeypatch.context() as patch:
@@ -74,7 +76,9 @@ def test_only_a_file_of_another_release_is_indexed_again(monkeypatch):
 
 
 def test_the_stored_sample_opens():
-    assert strsim.Lookup.load(FIXTURES / "stored/v2/lookup.strsim").match("Tidewater Marine Suply").id == "0102"
+    assert (
+        strsim.Lookup.load(FIXTURES / "stored/lookup-v1/suppliers.strsim").match("Tidewater Marine Suply").id == "0102"
+    )
 
 
 def test_a_faulty_file(tmp_path):

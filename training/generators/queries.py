@@ -8,8 +8,9 @@ import polars as pl
 from training.generators import edits, generate
 from training.generators.domains.lists import dense_names
 from training.generators.domains.organisations import TRADES
+from training.generators.domains.products import products
 from training.generators.draws import Draws
-from training.generators.words import draw_locale, invented, nouns, proper_name, words
+from training.generators.words import draw_locale, invented, nouns, phrase, proper_name, words
 from training.tables import Task
 
 _PROCESSORS = ("SQ *", "PAYPAL *", "SumUp *", "IZ *", "POS ", "CRV*", "TST* ", "ZTL*", "WWW.", "Card purchase ", "DD ")
@@ -19,8 +20,8 @@ _QUALIFIERS = "North South East West New Upper Lower Central Western Northern Sa
 
 def generate_task(seed, rows):
     draws = Draws(f"{seed} lookup")
-    make = draws.choices((_from_table, _statement, _slips, _qualified), (54, 22, 14, 10))[0]
-    return make(draws, seed, rows)
+    shares = {_from_table: 40, _statement: 20, _slips: 10, _qualified: 8, _two_shops: 9, _retold: 8, _contracted: 5}
+    return draws.choices(list(shares), list(shares.values()))[0](draws, seed, rows)
 
 
 def _from_table(draws, seed, rows):
@@ -130,4 +131,58 @@ def _qualified(draws, seed, rows):
             listed.append(full := form.format(word, stem))
             short = word[: draws.pick((1, 1, 2, 3, 4))] + draws.one(".|.|")
             asked[form.format(short, stem) if draws.chance(0.8) else edits.slip(draws, full)] = full
+    return _task(draws, seed, listed, asked)
+
+
+def _two_shops(draws, seed, rows):
+    """Products that two shops describe in their own words. One may run the model number into the name."""
+    recipe = products(draws, rows, "offers")
+    items, siblings = [recipe.new()], draws.pick((0.1, 0.3, 0.6))
+    while len(items) < rows * draws.pick((1, 1, 3)):
+        items.append(recipe.sibling(items[-1]) if draws.chance(siblings) else recipe.new())
+    shown = ["name", *draws.some(("description", "price", "brand", "model", "weight"), draws.pick((0, 0.4, 0.8)))]
+    form, gaps = draws.one("{name}|{name}|{name} - {joined}"), draws.pick((0, 0.2, 0.5))
+
+    def offer(item, form):
+        other = recipe.rewrite(item) | {"weight": f"{draws.spread(0.1, 30):.1f}"}
+        other["name"] = form.format(name=other["name"], joined=item["model"].replace("-", ""))
+        other["description"] = phrase(draws, "en_US", 0, 6) if draws.chance(gaps) else other["description"]
+        return {name: "" if name != "name" and draws.chance(gaps) else other[name] for name in shown}
+
+    asked = draws.sample(range(len(items)), min(rows, len(items)))
+    sides = [offer(items[row], "{name}") for row in asked], [offer(item, form) for item in items]
+    task = Task(f"shops-{seed}", None, *map(pl.DataFrame, sides), np.array(list(enumerate(asked))))
+    return task.without_partners(_removed(draws), np.random.default_rng(seed))
+
+
+def _retold(draws, seed, rows):
+    """Names whose rare part stays while the ordinary words around it change, as when a hospital is renamed."""
+    locale = draw_locale(draws) if draws.chance(0.3) else "en_US"
+    ordinary = draws.sample(nouns(locale), min(draws.pick((6, 15, 40)), len(nouns(locale))))
+    changed, listed, asked = draws.uniform(0.3, 0.9), [], {}
+
+    def named(core):
+        forms = ("{0} {1}", "{0} {1} {2}", "{1} {0}", "{0} ({1})", "{1} of {0}", "{0}, {2} {1}", "{0}")
+        return draws.pick(forms).format(core, draws.zipf(ordinary), draws.zipf(ordinary))
+
+    for core in dict.fromkeys(proper_name(draws, locale) for _ in range(rows * draws.pick((1, 2, 5)))):
+        listed.append(name := named(core))
+        if draws.chance(0.1):
+            listed.append(f"{name} {draws.zipf(ordinary)}")
+        if len(asked) < rows:
+            asked[named(core) if draws.chance(changed) else f"{name} ({draws.zipf(ordinary)})"] = name
+    taken = set(listed)
+    return _task(draws, seed, listed, {query: name for query, name in asked.items() if query not in taken})
+
+
+def _contracted(draws, seed, rows):
+    """Long names, asked for by the start of each word: one character in Chinese, or a few letters."""
+    locale = draws.pick(("zh_CN", "zh_CN", "ja_JP", "en_US"))
+    gap, listed, asked = " " * (locale == "en_US"), [], {}
+    for _ in range(rows * draws.pick((1, 3))):
+        parts = [draws.pick(nouns(locale)), *(draws.zipf(nouns(locale)) for _ in range(draws.between(1, 3)))]
+        listed.append(name := gap.join(parts))
+        kept = parts[:2] + draws.some(parts[2:], 0.7)
+        if len(asked) < rows:
+            asked[gap.join(part[: draws.between(3, 5) if gap else draws.pick((1, 1, 2))] for part in kept)] = name
     return _task(draws, seed, listed, asked)

@@ -75,7 +75,7 @@ def _contacts(draws, rows):
         parts = (first, last) if contacts.gap else (last, first)
         parts = (entry["place"], *parts) if entry["is_firm"] and not contacts.gap else parts
         email = f"{first}@{entry['host']}".lower().replace(" ", "") if entry["host"] and first.isascii() else ""
-        return entry | {"name": contacts.gap.join(parts), "email": email}
+        return entry | {"name": contacts.gap.join(parts) + entry["generation"], "email": email}
 
     def housed(contacts):
         home, is_reachable = contacts.home(), draws.chance(reachable)
@@ -89,7 +89,8 @@ def _contacts(draws, rows):
         contacts, is_firm = draws.pick(sources), draws.chance(firms)
         trades = TRADES if contacts.gap else nouns(contacts.locale)
         names = {"first": first_of(contacts, is_firm), "last": draws.pick(trades) if is_firm else contacts.surname()}
-        home = housed(contacts)
+        is_elder = contacts.locale == "en_US" and not is_firm and draws.chance(0.2)
+        home = housed(contacts) | {"generation": draws.one(" Sr.| Sr| II") * is_elder}
         return written(home | names | {"source": contacts, "is_firm": is_firm, "place": home["town"][:2]})
 
     def sibling(entry):
@@ -97,6 +98,8 @@ def _contacts(draws, rows):
         other = first_of(contacts, True) if entry["is_firm"] else _other_given(draws, contacts, entry["first"])
         if not contacts.gap and len(entry["first"]) > 1 and draws.chance(0.6):
             other = entry["first"][:-1] + other[-1]
+        if entry["generation"]:  # a son, who lives with his father
+            return written(entry | {"generation": " III" if entry["generation"] == " II" else " Jr.", "host": ""})
         if kind < 0.3:  # another tenant of the building
             tenant = new() | {key: entry[key] for key in ("address", "postcode", "town")}
             return tenant | ({"phone": entry["phone"]} if draws.chance(0.3) else {})

@@ -28,8 +28,8 @@ def _changed_model(draws, model):
     return model[:i] + draws.digits(1) + model[i + 1 :] if draws.chance(0.8) else model + draws.letters(1)
 
 
-def products(draws, rows):
-    form = draws.choices(("catalogue", "names", "offers"), (40, 28, 32))[0]
+def products(draws, rows, form=None):
+    form = form or draws.choices(("catalogue", "names", "offers"), (40, 28, 32))[0]
     locale = draw_locale(draws) if draws.chance(0.4) else "en_US"
     goods = _GOODS if locale.startswith("en") else nouns(locale)[:30]
     goods = draws.sample(goods, draws.pick((1, 4, 20)))
