@@ -24,6 +24,8 @@ GENERATED = ((2, 12, 1000, 5.0), (13, 200, 400, 7.0), (200, 2500, 100, 8.0))
 SET_WEIGHTS = {"link": 1.0, "dedupe": 0.35, "distinct": 0.15}
 # Each real set is fitted several times: the share of partners removed, the weight, and whether as a `join`.
 REAL_VARIANTS = ((0, 0.3, True), (0.5, 0.25, True), (0.85, 0.05, True), (0, 0.25, False), (0.5, 0.15, False))
+# A `Lookup` cannot see which words recur among its queries, so it needs a stronger prior that extra words are noise.
+STATEMENTS_IN_A_LOOKUP = 3
 MOST_QUERIES = 2000
 EXAMPLES, PAIR_STEPS, RIVAL_STEPS = 500_000, 3000, 2500
 
@@ -63,7 +65,9 @@ def generated_tasks(size, numbers):
     for number in numbers:
         seed = 1_000_000 * (size + 11) + number
         rows = round(fewest * (most / fewest) ** np.random.default_rng(seed).random())
-        yield generate_task(seed, rows), weight / count, number % 2 == 0
+        task, is_together = generate_task(seed, rows), number % 2 == 0
+        is_stressed = task.name.startswith("statement") and not is_together
+        yield task, weight / count * (STATEMENTS_IN_A_LOOKUP if is_stressed else 1), is_together
 
 
 def real_tasks(folder, family, sort, name):

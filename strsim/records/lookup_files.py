@@ -2,7 +2,6 @@
 
 import json
 import zipfile
-from functools import cache
 from typing import IO, Any, NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ import polars as pl
 from strsim.errors import InputError
 from strsim.matcher import snapshots
 from strsim.matcher.finders import AutoFinder
+from strsim.parallel import run_chunks
 
 FORMAT, VERSION = "strsim-lookup", 1
 
@@ -52,13 +52,14 @@ def _read(archive: zipfile.ZipFile) -> Saved:
     if head["version"] != VERSION:
         raise InputError(f"it has format version {head['version']}, and this strsim reads up to {VERSION}; upgrade")
 
-    @cache
     def part(place: int) -> snapshots.Part:
         if f"index/{place}.arrow" in archive.namelist():
             return pl.read_ipc(archive.read(f"index/{place}.arrow")).to_series()
         with archive.open(f"index/{place}.npy") as member:
             return np.lib.format.read_array(member, allow_pickle=False)
 
-    is_usable = head["index"] is not None and head["stamp"] == snapshots.stamp()
-    finder = snapshots.put_together(head["index"], part) if is_usable else None
+    finder = None
+    if head["index"] is not None and head["stamp"] == snapshots.stamp():
+        count = sum(name.startswith("index/") for name in archive.namelist())
+        finder = snapshots.put_together(head["index"], list(run_chunks(part, range(count), None)).__getitem__)
     return Saved(dict(head["options"]), pl.read_ipc(archive.read("table.arrow")), finder)

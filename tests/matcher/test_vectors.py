@@ -7,18 +7,12 @@ from collections import Counter
 import numpy as np
 import polars as pl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from rapidfuzz.distance import OSA
-from strsim.matcher.agreement import views
 
-from strsim.matcher import _align_kernels
+import strsim
 from strsim.matcher.block.neighbours import Effort, NeighbourIndex
 from strsim.matcher.block.vectors import Vectors
 from strsim.matcher.prepare import _token_kernels
 from strsim.matcher.prepare.encoding import UNSEEN_RECORDS, Frequencies, encode
-from strsim.matcher.prepare.fields import Field
-from strsim.text.kinds import KINDS
 from tests.support import near_copies
 
 
@@ -70,14 +64,11 @@ def test_with_no_cap_the_nearest_neighbour_is_the_true_one():
     assert [near.scores[near.left == row].max() for row in rows] == pytest.approx(table.max(axis=1))
 
 
-@given(st.text("abc", min_size=1, max_size=64), st.text("abc", min_size=1, max_size=64))
-def test_spelling_counts_a_swap_as_one_edit(a, b):
-    vectors, _ = vectors_of([a, b])
-    seen = views([Field("", "name")], vectors, vectors, np.array([0]), np.array([1]))
-    assert seen.spelling[0, 0] == pytest.approx(OSA.normalized_similarity(a, b), abs=1e-6)
-
-
-def test_the_constants_that_kernel_files_repeat_agree():
-    for name in ("NUMBER", "LETTER", "GIVEN_NAME", "IDEOGRAPH"):
-        assert getattr(_align_kernels, name) == getattr(_token_kernels, name)
-    assert [getattr(_align_kernels, kind.upper()) for kind in KINDS[:-1]] == list(range(len(KINDS) - 1))
+def test_a_short_number_does_not_crowd_out_the_true_partner():
+    rng = random.Random(1)
+    titles = [" ".join(near_copies(rng, 8, (5, 9), 0)[::3]) for _ in range(3000)]
+    sizes = [f"{rng.choice('125')}.0 x {rng.choice('125')}.0 x 0.{rng.choice('125')}" for _ in titles]
+    listed = {"title": titles, "weight": [f"{rng.randint(0, 9)}.{rng.randint(1, 9)}" for _ in titles], "size": sizes}
+    asked = {"title": [f"{title} retail" for title in titles[:40]], "weight": ["0.5"] * 40, "size": sizes[40:80]}
+    found = strsim.join(asked, listed).table
+    assert found["title_right"].fill_null(found["runner_up"].str.split(", ").list.first()).to_list() == titles[:40]

@@ -1,6 +1,7 @@
 """Generated lookups: a list, queries, and each query's row in the list."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -88,7 +89,7 @@ def _statement(draws, seed, rows):
         text = line(other)
         if not any(name.lower() in text.lower() for name in listed if name[:2].lower() in text.lower()):
             asked[text] = None
-    return _task(draws, seed, listed, asked)
+    return replace(_task(draws, seed, listed, asked), name=f"statement-{seed}")
 
 
 def _one_slip(draws, value):

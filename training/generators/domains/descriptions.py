@@ -1,4 +1,4 @@
-"""Values made of ordinary words, in which one more word makes another thing: typed job titles, and works in a series."""
+"""Values made of ordinary words, in which one more word makes another thing: job titles, and works in a series."""
 
 from training.generators.contacts import Contacts
 from training.generators.recipes import Recipe, columns, optional
