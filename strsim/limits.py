@@ -5,7 +5,7 @@ from strsim.errors import LimitError
 LONGEST_CELL = 10_000_000
 LONGEST_COMPARED_VALUE = 100_000
 MOST_COLUMNS = 20_000
-# A small file may stand for this much. A larger one may stand for its own size times MOST_EXPANSION.
+# Any file may unpack to this much. Beyond that, it may unpack to its own size times MOST_EXPANSION.
 FREE_BYTES = 256_000_000
 FREE_CELLS = 50_000_000
 MOST_EXPANSION = 100

@@ -12,11 +12,11 @@ import numpy as np
 import polars as pl
 
 from strsim.core.criterion import Criterion
-from strsim.core.measure import Options
-from strsim.core.measures import MEASURES, find_measure
-from strsim.records.deduplication import dedupe
-from strsim.records.scores import Scores
-from strsim.records.tables import as_text_column
+from strsim.core.definition import Options
+from strsim.core.registry import MEASURES, find_measure
+from strsim.records.dedupe.job import dedupe
+from strsim.records.inputs.tables import as_text_column
+from strsim.records.pairs.scores import Scores
 from strsim.text.normalizing import normalize
 
 __all__ = ["StrsimNamespace"]

@@ -3,7 +3,7 @@
 from itertools import combinations, product
 from statistics import fmean
 
-from strsim.core.measures import parsed
+from strsim.core.registry import parsed
 from strsim.errors import InputError
 
 

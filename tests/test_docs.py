@@ -3,15 +3,19 @@
 import re
 import shlex
 import shutil
+import tempfile
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from io import BytesIO, TextIOWrapper
 
 import pytest
 
-from strsim.cli.main import strsim
+from strsim.cli.main import run, strsim
 from strsim.core.listing import described
-from strsim.core.measures import MEASURES
+from strsim.core.registry import MEASURES
 from tests.support import FIXTURES, ROOT, examples
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+OUTPUT_LINES, OUTPUT_WIDTH = 14, 130
 MEASURES_PAGE = ROOT / "docs" / "measures.md"
 
 
@@ -52,6 +56,40 @@ def test_an_option_has_one_name_in_every_command():
             assert long_names.setdefault(option.opts[0], option.opts[-1]) == option.opts[-1]
 
 
+class Terminal(TextIOWrapper):
+    def isatty(self):
+        return True
+
+
+def shown_by(command):
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        shutil.copytree(FIXTURES, "fixtures")
+        out, err = Terminal(BytesIO(), "utf-8"), TextIOWrapper(BytesIO(), "utf-8")
+        with redirect_stdout(out), redirect_stderr(err):
+            assert run(shlex.split(command)[1:]) == 0
+    table, summary = (stream.buffer.getvalue().decode().splitlines() for stream in (out, err))
+    lines = (
+        table[:OUTPUT_LINES]
+        + ["…"] * (len(table) > OUTPUT_LINES)
+        + [line for line in summary if "compiling" not in line]
+    )
+    return "".join(f"{line[:OUTPUT_WIDTH]}{'…' * (len(line) > OUTPUT_WIDTH)}\n" for line in lines)
+
+
+def with_current_outputs(page):
+    return re.sub(r"(```sh\n(.*)\n```\n\n```text\n)[^`]*", lambda block: block[1] + shown_by(block[2]), page)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "```text" in page.read_text("utf-8")], ids=lambda p: p.stem)
+def test_the_outputs_shown_are_real(page):
+    """The last decimals can differ between processors."""
+
+    def rounded(text):
+        return re.sub(r"(\.\d)\d*", r"\1", text).split()
+
+    assert rounded(text := page.read_text("utf-8")) == rounded(with_current_outputs(text))
+
+
 def with_current_tables(page):
     tables = []
     for kind in ("text", "sets", "vectors", "molecules"):
@@ -71,3 +109,5 @@ def test_the_tables_of_measures_are_current():
 
 if __name__ == "__main__":
     MEASURES_PAGE.write_text(with_current_tables(MEASURES_PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    for page in PAGES:
+        page.write_text(with_current_outputs(page.read_text("utf-8")), "utf-8")

@@ -3,7 +3,7 @@ import pytest
 
 import strsim
 import strsim.polars
-from strsim.core.measures import MEASURES
+from strsim.core.registry import MEASURES
 
 FRAME = pl.DataFrame({"a": ["kitten", "Ann Lee", None, "", "é😀"], "b": ["sitten", "Lee Ann", "x", "", None]})
 

@@ -10,7 +10,7 @@ import pytest
 
 import strsim
 from strsim.cli.main import strsim as group
-from strsim.core.measures import ALL_MEASURES
+from strsim.core.registry import ALL_MEASURES
 from strsim.polars import StrsimNamespace
 from tests.support import FIXTURES
 

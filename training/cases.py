@@ -6,17 +6,17 @@ import numpy as np
 import polars as pl
 import scipy.sparse
 
-from strsim.arrays import pair_codes
 from strsim.matcher.block import neighbours
-from strsim.matcher.block.candidates import WORTH_SCORING, block
+from strsim.matcher.block.candidates import LEAST_COSINE_SCORED, block
 from strsim.matcher.edges import Edges
+from strsim.matcher.prepare.distinct_records import prepare
 from strsim.matcher.prepare.fields import Cleaning
-from strsim.matcher.prepare.records import prepare
-from strsim.matcher.score.evidence import Comparable
+from strsim.matcher.score.evidence import FeatureExtractor
 from strsim.matcher.score.profiles import Profile, profile
 from strsim.matcher.score.scoring import incomplete_copies
+from strsim.runtime.arrays import pair_codes
 
-HURRIED_SHARE = 0.4  # of the larger generated tables: searched with the little effort that a huge one gets
+LEAST_EFFORT_SHARE = 0.4  # of the larger generated tables: searched with the little effort that a huge one gets
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Case:
     name: str
     family: str | None
     weight: float  # of each pair
-    comparable: Comparable
+    extractor: FeatureExtractor
     profile: Profile
     near: Edges
     neighbours: int
@@ -41,7 +41,7 @@ class Case:
         return *ends, np.append(self.near.scores, np.ones(len(copies))), np.append(self.labels, sameness)
 
     def evidence(self, left, right):
-        return self.comparable.evidence(left, right)
+        return self.extractor.evidence(left, right)
 
     def sameness(self, cluster_of, first, second):
         """For pairs of clusters: the share of the pairs between them that are one thing, or -1 if none is known."""
@@ -69,11 +69,11 @@ def case_of(table, weight):
     """None if the table has no candidate pairs."""
     records = prepare(table.records.get_columns(), Cleaning(), None, False, 1)
     rng, effort = np.random.default_rng(len(records)), None
-    if table.family is None and len(records) > 1000 and rng.random() < HURRIED_SHARE:
+    if table.family is None and len(records) > 1000 and rng.random() < LEAST_EFFORT_SHARE:
         count = int(rng.choice([neighbours.FEWEST_NEIGHBOURS, 3, 5, 8]))
         effort = neighbours.Effort(neighbours.FEWEST_POSTINGS * (count - 2), count)
     candidates = block(records, 1, effort)
-    near = candidates.near.at_least(WORTH_SCORING) if effort else candidates.near
+    near = candidates.near.at_least(LEAST_COSINE_SCORED) if effort else candidates.near
     if not len(near.left):
         return None
     entities = np.full(len(records), -1)
@@ -83,8 +83,8 @@ def case_of(table, weight):
     # Each record counts alike, but less where clusters are large, since a record there has many pairs.
     weight /= len(records) * np.sqrt(1 + (labels == 1).sum() / len(records))
     copies = _copies(table, records)
-    comparable = Comparable(records, candidates.vectors)
-    found = comparable, profile(records, comparable, *candidates.nearest[:2]), near, candidates.effort.neighbours
+    extractor = FeatureExtractor(records, candidates.vectors)
+    found = extractor, profile(records, extractor, *candidates.nearest[:2]), near, candidates.effort.neighbours
     return Case(
         table.name, table.family, weight, *found, records.rows, entities, labels, table.judged is not None, copies
     )

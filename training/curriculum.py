@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from strsim.arrays import slices
+from strsim.runtime.arrays import slices
 from training import manifest, statistics
 from training.generators import generate, with_copies
 
@@ -33,16 +33,18 @@ def jobs(folder):
     found = [(real_tables, (folder, *entry)) for entry in manifest.SETS]
     names = statistics.names()
     found += [(statistics_tables, (names[part], len(names))) for part in slices(len(names), TABLES_PER_JOB)]
-    for size, (_, _, count, *_) in reversed(list(enumerate(GENERATED))):
+    for batch, (_, _, count, *_) in reversed(list(enumerate(GENERATED))):
         step = TABLES_PER_JOB if count > 100 else 2
-        found += [(generated_tables, (size, range(start, min(start + step, count)))) for start in range(0, count, step)]
+        found += [
+            (generated_tables, (batch, range(start, min(start + step, count)))) for start in range(0, count, step)
+        ]
     return found
 
 
-def generated_tables(size, numbers):
-    fewest, most, count, weight, domain = GENERATED[size]
+def generated_tables(batch, numbers):
+    fewest, most, count, weight, domain = GENERATED[batch]
     for number in numbers:
-        seed = 1_000_000 * (size + 1) + number  # the tests use smaller seeds
+        seed = 1_000_000 * (batch + 1) + number  # the tests use smaller seeds
         rows = round(fewest * (most / fewest) ** np.random.default_rng(seed).random())
         yield generate(seed, rows, domain), weight / count
 

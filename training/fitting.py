@@ -3,13 +3,13 @@
 import numpy as np
 import torch
 
-from strsim.arrays import offsets_of, pair_codes, spread
-from strsim.matcher.decide.cluster_pairs import Links
-from strsim.matcher.decide.merging import Limits, merge
+from strsim.matcher.decide.cluster_pairs import ScoredEdges
+from strsim.matcher.decide.merging import NodeConstraints, merge
 from strsim.matcher.score.context import Context
 from strsim.matcher.score.networks import chance, log_odds
-from strsim.matcher.score.pairs import PairRater
+from strsim.matcher.score.pairs import PairScorer
 from strsim.matcher.score.scoring import ScoredPairs
+from strsim.runtime.arrays import joined_ranges, offsets_of, pair_codes
 from training.networks import Input, PairNetwork, Plain, train
 
 PAIR_EXAMPLES, CONTEXT_EXAMPLES, CLUSTER_EXAMPLES = 1_000_000, 1_000_000, 600_000
@@ -27,31 +27,31 @@ def fit(cases, say=lambda _: None):
     shares = [_mass(case) / total for case in cases]
     weights = fit_pairs(cases, [max(share * PAIR_EXAMPLES, 40) for share in shares], rng, PAIR_STEPS)
     say("fitted pairs")
-    raters = [PairRater(case.comparable, case.profile, weights) for case in cases]
-    rated = [rater.rate(*case.near[:2], 1) for case, rater in zip(cases, raters, strict=True)]
+    scorers = [PairScorer(case.extractor, case.profile, weights) for case in cases]
+    pair_scores = [scorer.score(*case.near[:2], 1) for case, scorer in zip(cases, scorers, strict=True)]
 
     contexts = [
         Context(case.near, own, case.rows, case.profile.shares, case.neighbours)
-        for case, own in zip(cases, rated, strict=True)
+        for case, own in zip(cases, pair_scores, strict=True)
     ]
-    weights |= _fit_context(cases, shares, rated, contexts, rng)
+    weights |= _fit_context(cases, shares, pair_scores, contexts, rng)
     say("fitted context")
     scored = [
         ScoredPairs(
             pair_codes(*case.near[:2]),
-            own.strengths,
-            context.strengths(weights, 1),
+            own.logits,
+            context.logits(weights, 1),
             np.ones(len(case.rows)),
-            rater,
-            context.file,
+            scorer,
+            context.table_traits,
         )
-        for case, own, context, rater in zip(cases, rated, contexts, raters, strict=True)
+        for case, own, context, scorer in zip(cases, pair_scores, contexts, scorers, strict=True)
     ]
-    del rated, contexts
+    del pair_scores, contexts
     # A rough fit comes first, so that the real one sees clusters like those that it will make.
     for part, steps in ((slice(0, None, 4), CLUSTER_STEPS // 3), (slice(None), CLUSTER_STEPS)):
         examples = _cluster_examples(cases[part], shares[part], scored[part], weights, rng)
-        weights |= fit_plain("clusters", examples, len(scored[0].file), steps)
+        weights |= fit_plain("clusters", examples, len(scored[0].table_traits), steps)
     say("fitted clusters")
     return weights
 
@@ -84,15 +84,15 @@ def fit_pairs(cases, quotas, rng, steps, start=None):
         first_trait += len(case.profile.shares)
     features, column_of, counts, labels, weights = map(np.concatenate, zip(*parts, strict=True))
     del parts
-    traits, told = (
+    traits, shares = (
         torch.from_numpy(np.concatenate(part)) for part in zip(*(case.profile for case in cases), strict=True)
     )
     starts, features, column_of = offsets_of(counts), torch.from_numpy(features), torch.from_numpy(column_of)
 
     def inputs_of(pairs):
         own = counts[pairs.numpy()]
-        rows = torch.from_numpy(spread(starts[pairs.numpy()], own))
-        return features[rows].float(), traits[column_of[rows]], told[column_of[rows]], torch.from_numpy(own)
+        rows = torch.from_numpy(joined_ranges(starts[pairs.numpy()], own))
+        return features[rows].float(), traits[column_of[rows]], shares[column_of[rows]], torch.from_numpy(own)
 
     sample = inputs_of(torch.from_numpy(rng.integers(len(labels), size=50_000)))
     network = PairNetwork(*sample[:2], TRAIT_NOISE)
@@ -101,13 +101,13 @@ def fit_pairs(cases, quotas, rng, steps, start=None):
     return train(network, inputs_of, labels, weights, steps).weights()
 
 
-def _fit_context(cases, shares, rated, contexts, rng):
+def _fit_context(cases, shares, pair_scores, contexts, rng):
     examples = []
-    for case, share, own, context in zip(cases, shares, rated, contexts, strict=True):
-        hardness = hardness_of(case.labels, chance(own.strengths))
+    for case, share, own, context in zip(cases, shares, pair_scores, contexts, strict=True):
+        hardness = hardness_of(case.labels, chance(own.logits))
         places, stands_for = drawn(hardness, max(share * CONTEXT_EXAMPLES, 40), rng)
         examples.append((context.features(places), case.labels[places], stands_for * case.weight))
-    return fit_plain("context", examples, len(context.file), CONTEXT_STEPS)
+    return fit_plain("context", examples, len(context.table_traits), CONTEXT_STEPS)
 
 
 def _cluster_examples(cases, shares, scored, weights, rng):
@@ -129,21 +129,21 @@ def _cluster_examples(cases, shares, scored, weights, rng):
 
         threshold = rng.choice([LOWEST_THRESHOLD, 0.5, 0.5])
         merge(
-            Links(pairs.edges(), pairs.alone, pairs.copies),
+            ScoredEdges(pairs.edges(), pairs.alone, pairs.copy_chances),
             case.rows,
-            pairs.strengths,
+            pairs.logits,
             judge,
             threshold,
-            pairs.file,
-            Limits(),
+            pairs.table_traits,
+            NodeConstraints(),
         )
     return examples
 
 
-def fit_plain(name, examples, file_traits, steps):
+def fit_plain(name, examples, trait_count, steps):
     """The last inputs are the traits of the whole file."""
     features, labels, weights = map(np.concatenate, zip(*examples, strict=True))
     features, noise = torch.from_numpy(features), np.zeros(features.shape[1], np.float32)
-    noise[-file_traits:] = TRAIT_NOISE
+    noise[-trait_count:] = TRAIT_NOISE
     network = Plain(Input(features[:: len(features) // 50_000 + 1], 64, noise), 32)
     return train(network, features.__getitem__, labels, weights, steps).weights(name)

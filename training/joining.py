@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from strsim.arrays import pair_codes, slices
+from strsim.matcher.between.automatic import AutoFinder
 from strsim.matcher.edges import Edges
-from strsim.matcher.finders import AutoFinder
 from strsim.matcher.prepare.fields import Cleaning
-from strsim.matcher.score.evidence import Comparable, Queries
+from strsim.matcher.score.evidence import FeatureExtractor, Queries
 from strsim.matcher.score.networks import JOIN, chance
-from strsim.matcher.score.pairs import PairRater
+from strsim.matcher.score.pairs import PairScorer
 from strsim.matcher.score.profiles import Profile
 from strsim.matcher.score.rivals import AllRivals, OwnRivals
+from strsim.runtime.arrays import pair_codes, slices
 from training import fitting, manifest
 from training.generators import with_copies
 from training.generators.queries import generate_task
@@ -35,7 +35,7 @@ class JoinCase:
     name: str
     family: str | None
     weight: float  # of each pair
-    comparable: Comparable
+    extractor: FeatureExtractor
     queries: Queries
     profile: Profile
     near: Edges
@@ -50,20 +50,20 @@ class JoinCase:
         return *self.near, self.labels
 
     def evidence(self, left, right):
-        return self.comparable.evidence(left, right, self.queries)
+        return self.extractor.evidence(left, right, self.queries)
 
 
 def jobs(folder):
     found = [(real_tasks, (folder, *entry)) for entry in (*manifest.SETS, *manifest.JOINS_ONLY)]
-    for size, (_, _, count, _) in reversed(list(enumerate(GENERATED))):
-        found += [(generated_tasks, (size, range(count)[part])) for part in slices(count, 10)]
+    for batch, (_, _, count, _) in reversed(list(enumerate(GENERATED))):
+        found += [(generated_tasks, (batch, range(count)[part])) for part in slices(count, 10)]
     return found
 
 
-def generated_tasks(size, numbers):
-    fewest, most, count, weight = GENERATED[size]
+def generated_tasks(batch, numbers):
+    fewest, most, count, weight = GENERATED[batch]
     for number in numbers:
-        seed = 1_000_000 * (size + 11) + number
+        seed = 1_000_000 * (batch + 11) + number
         rows = round(fewest * (most / fewest) ** np.random.default_rng(seed).random())
         task, is_together = generate_task(seed, rows), number % 2 == 0
         is_stressed = task.name.startswith("statement") and not is_together
@@ -99,7 +99,7 @@ def case_of(task, weight, is_together):
     near, _ = targets.candidates(side)
     true = pair_codes(key_of_query[task.truth[:, 0]], finder.key_of_row[task.truth[:, 1]])
     labels = np.isin(pair_codes(near.left, near.right), true).astype(np.int8)
-    found = targets.comparable, side.queries, targets.profile, near, labels, is_together
+    found = targets.extractor, side.queries, targets.profile, near, labels, is_together
     return JoinCase(task.name, task.family, weight / len(side.places), *found) if len(labels) else None
 
 
@@ -116,13 +116,13 @@ def fit(cases, of_dedupe):
     weights = fitting.fit_pairs(cases, quotas, rng, PAIR_STEPS, of_dedupe)
     examples, traits = {OwnRivals.network: [], AllRivals.network: []}, {}
     for case, quota in zip(cases, quotas, strict=True):
-        rated = PairRater(case.comparable, case.profile, weights).asking(case.queries).rate(*case.near[:2], 1)
-        targets, queries = len(case.comparable.side.cells), len(case.queries.side.cells)
+        pair_scores = PairScorer(case.extractor, case.profile, weights).asking(case.queries).score(*case.near[:2], 1)
+        targets, queries = len(case.extractor.side.cells), len(case.queries.side.cells)
         if case.is_together:
-            view = AllRivals(case.near, rated, targets, queries, case.profile.shares, False)
+            view = AllRivals(case.near, pair_scores, targets, queries, case.profile.shares, False)
         else:
-            view = OwnRivals(case.near, rated, targets)
-        places, stands_for = fitting.drawn(fitting.hardness_of(case.labels, chance(rated.strengths)), 2 * quota, rng)
+            view = OwnRivals(case.near, pair_scores, targets)
+        places, stands_for = fitting.drawn(fitting.hardness_of(case.labels, chance(pair_scores.logits)), 2 * quota, rng)
         examples[view.network].append((view.features(places), case.labels[places], stands_for * case.weight))
         traits[view.network] = len(view.traits)
     for network, found in examples.items():

@@ -5,7 +5,7 @@ import polars as pl
 from scipy.stats import mannwhitneyu
 
 import strsim
-from strsim.arrays import pair_codes
+from strsim.runtime.arrays import pair_codes
 from training import manifest, statistics
 
 THINNED_SHARE = 0.2
@@ -34,7 +34,7 @@ def figures(table):
         frame = frame.filter(table.records.to_series().is_first_distinct() & (frame["entity"] >= 0))
         return _f1(_pairs(frame, "entity", "cluster"), _pairs(frame, "cluster"), _pairs(frame, "entity"))
     found = _f1(_pairs(frame, "entity", "cluster"), _pairs(frame, "cluster"), _pairs(frame, "entity"))
-    return found | honesty(frame)
+    return found | calibration(frame)
 
 
 def _f1(correct, found, true):
@@ -45,7 +45,7 @@ def _f1(correct, found, true):
     }
 
 
-def honesty(frame):
+def calibration(frame):
     """One less the mean gap between score and truth over ten bins; and how often a right row outscores a wrong."""
     merged = frame.filter(pl.col("size") > 1)
     if merged.is_empty():
@@ -92,7 +92,7 @@ def join_figures(task, as_lookup=False):
     )
     counted = np.where(found["match_status"] == "ambiguous", 0.5, 1)
     scores = pl.DataFrame({"score": found["score"], "right": right * 1.0, "size": np.full(len(right), 2)})
-    return _f1(counted @ right, counted.sum(), len(task.truth)) | honesty(scores)
+    return _f1(counted @ right, counted.sum(), len(task.truth)) | calibration(scores)
 
 
 def judge_join(folder, family, name):

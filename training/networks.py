@@ -84,8 +84,8 @@ class PairNetwork(nn.Module):
 
     def losses(self, inputs, labels):
         """The votes must also add up to the answer, so that they can be shown as reasons."""
-        strengths, voted = self(*inputs)
-        return cross_entropy(strengths, labels, reduction="none") + VOTE_LOSS * cross_entropy(
+        logits, voted = self(*inputs)
+        return cross_entropy(logits, labels, reduction="none") + VOTE_LOSS * cross_entropy(
             voted, labels, reduction="none"
         )
 

@@ -5,15 +5,15 @@ from pathlib import Path
 import numpy as np
 
 import strsim
+from strsim.matcher.between.automatic import AutoFinder
 from strsim.matcher.block.candidates import block
-from strsim.matcher.decide.cluster_pairs import Links, cluster_pairs
+from strsim.matcher.decide.cluster_pairs import ScoredEdges, cluster_pairs
 from strsim.matcher.decide.clustering import link
-from strsim.matcher.finders import AutoFinder
+from strsim.matcher.prepare.distinct_records import prepare
 from strsim.matcher.prepare.fields import Cleaning
-from strsim.matcher.prepare.records import prepare
 from strsim.matcher.score.context import Context
 from strsim.matcher.score.networks import of_join
-from strsim.matcher.score.pairs import PairRater
+from strsim.matcher.score.pairs import PairScorer
 from strsim.matcher.score.rivals import AllRivals
 from strsim.matcher.score.scoring import score
 from training.generators import DOMAINS, generate
@@ -33,15 +33,17 @@ def _inputs(table, weights):
     records = prepare(table.get_columns(), Cleaning(), None, False, 1)
     candidates = block(records, 1)
     pairs, near = score(records, candidates, weights, 1), candidates.near
-    rater = pairs.rater
-    context = Context(near, rater.rate(*near[:2], 1), records.rows, rater.profile.shares, candidates.effort.neighbours)
+    scorer = pairs.scorer
+    context = Context(
+        near, scorer.score(*near[:2], 1), records.rows, scorer.profile.shares, candidates.effort.neighbours
+    )
     # Clusters by cosine, and every pair of them a candidate, so that rounding cannot change which are averaged.
     cluster_of = link(near, records.rows, 0.8).labels()
-    links = Links(near, pairs.alone, pairs.copies)
-    between = cluster_pairs(links, cluster_of, records.rows, pairs.strengths, pairs.file).features
-    columns = rater.comparable.evidence(*near[:2]).matrix.mean(axis=1)
+    links = ScoredEdges(near, pairs.alone, pairs.copy_chances)
+    between = cluster_pairs(links, cluster_of, records.rows, pairs.logits, pairs.table_traits).features
+    columns = scorer.extractor.evidence(*near[:2]).matrix.mean(axis=1)
     return np.concatenate(
-        [part.mean(axis=0) for part in (columns, rater.profile.traits, context.features(slice(None)), between)]
+        [part.mean(axis=0) for part in (columns, scorer.profile.traits, context.features(slice(None)), between)]
     )
 
 
@@ -52,9 +54,11 @@ def join_fingerprint(weights):
         finder = AutoFinder.of(task.listed.get_columns(), task.asked.get_columns(), Cleaning(), None, 1)
         targets = finder.segments[0][1]
         (near, _), queries = targets.candidates(targets.known), targets.known.queries
-        rated = PairRater(targets.comparable, targets.profile, of_join(weights)).asking(queries).rate(*near[:2], 1)
-        rivals = AllRivals(near, rated, finder.keys, task.asked.height, targets.profile.shares, False)
-        columns = targets.comparable.evidence(*near[:2], queries).matrix.mean(axis=1)
+        pair_scores = (
+            PairScorer(targets.extractor, targets.profile, of_join(weights)).asking(queries).score(*near[:2], 1)
+        )
+        rivals = AllRivals(near, pair_scores, finder.keys, task.asked.height, targets.profile.shares, False)
+        columns = targets.extractor.evidence(*near[:2], queries).matrix.mean(axis=1)
         means.append(
             np.concatenate(
                 [part.mean(axis=0) for part in (columns, targets.profile.traits, rivals.features(slice(None)))]

@@ -1,4 +1,4 @@
-"""Fits and judges on several processes: once with every set, and once without each family."""
+"""Fits and judges on several processes: once with every set, and once without each of two groups of families."""
 
 import multiprocessing
 import pickle
@@ -27,7 +27,7 @@ def fit_dedupe(data, cache, left_out):
     np.savez(cache / f"without-{'-'.join(left_out)}.npz", **weights)
     if not left_out:
         np.savez_compressed(SHIPPED / "weights.npz", **weights, fingerprint=probes.fingerprint(weights))
-    networks.on_trial.set(weights)
+    networks.trial_weights.set(weights)
     sets = [entry for entry in manifest.SETS if entry[0] in left_out or not left_out]
     found = {name: judging.judge_set(data, family, sort, name) for family, sort, name in sets}
     return found, judging.judge_statistics() if statistics.FAMILY in left_out or not left_out else {}
@@ -37,7 +37,7 @@ def fit_join(data, cache, left_out):
     """It starts from the weights of `dedupe` that were fitted without the same family."""
     start = dict(np.load(cache / f"without-{'-'.join(left_out)}.npz" if left_out else SHIPPED / "weights.npz"))
     weights = joining.fit(_cases_without(cache / "join-cases", left_out), start)
-    networks.on_trial.set(weights)
+    networks.trial_weights.set(weights)
     if not left_out:
         np.savez_compressed(SHIPPED / "join_weights.npz", **weights, join_fingerprint=probes.join_fingerprint(weights))
     sets = [entry for entry in (*manifest.SETS, *manifest.JOINS_ONLY) if entry[0] in left_out or not left_out]

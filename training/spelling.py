@@ -18,7 +18,7 @@ from strsim.spelling import _rank_kernels as kernels
 from strsim.spelling import costs
 from strsim.spelling._letter_kernels import OTHER
 from strsim.spelling._rank_kernels import ADD, GAIN, LOSE, OMIT, REPLACE, SWAP, context, lattice, prepare
-from strsim.spelling.answers import as_table, likely_offers
+from strsim.spelling.answers import as_table, likely_suggestions
 from strsim.spelling.costs import KEYBOARD, Costs
 from strsim.spelling.letters import spell
 from strsim.spelling.vocabulary import Vocabulary
@@ -191,7 +191,7 @@ def fit_on(vocabularies, sets, languages=LANGUAGES):
 def ranks(vocabulary, weights, pairs):
     """Where the word meant stands among the five suggestions, or 0."""
     typed = pairs["typed"].unique().to_list()
-    offered = as_table(typed, likely_offers(vocabulary, Costs.of(weights), typed, 5))
+    offered = as_table(typed, likely_suggestions(vocabulary, Costs.of(weights), typed, 5))
     keys = {"left_on": ["typed", "meant"], "right_on": ["query", "suggestion"]}
     return pairs.join(offered, how="left", **keys)["rank"].fill_null(0).to_list()
 

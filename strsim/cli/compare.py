@@ -58,8 +58,8 @@ def compare_command(
     import polars as pl
 
     from strsim.core import edit
-    from strsim.core.measure import Options
-    from strsim.core.measures import MEASURES, find_measure, parsed
+    from strsim.core.definition import Options
+    from strsim.core.registry import MEASURES, find_measure, parsed
 
     typed = [value.removeprefix("\0") for value in (a, b)]
     writing.check(typed if files else [])
@@ -105,7 +105,7 @@ def compare_command(
 def _values(typed: list[str], files: bool, encoding: str | None, normalize: str, kind: str) -> list[str]:
     from strsim import limits
     from strsim.files.sources import read_text
-    from strsim.records.tables import as_column
+    from strsim.records.inputs.tables import as_column
     from strsim.text import normalizing
 
     if files:  # how lines end, and whether the last one does, is no part of the value

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 
-from strsim import parallel
+from strsim.runtime import threads
 
 BAR_WIDTH = 24
 PATIENCE, REDRAW = 0.5, 0.1  # seconds
@@ -84,12 +84,12 @@ def watching() -> Iterator[None]:
     """Report the library's progress for the length of one command."""
     global _state
     _state = _State(next_draw=time.monotonic() + PATIENCE)
-    token = parallel.progress.set(_draw_progress if sys.stderr.isatty() else None)
-    listening = parallel.notices.set(cache(warn))  # each is said once
-    parallel.compile_watchers.append(_announce_compiling)
+    token = threads.progress.set(_draw_progress if sys.stderr.isatty() else None)
+    listening = threads.notices.set(cache(warn))  # each is said once
+    threads.compile_watchers.append(_announce_compiling)
     try:
         yield
     finally:
-        parallel.compile_watchers.remove(_announce_compiling)
-        parallel.progress.reset(token)
-        parallel.notices.reset(listening)
+        threads.compile_watchers.remove(_announce_compiling)
+        threads.progress.reset(token)
+        threads.notices.reset(listening)

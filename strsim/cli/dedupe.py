@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 from strsim.cli import console
-from strsim.cli.checking import Checking, checking_options
 from strsim.cli.options import PATH, auto_options, column_options, match_options, scheduler_option
 from strsim.cli.reading import Reading, reading_options
+from strsim.cli.review_options import ReviewOptions, review_options
 from strsim.cli.writing import Writing, writing_options
 
-LIKE_READS = 0.95
+SEQUENCE_THRESHOLD = 0.95  # allows for the errors of a sequencer
 
 
 @click.command("dedupe")
@@ -29,13 +29,13 @@ LIKE_READS = 0.95
 @click.option("--dupes-output", type=PATH, metavar="FILE", help="Save the rows that do not survive.")
 @click.option("--previous", type=PATH, metavar="FILE", help="An earlier output, whose cluster ids are kept.")
 @scheduler_option
-@checking_options
+@review_options
 @reading_options
 @writing_options
 def dedupe_command(
     files: tuple[str, ...],
     dupes_output: str | None,
-    checking: Checking,
+    reviewing: ReviewOptions,
     reading: Reading,
     writing: Writing,
     **options: Any,
@@ -48,20 +48,22 @@ def dedupe_command(
     Example:
       strsim dedupe customers.csv -o deduped.csv --report report.html
     """
-    from strsim.records.deduplication import dedupe
+    from strsim.records.dedupe.job import dedupe
 
-    checking.check(writing, files, options, [dupes_output])
+    reviewing.check(writing, files, options, [dupes_output])
     loaded = reading.load(files, options["columns"])
     if len(files) > 1:
         options["exclude"] += (loaded.table.columns[-1],)
     if loaded.sequences and not options["columns"]:
         options["columns"] = ("sequence",)
-        if options["measure"] == "auto":  # which looks for words
+        if options["measure"] == "auto":  # the automatic mode compares words, and a sequence has none
             options["measure"] = "levenshtein"
-            options["threshold"] = options["threshold"] or (LIKE_READS if options["max_distance"] is None else None)
+            options["threshold"] = options["threshold"] or (
+                SEQUENCE_THRESHOLD if options["max_distance"] is None else None
+            )
     result = dedupe(loaded.table, **options)
     if dupes_output:  # first, so that --in-place cannot lose them
         writing.write_file(result.dropped, dupes_output, loaded.dialect)
-    checking.write(result, files)
+    reviewing.write(result, files)
     writing.write(result.table, loaded.dialect)
     console.tell([*result.notes, result.summary], result.warnings)

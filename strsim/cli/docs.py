@@ -49,7 +49,7 @@ def docs_command(
       strsim docs essays --template prompt.txt --report report.html
     """
     from strsim.documents.comparison import compare_documents
-    from strsim.files.documents import read_documents
+    from strsim.files.documents.collecting import read_documents
 
     if writing.in_place:
         raise OptionError("documents are never written over; leave out --in-place")

@@ -24,7 +24,7 @@ def evaluate_command(result: str, truth: str, id: str, errors: str | None, readi
     """
     import polars as pl
 
-    from strsim.records.evaluation import evaluate
+    from strsim.records.review.evaluation import evaluate
 
     writing.check([result, truth], [errors])
     found = evaluate(reading.load([result]).table, truth, id=id)

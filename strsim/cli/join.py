@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from strsim.cli import console
-from strsim.cli.checking import Checking, checking_options
 from strsim.cli.options import PATH, auto_options, column_options, match_options, scheduler_option
 from strsim.cli.reading import Reading, reading_options
+from strsim.cli.review_options import ReviewOptions, review_options
 from strsim.cli.writing import Writing, writing_options
 
 
@@ -24,10 +24,12 @@ from strsim.cli.writing import Writing, writing_options
 @match_options(measure="auto", normalize="standard")
 @auto_options
 @scheduler_option
-@checking_options
+@review_options
 @reading_options
 @writing_options
-def join_command(left: str, right: str, checking: Checking, reading: Reading, writing: Writing, **options: Any) -> None:
+def join_command(
+    left: str, right: str, reviewing: ReviewOptions, reading: Reading, writing: Writing, **options: Any
+) -> None:
     """Find each row of LEFT in RIGHT: a fuzzy VLOOKUP.
 
     Writes every row of LEFT once, in order, with its best match or none.
@@ -36,12 +38,12 @@ def join_command(left: str, right: str, checking: Checking, reading: Reading, wr
     Example:
       strsim join invoices.csv suppliers.csv -o matched.csv
     """
-    from strsim.records.joining import join
+    from strsim.records.join.job import join
 
-    checking.check(writing, [left, right], options)
+    reviewing.check(writing, [left, right], options)
     asked = reading.load([left], options["left_on"] or options["columns"])
     listed = reading.load([right], options["right_on"] or options["columns"])
     result = join(asked.table, listed.table, **options)
-    checking.write(result, [left, right])
+    reviewing.write(result, [left, right])
     writing.write(result.table, asked.dialect)
     console.tell([*result.notes, result.summary], result.warnings)

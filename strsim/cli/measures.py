@@ -23,7 +23,7 @@ def measures_command(as_: str | None, writing: Writing) -> None:
     import polars as pl
 
     from strsim.core.listing import described
-    from strsim.core.measures import ALL_MEASURES
+    from strsim.core.registry import ALL_MEASURES
 
     writing.check([])
     table = pl.DataFrame([described(measure) for measure in ALL_MEASURES if as_ in (None, measure.kind)])

@@ -45,7 +45,7 @@ def _limit_libraries(_: click.Context, __: click.Parameter, workers: int | None)
 
 
 def _connect(context: click.Context, _: click.Parameter, address: str | None) -> Any:
-    from strsim.clusters import connected
+    from strsim.runtime.dask import connected
 
     return context.with_resource(connected(None if context.resilient_parsing else address))
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from strsim.core.criterion import Criterion
-    from strsim.files.loaded import Loaded
+    from strsim.files.tables.loaded import Loaded
 
 
 @click.command("pairs")
@@ -48,15 +48,15 @@ def pairs_command(
     """
     import polars as pl
 
-    from strsim.clusters import running_on
     from strsim.core.criterion import Criterion
     from strsim.files.sources import naming
-    from strsim.files.writer import STREAMED, format_of
+    from strsim.files.tables.writer import STREAMED, format_of
     from strsim.matcher.prepare.fields import Cleaning
     from strsim.matcher.prepare.keys import joined
-    from strsim.records.pairing import Pairing
-    from strsim.records.values import implied_kind, shown
-    from strsim.text.names import find_column
+    from strsim.records.inputs.values import implied_kind, shown
+    from strsim.records.pairs.job import Pairing
+    from strsim.runtime.dask import running_on
+    from strsim.text.column_names import find_column
 
     writing.check([file, other])
     if stream and writing.to_file and format_of(str(writing.output)) not in STREAMED:
@@ -96,8 +96,8 @@ def pairs_command(
 def _compared(
     source: "Loaded", columns: tuple[str, ...], exclude: tuple[str, ...], id: str | None, criterion: "Criterion"
 ) -> "list[pl.Series]":
-    from strsim.records.selection import compared_columns
-    from strsim.records.values import measured_columns
+    from strsim.records.inputs.columns import compared_columns
+    from strsim.records.inputs.values import measured_columns
 
     kind, table = criterion.measure.kind, source.table
     names = compared_columns(table, columns or ("sequence",) * source.sequences, exclude, id, kind)

@@ -10,7 +10,7 @@ from strsim.cli import console
 from strsim.cli.options import bundled
 
 if TYPE_CHECKING:
-    from strsim.files.loaded import Loaded, ReadOptions
+    from strsim.files.tables.loaded import Loaded, ReadOptions
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Reading:
     no_header: bool = False
 
     def options(self, expected: Sequence[str] = ()) -> "ReadOptions":
-        from strsim.files.loaded import ReadOptions
+        from strsim.files.tables.loaded import ReadOptions
 
         return ReadOptions(
             self.delimiter, self.encoding, self.sheet, self.skip_rows, not self.no_header, tuple(expected)
@@ -30,7 +30,7 @@ class Reading:
 
     def load(self, paths: Sequence[str], expected: Sequence[str] = ()) -> "Loaded":
         """Read the files as one table, and say whatever was skipped or guessed."""
-        from strsim.files.reader import load_tables
+        from strsim.files.tables.reader import load_tables
 
         loaded = load_tables(paths, self.options(expected))
         console.tell(loaded.notes, loaded.warnings)

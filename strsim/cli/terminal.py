@@ -1,9 +1,10 @@
 """Tables and edits drawn in columns, for a person at a terminal."""
 
-import unicodedata
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
+
+from wcwidth import clip, width
 
 from strsim.cli.console import printable
 
@@ -11,22 +12,12 @@ WIDEST_CELL, WIDEST_LINE = 48, 100
 _EDIT_MARKS = {"equal": "", "replace": "S", "insert": "I", "delete": "D"}
 
 
-def _width(character: str) -> int:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
-
-
 def _shown(cell: object, widest: int) -> tuple[str, int]:
     if isinstance(cell, float):
         cell = f"{cell:.4f}".rstrip("0").rstrip(".") if 1e-4 <= abs(cell) < 1e9 else f"{cell:g}"
     text = "" if cell is None else str(cell).lower() if isinstance(cell, bool) else printable(str(cell)[: 4 * widest])
-    used = 0
-    for at, character in enumerate(text):
-        if used + _width(character) > widest:
-            return text[:at] + "…", used + 1
-        used += _width(character)
-    return text, used
+    text = text if width(text) <= widest else clip(text, 0, widest, fillchar="") + "…"
+    return text, width(text)
 
 
 def aligned(header: Sequence[str], rows: Sequence[Sequence[object]], widest: int = WIDEST_CELL) -> str:
@@ -37,9 +28,10 @@ def aligned(header: Sequence[str], rows: Sequence[Sequence[object]], widest: int
     Oak Farm
     """
     cells = [[_shown(cell, widest) for cell in row] for row in (header, *rows)]
-    widths = [max(width for _, width in column) for column in zip(*cells, strict=True)]
+    widths = [max(columns for _, columns in column) for column in zip(*cells, strict=True)]
     lines = (
-        "  ".join(text + " " * (most - width) for (text, width), most in zip(row, widths, strict=True)) for row in cells
+        "  ".join(text + " " * (most - columns) for (text, columns), most in zip(row, widths, strict=True))
+        for row in cells
     )
     return "".join(f"{line.rstrip()}\n" for line in lines)
 
@@ -57,11 +49,11 @@ def drawn_edits(steps: Sequence[tuple[str, Sequence[Any], Sequence[Any]]], gap: 
     for edit, old, new in steps:
         for items in zip_longest(old, new):
             shown = [_shown(item, WIDEST_LINE) for item in (*items, _EDIT_MARKS[edit])]
-            width = max(1, *(own for _, own in shown))
-            if used + width > WIDEST_LINE:
+            columns = max(1, *(own for _, own in shown))
+            if used + columns > WIDEST_LINE:
                 blocks.append(["", "", ""])
                 used = 0
-            used += width + len(gap)
+            used += columns + len(gap)
             for line, (item, (text, own)) in enumerate(zip((*items, ""), shown, strict=True)):
-                blocks[-1][line] += text + ("-" if item is None else " ") * (width - own) + gap
+                blocks[-1][line] += text + ("-" if item is None else " ") * (columns - own) + gap
     return "\n".join("".join(f"{line.rstrip()}\n" for line in block) for block in blocks)

@@ -18,14 +18,14 @@ from strsim.wording import counted, quoted
 if TYPE_CHECKING:
     import polars as pl
 
-    from strsim.files.loaded import Dialect
+    from strsim.files.tables.loaded import Dialect
 
 MOST_ROWS_SHOWN = 500
 
 
 @contextmanager
 def standard_output() -> Iterator[BinaryIO]:
-    """Bytes, so that the locale changes nothing. A reader that has stopped listening is no error."""
+    """Binary, so that the locale changes nothing. A closed pipe, as after `| head`, is no error."""
     try:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
@@ -71,7 +71,7 @@ class Writing:
     ) -> None:
         """Fail now, before the long work, if any output could not be written or would replace an input."""
         from strsim.files.atomic import check_writable
-        from strsim.files.writer import format_of
+        from strsim.files.tables.writer import format_of
 
         sources = [path for path in inputs if path is not None]
         if sources.count("-") > 1:
@@ -103,8 +103,8 @@ class Writing:
         brief: Sequence[str] = (),
     ) -> None:
         """A terminal is shown only the `brief` columns, if any are named."""
-        from strsim.files.loaded import Dialect
-        from strsim.files.writer import write_csv
+        from strsim.files.tables.loaded import Dialect
+        from strsim.files.tables.writer import write_csv
 
         if self.to_file:
             self.write_file(table, str(self.output), dialect)
@@ -125,8 +125,8 @@ class Writing:
         self, parts: Iterable["pl.DataFrame"], empty: "pl.DataFrame", dialect: "Dialect | None" = None
     ) -> int:
         """Write each part of a table as it comes, and return the rows in all. `empty` has the columns."""
-        from strsim.files.loaded import Dialect
-        from strsim.files.writer import write_csv
+        from strsim.files.tables.loaded import Dialect
+        from strsim.files.tables.writer import write_csv
 
         if self.to_file:
             return self._save(parts, empty, str(self.output), dialect)
@@ -149,8 +149,8 @@ class Writing:
     def _save(
         self, parts: Iterable["pl.DataFrame"], empty: "pl.DataFrame", path: str, dialect: "Dialect | None"
     ) -> int:
-        from strsim.files.loaded import Dialect
-        from strsim.files.writer import format_of, write_parts
+        from strsim.files.tables.loaded import Dialect
+        from strsim.files.tables.writer import format_of, write_parts
 
         rows = 0
 
@@ -167,7 +167,7 @@ class Writing:
         return rows
 
     def _warn_of_formulas(self, table: "pl.DataFrame") -> None:
-        from strsim.files.formulas import first_formula
+        from strsim.files.tables.formulas import first_formula
 
         if not (self.escape_formulas or self._warned) and (cell := first_formula(table)) is not None:
             console.warn(f"a spreadsheet would run {quoted(cell)} as a formula; write .xlsx, or give --escape-formulas")
@@ -176,7 +176,7 @@ class Writing:
 
 def _check_only_sheet(path: str, sources: list[str]) -> None:
     if path.lower().endswith(".xlsx") and any(_same_file(path, source) for source in sources):
-        from strsim.files.workbooks import sheet_count
+        from strsim.files.tables.workbooks import sheet_count
 
         if sheet_count(path) > 1:
             raise OptionError(f"writing over {path} would lose its other sheets; name a new file with -o")

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Any
 
-from strsim.core.measure import Measure, Options
-from strsim.core.measures import find_measure
+from strsim.core.definition import Measure, Options
+from strsim.core.registry import find_measure
 from strsim.errors import OptionError
 
 DEFAULT_THRESHOLD = 0.9
-NEAR_MISS, FARTHER_MISS = 0.1, 1.25
+NEAR_MISS, FARTHER_MISS = 0.1, 1.25  # a near miss is this far under a threshold, or this many times a distance
 
 
 def check_threshold(threshold: float, span: tuple[float, float] = (0, 1)) -> None:
@@ -65,7 +65,7 @@ class Criterion:
         return cls(found, round(1.0 - max_distance, 15), None, settings)
 
     @property
-    def cut(self) -> float:
+    def cutoff(self) -> float:
         """The least closeness that qualifies. Closeness is the score, or minus the distance."""
         return self.threshold if self.max_distance is None else -self.max_distance
 
@@ -75,7 +75,7 @@ class Criterion:
         return self.measure.symmetric and (insertion == deletion or self.measure.name != "weighted-levenshtein")
 
     def widened(self) -> "Criterion":
-        """Takes in the near misses too."""
+        """A looser criterion, which the near misses meet too."""
         if self.max_distance is None:
             return replace(self, threshold=max(round(self.threshold - NEAR_MISS, 12), (self.measure.span or (0,))[0]))
         return replace(

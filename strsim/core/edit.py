@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from rapidfuzz.distance import OSA, DamerauLevenshtein, Hamming, Indel, LCSseq, Levenshtein
 
-from strsim.core.measure import Options
+from strsim.core.definition import Options
 from strsim.errors import InputError
 
 Items: TypeAlias = Sequence[Hashable]

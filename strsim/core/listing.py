@@ -1,7 +1,7 @@
 """A measure as `strsim measures` and the docs describe it."""
 
-from strsim.core.measure import Measure, Options
-from strsim.core.measures import parsed
+from strsim.core.definition import Measure, Options
+from strsim.core.registry import parsed
 from strsim.errors import StrsimError
 
 

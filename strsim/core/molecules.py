@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from strsim.arrays import Ints
 from strsim.errors import InputError, missing_extra
+from strsim.runtime.arrays import Ints
 from strsim.wording import quoted
 
 FINGERPRINT_BITS, MORGAN_RADIUS = 2048, 2

@@ -6,8 +6,8 @@ from functools import partial
 from math import inf
 from typing import Any
 
-from strsim.core import molecules, rows, sets
-from strsim.core.measure import Comparison, Edits, Measure, Options, Scale, scored
+from strsim.core import molecules, sets, vector_rows
+from strsim.core.definition import Comparison, Edits, Measure, Options, Scale, scored
 from strsim.core.vectors import as_vector, on_two
 
 EMPTY_SETS = "Two empty sets score 1"
@@ -45,7 +45,9 @@ def _distance(name: str, formula: Callable[..., Any], about: str) -> Measure:
 
 
 def _angle(name: str, about: str, undefined: str) -> Measure:
-    return _vectors(name, partial(rows.angle, name), about, f"{undefined} is an error, and never a pair", span=(-1, 1))
+    return _vectors(
+        name, partial(vector_rows.angle, name), about, f"{undefined} is an error, and never a pair", span=(-1, 1)
+    )
 
 
 SETS = (
@@ -67,21 +69,23 @@ SETS = (
 )
 
 VECTORS = (
-    _distance("euclidean", rows.euclidean, "Root of the sum of squared differences"),
-    _distance("manhattan", rows.manhattan, "Sum of absolute differences"),
-    _distance("chebyshev", rows.chebyshev, "Greatest absolute difference"),
-    _distance("minkowski", rows.minkowski, "p-th root of the sum of differences to the power `--p` (1 to `inf`)"),
-    _vectors("inner-product", rows.inner_product, "Sum of products", "No distance", span=(-inf, inf)),
+    _distance("euclidean", vector_rows.euclidean, "Root of the sum of squared differences"),
+    _distance("manhattan", vector_rows.manhattan, "Sum of absolute differences"),
+    _distance("chebyshev", vector_rows.chebyshev, "Greatest absolute difference"),
+    _distance(
+        "minkowski", vector_rows.minkowski, "p-th root of the sum of differences to the power `--p` (1 to `inf`)"
+    ),
+    _vectors("inner-product", vector_rows.inner_product, "Sum of products", "No distance", span=(-inf, inf)),
     _angle("cosine", "Inner product / the product of the lengths", "A zero vector"),
     _angle(
         "adjusted-cosine", "Cosine after subtracting `--center`, or the mean of all values", "A vector at the center"
     ),
     _angle("pearson", "Cosine after subtracting each vector's own mean", "A constant vector"),
     _angle("spearman", "Pearson on ranks; ties share their mean rank", "A constant vector"),
-    _vectors("tanimoto", rows.tanimoto, "a.b / (a.a + b.b - a.b)", "Two zero vectors score 1", span=(-1 / 3, 1)),
+    _vectors("tanimoto", vector_rows.tanimoto, "a.b / (a.a + b.b - a.b)", "Two zero vectors score 1", span=(-1 / 3, 1)),
     _vectors(
         "hamming",
-        rows.hamming,
+        vector_rows.hamming,
         "Positions that differ",
         "Numbers must be exactly equal",
         counts_edits=True,
@@ -89,7 +93,7 @@ VECTORS = (
     ),
     _vectors(
         "bray-curtis",
-        rows.bray_curtis,
+        vector_rows.bray_curtis,
         "Sum of absolute differences / sum of absolute values",
         "Two zero vectors are 0 apart",
     ),

@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable, Iterable
 from typing import TypeAlias
 
-from strsim.core.measure import Options
+from strsim.core.definition import Options
 
 Members: TypeAlias = Iterable[Hashable]
 
@@ -17,7 +17,7 @@ def _members(value: Members, n: int) -> set[Hashable]:
 
 
 def _sizes(a: Members, b: Members, n: int) -> tuple[int, int, int]:
-    """Of what both have, and of each. Two empty sets count as two equal ones."""
+    """The size of the intersection, and of each set. Two empty sets count as equal."""
     first, second = (_members(value, Options.parse(ngram=n).ngram) for value in (a, b))
     return (len(first & second), len(first), len(second)) if first or second else (1, 1, 1)
 

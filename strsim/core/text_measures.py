@@ -8,8 +8,8 @@ from typing import Any
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA, DamerauLevenshtein, Hamming, Indel, Jaro, JaroWinkler, LCSseq, Levenshtein
 
-from strsim.core import edit, fuzzy, sets, sounds
-from strsim.core.measure import Comparison, Edits, Measure, Options, Scale, scored, with_complement
+from strsim.core import edit, fuzzy, phonetic, sets
+from strsim.core.definition import Comparison, Edits, Measure, Options, Scale, scored, with_complement
 
 KITTEN, NIGHT, MARTHA = ("kitten", "sitting"), ("night", "nacht"), ("martha", "marhta")
 BOTH_EMPTY = "Two empty strings score 1"
@@ -124,12 +124,12 @@ TEXT = (
         "Sum of the differences of code points", UNEQUAL, ("abc", "abf"), span=None, counts_edits=True, is_metric=True,
     ),
     _scored(
-        "soundex", partial(_same_key, sounds.soundex), "1 if the Soundex keys are equal, else 0", OWN_KEY,
-        ("Robert", "Rupert"), key=sounds.soundex_keys,
+        "soundex", partial(_same_key, phonetic.soundex), "1 if the Soundex keys are equal, else 0", OWN_KEY,
+        ("Robert", "Rupert"), key=phonetic.soundex_keys,
     ),
     _scored(
-        "metaphone", partial(_same_key, sounds.metaphone), "1 if the Metaphone keys are equal, else 0", OWN_KEY,
-        ("knight", "nite"), key=sounds.metaphone_keys,
+        "metaphone", partial(_same_key, phonetic.metaphone), "1 if the Metaphone keys are equal, else 0", OWN_KEY,
+        ("knight", "nite"), key=phonetic.metaphone_keys,
     ),
 )
 # fmt: on

@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from strsim.arrays import Floats
-from strsim.core import rows
-from strsim.core.measure import Options
+from strsim.core import vector_rows
+from strsim.core.definition import Options
 from strsim.errors import InputError
+from strsim.runtime.arrays import Floats
 from strsim.wording import quoted
 
 Vector: TypeAlias = ArrayLike
@@ -53,22 +53,22 @@ def euclidean(a: Vector, b: Vector) -> float:
     >>> euclidean([0, 0], [3, 4])
     5.0
     """
-    return on_two(rows.euclidean, a, b, Options())
+    return on_two(vector_rows.euclidean, a, b, Options())
 
 
 def chebyshev(a: Vector, b: Vector) -> float:
     """The greatest difference at any position."""
-    return on_two(rows.chebyshev, a, b, Options())
+    return on_two(vector_rows.chebyshev, a, b, Options())
 
 
 def minkowski(a: Vector, b: Vector, *, p: float = 2) -> float:
     """Manhattan at p = 1, Euclidean at 2, and Chebyshev at infinity."""
-    return on_two(rows.minkowski, a, b, Options.parse(p=p))
+    return on_two(vector_rows.minkowski, a, b, Options.parse(p=p))
 
 
 def bray_curtis(a: Vector, b: Vector) -> float:
     """A distance from 0 to 1, for counts."""
-    return on_two(rows.bray_curtis, a, b, Options())
+    return on_two(vector_rows.bray_curtis, a, b, Options())
 
 
 def inner_product(a: Vector, b: Vector) -> float:
@@ -76,7 +76,7 @@ def inner_product(a: Vector, b: Vector) -> float:
     >>> inner_product([1, 2, 3], [4, 5, 6])
     32.0
     """
-    return on_two(rows.inner_product, a, b, Options())
+    return on_two(vector_rows.inner_product, a, b, Options())
 
 
 def adjusted_cosine(a: Vector, b: Vector, *, center: float | None = None) -> float:
@@ -85,14 +85,14 @@ def adjusted_cosine(a: Vector, b: Vector, *, center: float | None = None) -> flo
     >>> adjusted_cosine([1, 2], [4, 5])
     -0.8
     """
-    return on_two(partial(rows.angle, "adjusted-cosine"), a, b, Options.parse(center=center))
+    return on_two(partial(vector_rows.angle, "adjusted-cosine"), a, b, Options.parse(center=center))
 
 
 def pearson(a: Vector, b: Vector) -> float:
     """The cosine after each vector's own mean is subtracted."""
-    return on_two(partial(rows.angle, "pearson"), a, b, Options())
+    return on_two(partial(vector_rows.angle, "pearson"), a, b, Options())
 
 
 def spearman(a: Vector, b: Vector) -> float:
     """Pearson on ranks. Tied values share their mean rank."""
-    return on_two(partial(rows.angle, "spearman"), a, b, Options())
+    return on_two(partial(vector_rows.angle, "spearman"), a, b, Options())

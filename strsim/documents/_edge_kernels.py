@@ -1,17 +1,17 @@
-"""Kernels that settle where a reworded passage starts and ends, and which passages say nothing new."""
+"""Kernels that settle where a reworded passage starts and ends, and which passages repeat others."""
 
 import numpy as np
 
-from strsim.arrays import Bools, Floats, Ints
-from strsim.compiling import kernel, lean
 from strsim.documents.words import Words
+from strsim.runtime.arrays import Bools, Floats, Ints
+from strsim.runtime.jit import kernel, no_alloc_kernel
 
 BAG_SIZE = 1 << 16
 MARGIN = 250  # how far past its edge a passage may grow in one round, as a width
 ROUNDS = 2
 
 
-@lean
+@no_alloc_kernel
 def _widened(words: Words, start: int, stop: int, low: int, high: int) -> tuple[int, int]:
     first, last = start, stop
     while first > low and words.places[start] - words.places[first] < MARGIN:
@@ -21,7 +21,7 @@ def _widened(words: Words, start: int, stop: int, low: int, high: int) -> tuple[
     return first, last
 
 
-@lean
+@no_alloc_kernel
 def _worth(words: Words, at: int, bag: Ints, worths: Floats) -> float:
     """What a word adds to a passage. Each word in the bag can be matched once."""
     slot = words.stems[at] % BAG_SIZE
@@ -40,7 +40,7 @@ def _best_edges(
     for at in range(other[0], other[1]):
         bag[words.stems[at] % BAG_SIZE] += 1
     middle, gains = (start + stop) // 2, np.empty(last - first, np.float32)
-    for step in range(2 * max(middle - first, last - middle) + 1):  # from the middle out, so the inside is served first
+    for step in range(2 * max(middle - first, last - middle) + 1):  # from the middle out, so inner words match first
         at = middle + (step + 1) // 2 * (-1 if step % 2 else 1)
         if first <= at < last:
             gains[at - first] = _worth(words, at, bag, worths)
@@ -94,7 +94,7 @@ def common_widths(words: Words, boxes: Ints) -> Ints:
 
 @kernel
 def keep_new(places: Ints, boxes: Ints, limits: Ints, is_verbatim: Bools) -> tuple[Bools, Ints]:
-    """Boxes come by pair, strongest first. Returns those that add something, and the width that each adds a side.
+    """Boxes come by pair, strongest first. Marks those that cover new text, and gives the new width on each side.
 
     A verbatim passage may repeat text on one side, since each copy of it is shared. Any other must be new on both.
     """

@@ -2,25 +2,25 @@
 
 import numpy as np
 
-from strsim.arrays import Ints
-from strsim.compiling import kernel, lean
 from strsim.documents._word_kernels import PLACE_BITS, WINDOW
 from strsim.documents.words import Words
+from strsim.runtime.arrays import Ints
+from strsim.runtime.jit import kernel, no_alloc_kernel
 
 PLACE_MASK = (np.uint64(1) << PLACE_BITS) - np.uint64(1)
-FULL_GROUP = 32  # of the seeds that g > 32 documents have, 32 in g are followed, so that the work stays linear
+FULL_GROUP = 32  # a seed in g > 32 documents is used with chance 32 / g, so that the work stays linear
 NEAR_SEEDS = 40  # in words
 MOST_REPEATS, REPEATS_FOLLOWED = 3, 6  # of a seed within one document
-LONG_RUN = 120  # a width. What else the words of such a run match is an echo, unless it is as long
+LONG_RUN = 120  # in characters. A shorter match of words inside such a run is dropped
 FIRST_RUN, LAST_RUN, COVERED, PARTNER, IN_LONG_RUN = range(5)  # what is noted for each word of a pair
 
 
-@lean
+@no_alloc_kernel
 def _place(seed: np.uint64) -> int:
     return int(np.int64(seed & PLACE_MASK))
 
 
-@lean
+@no_alloc_kernel
 def _group_end(seeds: Ints, start: int, stop: int) -> int:
     end = start + 1
     while end < stop and seeds[end] >> PLACE_BITS == seeds[start] >> PLACE_BITS:
@@ -73,7 +73,7 @@ def partners(codes: Ints, members: Ints, earliest: int, enough: int, last_word: 
     return count
 
 
-@lean
+@no_alloc_kernel
 def _verbatim(
     words: Words, seeds: Ints, own: tuple[int, int], other: tuple[int, int], marks: tuple[Ints, Ints], out: Ints
 ) -> int:
@@ -101,7 +101,7 @@ def _verbatim(
     return count
 
 
-@lean
+@no_alloc_kernel
 def _note_runs(seeds: Ints, start: int, stop: int, others: tuple[int, int], first_word: int, marks: Ints) -> None:
     for seed in seeds[start:stop]:
         marks[FIRST_RUN, _place(seed) - first_word] = others[0]
@@ -131,7 +131,7 @@ def _meet(seeds: Ints, ranges: Ints, first_words: tuple[int, int], ours: Ints, t
     return hits
 
 
-@lean
+@no_alloc_kernel
 def _same_stem(words: Words, word: int, among: int) -> int:
     for _ in range(WINDOW):
         if among < 0 or words.stems[among] == words.stems[word]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from strsim.arrays import Ints
-from strsim.compiling import kernel, lean
+from strsim.runtime.arrays import Ints
+from strsim.runtime.jit import kernel, no_alloc_kernel
 
 SPACE, LINE_END, STOP, HYPHEN, UNSEEN, LETTER, SYLLABLE, UNSPACED = range(8)  # the roles of characters
 STEM_LETTERS, SHORTEST_CONTENT, WIDEST_WORD = 5, 4, 20
@@ -13,7 +13,7 @@ PLACE_BITS = np.uint64(29)  # a seed is a hash, a bit that marks a run of words,
 MULTIPLIER, HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
 
 
-@lean
+@no_alloc_kernel
 def _mixed(state: np.uint64, value: int | np.uint64) -> np.uint64:
     return ((state ^ (state >> HALF)) + np.uint64(value) + np.uint64(1)) * MULTIPLIER
 
@@ -30,7 +30,7 @@ def _after_hyphen(points: Ints, roles: Ints, at: int) -> int:
 
 
 @kernel
-def cut(points: Ints, roles: Ints, letters: Ints, out: Ints) -> int:
+def tokenize(points: Ints, roles: Ints, letters: Ints, out: Ints) -> int:
     """Write each word's start, end, hash, stem, width, step and whether it opens a sentence; return the count.
 
     In a script without spaces each character is a word, and `step` of them make a stem. A short word has step 0.

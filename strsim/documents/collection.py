@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from strsim.errors import InputError
-from strsim.files.documents import Documents, check_collection_length
+from strsim.files.documents.collecting import Documents, check_collection_length
 from strsim.wording import counted, listed
 
 Texts: TypeAlias = Mapping[str, str] | Iterable[str]
@@ -23,6 +23,7 @@ class Collection:
     notes: list[str]
     warnings: list[str]
     aliases: dict[Any, str]
+    wants_sources: bool
 
     @classmethod
     def of(cls, texts: Texts, against: Texts | None, anonymize: bool) -> "Collection":
@@ -45,7 +46,12 @@ class Collection:
         named_hidden = "" if anonymize else f": {listed(hidden, 5)}"
         notes = [f"passed over {counted(len(hidden), 'hidden or system file')}{named_hidden}"] if hidden else []
         names = [alias.get(name, name) for side, alias in zip(sides, aliases, strict=True) for name in side]
-        return cls(names, [text for side in sides for text in side.values()], len(sides[0]), notes, warnings, alias_of)
+        if len(names) < 2 or not sides[0]:
+            raise InputError(f"there is nothing to compare: only {counted(len(names), 'document')} to read")
+        if against is not None and not sides[1]:
+            warnings.append("there is no source to read, so the documents were compared only with each other")
+        every_text = [text for side in sides for text in side.values()]
+        return cls(names, every_text, len(sides[0]), notes, warnings, alias_of, against is not None)
 
 
 def named(texts: Texts) -> Mapping[Any, str]:

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strsim.arrays import Bools, Ints
 from strsim.documents import _edge_kernels as kernels
-from strsim.documents.grouping import LEFT, PAIR, RIGHT, covered, gather, hulls, widths
+from strsim.documents.boxes import LEFT, PAIR, RIGHT, covered, gather, hulls, widths
 from strsim.documents.words import Words
+from strsim.runtime.arrays import Bools, Ints
 
 KINDS = ("verbatim", "reworded", "summary")
 VERBATIM, REWORDED, SUMMARY = range(3)

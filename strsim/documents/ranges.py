@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from strsim.arrays import Bools, Ints, spread
-from strsim.documents.grouping import LEFT, RIGHT
+from strsim.documents.boxes import LEFT, RIGHT
 from strsim.documents.words import Words
+from strsim.runtime.arrays import Bools, Ints, joined_ranges
 
 CLOSING_MARKS = np.array([*map(ord, ".!?。！？…\"'”’)]»」")], np.uint32)
 MOST_CLOSING_MARKS = 3
@@ -23,7 +23,7 @@ def split_at_gaps(boxes: Ints, follows_gap: Bools) -> tuple[Ints, Ints]:
     source = np.repeat(np.arange(len(boxes)), cuts + 1)
     parts, later = boxes[source], np.flatnonzero(source[1:] == source[:-1]) + 1
     for side, first in zip((LEFT, RIGHT), firsts, strict=True):
-        parts[later, side] = parts[later - 1, side + 1] = gaps[spread(first, cuts)]
+        parts[later, side] = parts[later - 1, side + 1] = gaps[joined_ranges(first, cuts)]
     return parts, source
 
 

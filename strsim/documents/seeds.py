@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from strsim.arrays import Ints
 from strsim.documents import _seed_kernels as kernels
 from strsim.documents._word_kernels import PLACE_BITS, triples
 from strsim.documents.words import Words
+from strsim.runtime.arrays import Ints
 
 RUN_WIDTH = 28
 SEEDS_PER_WORD = 6
@@ -18,11 +18,11 @@ class SeedIndex:
         self._seeds = np.empty(len(words.steps) + SEEDS_PER_WORD * np.count_nonzero(words.steps), np.uint64)
         self._edges = np.zeros_like(words.edges)
         for document in range(len(words.edges) - 1):
-            self._edges[document + 1] = self._edges[document] + self._sow(
+            self._edges[document + 1] = self._edges[document] + self._add_seeds(
                 document, self._seeds[self._edges[document] :]
             )
 
-    def _sow(self, document: int, out: Ints) -> int:
+    def _add_seeds(self, document: int, out: Ints) -> int:
         """Write one document's seeds, sorted, and return their count."""
         words, own = self._words, self._words.span(document)
         runs = words.runs(document, RUN_WIDTH)[0]

@@ -1,4 +1,4 @@
-"""Documents as flat arrays of words, with case, accents, hyphenation and disguises taken away."""
+"""Documents as flat arrays of words, without case, accents, hyphenation or look-alike letters."""
 
 import re
 import unicodedata
@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strsim.arrays import Bools, Ints, offsets_of
 from strsim.documents import _word_kernels as kernels
 from strsim.documents._word_kernels import HYPHEN, LETTER, LINE_END, SPACE, STOP, SYLLABLE, UNSEEN, UNSPACED
+from strsim.runtime.arrays import Bools, Ints, offsets_of
 from strsim.text.lexicon import SYLLABLES, UNSPACED_LETTERS, standard_forms
 
 WORD_WIDTH = 6  # a typical word and its space. A Chinese character is 3 wide
@@ -27,17 +27,20 @@ class Words(NamedTuple):
     hashes: Ints
     stems: Ints
     widths: Ints
-    steps: Ints
+    steps: Ints  # the words that make a stem: 1, more in Chinese or Thai, and 0 for a word too short to seed
     opens: Ints  # 1 at the start of a sentence
     edges: Ints
     places: Ints  # the sum of the widths before each word
-    following: Ints
+    following: Ints  # the next word that can be part of a seed
 
     @classmethod
     def of(cls, columns: Sequence[Ints], edges: Ints) -> "Words":
         return cls(*columns, edges, offsets_of(columns[4]), kernels.following_content(columns[5], edges))  # type: ignore[call-arg]
 
-    def only(self, kept: Bools) -> "Words":
+    def without(self, removed: Bools | None) -> "Words":
+        if removed is None or not removed.any():
+            return self
+        kept = ~removed
         return Words.of([column[kept] for column in self[:7]], offsets_of(kept.astype(np.int8))[self.edges])
 
     def span(self, document: int) -> slice:
@@ -76,7 +79,7 @@ def _role_and_letters(character: str) -> tuple[int, str]:
     )
 
 
-def cut(texts: Sequence[str]) -> Words:
+def tokenize(texts: Sequence[str]) -> Words:
     roles, letters = np.full(0x110000, 255, np.uint8), np.zeros((0x110000, 3), np.uint32)
     parts = [np.empty((7, 0), np.uint32)]
     out = np.empty((7, max(map(len, texts), default=0)), np.uint32)
@@ -85,7 +88,7 @@ def cut(texts: Sequence[str]) -> Words:
         for point in np.unique(points[roles[points] == 255]).tolist():
             roles[point], folded = _role_and_letters(chr(point))
             letters[point, : len(folded)] = [*map(ord, folded[:3])]
-        parts.append(out[:, : kernels.cut(points, roles, letters, out)].copy())
+        parts.append(out[:, : kernels.tokenize(points, roles, letters, out)].copy())
     kinds = (np.int32, np.int32, np.uint32, np.uint32, np.uint8, np.uint8, np.uint8)
     columns = [
         np.concatenate([part[row] for part in parts], dtype=kind, casting="unsafe") for row, kind in enumerate(kinds)
@@ -103,6 +106,6 @@ def disguises(text: str) -> tuple[int, int]:
         return 0, 0
     alike = "".join(
         letter for letter in _look_alikes() if letter not in "ıμβεηιτζχ"
-    )  # these have honest uses in Latin text
+    )  # these occur in ordinary Latin text, as in μm
     letters = re.findall(f"[{alike}](?:(?<=[a-zA-Z].)|(?=[a-zA-Z]))", text)
     return len(letters), len(_INVISIBLE.findall(text))

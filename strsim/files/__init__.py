@@ -1,1 +1,1 @@
-"""Tables in and out."""
+"""Tables, documents and word lists, from and to files."""

@@ -7,9 +7,9 @@ import polars as pl
 
 from strsim.errors import InputError, OptionError
 from strsim.files.lines import filled_lines
-from strsim.files.loaded import ReadOptions
 from strsim.files.sources import PathLike, name_of, naming, read_text, suffix_of
-from strsim.text.names import find_column, folded
+from strsim.files.tables.loaded import ReadOptions
+from strsim.text.column_names import find_column, folded
 from strsim.wording import counted, listed, quoted
 
 SYSTEM_LISTS = ("/usr/share/dict/words", "/usr/share/hunspell/en_US.dic", "/usr/share/hunspell/en_GB.dic")
@@ -101,7 +101,7 @@ def _from_lines(lines: pl.Series, counts: bool) -> ListedWords:
 
 
 def _from_table(path: PathLike, column: str | None, counts: bool, options: ReadOptions) -> ListedWords:
-    from strsim.files.reader import load_table
+    from strsim.files.tables.reader import load_table
 
     loaded = load_table(path, options)
     table = loaded.table

@@ -1,1 +1,1 @@
-"""Finds every pair of strings within a threshold while scoring almost none of the rest."""
+"""Finds every pair of strings within a threshold exactly, with filters that spare it from scoring most pairs."""

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from strsim.arrays import Ints
-from strsim.compiling import kernel
-from strsim.lanes import popcount
+from strsim.runtime.arrays import Ints
+from strsim.runtime.jit import kernel
+from strsim.runtime.simd import popcount
 
 
 @kernel

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints
-from strsim.compiling import inlined, kernel, lean
-from strsim.lanes import prefetch
+from strsim.runtime.arrays import Floats, Ints
+from strsim.runtime.jit import inlined, kernel, no_alloc_kernel
+from strsim.runtime.simd import prefetch
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 HALF = np.uint64(32)
@@ -97,7 +97,7 @@ def bucket_probes(queries: Ints, query_edges: Ints, rows: Ints, edges: Ints, sta
     return probes[:, :count]
 
 
-@lean
+@no_alloc_kernel
 def drop_met_before(found: Ints, query_keys: Ints, first_query: int, keys: Ints, first_target: int, group: int) -> int:
     """Move to the front the candidates that met in no earlier group, so that each is verified once; count them."""
     count = 0

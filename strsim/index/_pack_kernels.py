@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from strsim.arrays import Bools, Ints
-from strsim.compiling import kernel
-from strsim.lanes import prefetch
+from strsim.runtime.arrays import Bools, Ints
+from strsim.runtime.jit import kernel
+from strsim.runtime.simd import prefetch
 
 
 @kernel

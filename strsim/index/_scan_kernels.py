@@ -5,12 +5,10 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
 
-from strsim.arrays import Ints
-from strsim.compiling import instruction, kernel, lean
-from strsim.lanes import BLOCK, as_mask, bit_counts, broadcast, halves, lowest_bit, prefetch
+from strsim.runtime.arrays import Ints
+from strsim.runtime.jit import cgutils, instruction, kernel, no_alloc_kernel, types
+from strsim.runtime.simd import BLOCK, as_mask, bit_counts, broadcast, halves, lowest_bit, prefetch
 
 LANES, INDEX = ir.VectorType(ir.IntType(32), BLOCK), ir.IntType(64)
 
@@ -189,7 +187,7 @@ def scan(
     return len(queries), count
 
 
-@lean
+@no_alloc_kernel
 def _shortlist(blocks: Ints, block: int, signatures: Ints, first: int, stop: int, limit: int, kept: Ints) -> int:
     """The queries that are near any target of the block. At the usual widths, the block stays in registers."""
     if signatures.shape[1] == 2:
@@ -203,7 +201,7 @@ def _shortlist(blocks: Ints, block: int, signatures: Ints, first: int, stop: int
     return count
 
 
-@lean
+@no_alloc_kernel
 def sweep(
     queries: tuple[Ints, Ints, Ints, int, int],
     targets: tuple[Ints, Ints, Ints, int, int],

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from strsim.arrays import Ints
-from strsim.compiling import inlined, kernel
-from strsim.lanes import popcount, prefetch
+from strsim.runtime.arrays import Ints
+from strsim.runtime.jit import inlined, kernel
+from strsim.runtime.simd import popcount, prefetch
 
 WORD = 64
 ZERO, ONE, ONES = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)

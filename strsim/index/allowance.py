@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints
 from strsim.core.criterion import Criterion
-from strsim.core.measure import Edits, Scale
+from strsim.core.definition import Edits, Scale
+from strsim.runtime.arrays import Floats, Ints
 
 SLACK = 1e-9  # in floats (1 - 0.9) * 20 falls short of 2, which would lose an exact tie
 LONGEST_DISTANCE = 1 << 28
@@ -32,7 +32,7 @@ class Allowance:
                 return cls(edits, per_sum=1 - threshold)
             case Scale.UNION:
                 return cls(edits, per_sum=(1 - threshold) / (1 + threshold))
-            case Scale.GEOMETRIC:  # over the lengths in reach, the root lies above its chord, so this is a bound
+            case Scale.GEOMETRIC:  # a linear bound on the square root, valid for the lengths that can match
                 return cls(
                     edits,
                     per_sum=(1 - threshold) / (1 + threshold),
@@ -47,7 +47,7 @@ class Allowance:
 
     @property
     def symbols_per_edit(self) -> int:
-        """A substitution takes one symbol away and brings another."""
+        """2 where an edit can be a substitution, which removes one symbol and adds another."""
         return 1 if self.edits in (Edits.INDELS, Edits.UNSHARED_GRAMS) else 2
 
     def between(self, a: Ints | int, b: Ints) -> Ints:

@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 
 from strsim import limits
-from strsim.arrays import Bools, Floats, Ints
 from strsim.core.criterion import Criterion
+from strsim.runtime.arrays import Bools, Floats, Ints
 
 TIE = 1e-12  # sums of floats can miss an exact tie by this much, relative to the limit
 PAIRS_PER_BATCH = 1_000_000
@@ -34,14 +34,14 @@ class NearPairs:
         values = self.scores if criterion.max_distance is None else -self.distances.astype(np.float64)
         if criterion.measure.edits:
             return values
-        is_tie = np.abs(values - criterion.cut) <= TIE * max(abs(criterion.cut), 1)
-        return np.where(is_tie, criterion.cut, np.where(np.isnan(values), -np.inf, values))
+        is_tie = np.abs(values - criterion.cutoff) <= TIE * max(abs(criterion.cutoff), 1)
+        return np.where(is_tie, criterion.cutoff, np.where(np.isnan(values), -np.inf, values))
 
     def where(self, kept: Bools | Ints) -> "NearPairs":
         return NearPairs(self.left[kept], self.right[kept], self.distances[kept], self.scores[kept])
 
     def within(self, criterion: Criterion) -> "NearPairs":
-        return self.where(self.closeness(criterion) >= criterion.cut - TIE)
+        return self.where(self.closeness(criterion) >= criterion.cutoff - TIE)
 
     @classmethod
     def joined(cls, parts: Iterable["NearPairs"]) -> "NearPairs":

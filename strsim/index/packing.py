@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Ints, distinct, offsets_of, pair_codes, split_codes, spread
 from strsim.core.criterion import Criterion
 from strsim.core.fuzzy import WORD
 from strsim.index import _pack_kernels as kernels
+from strsim.runtime.arrays import Ints, distinct, joined_ranges, offsets_of, pair_codes, split_codes
 
 BETWEEN_ITEMS = "\x1f"  # a set travels as one string
 MANY_VALUES = 10_000  # below this, a second form of the kernels is not worth compiling
@@ -49,7 +49,7 @@ def _symbol_type(alphabet: int) -> type[np.uint8] | type[np.uint32]:
 
 
 class CharacterPacker:
-    """One symbol a character. The first values packed fix the alphabet; later strangers share one last symbol."""
+    """One symbol a character. The first values packed fix the alphabet; later new characters share one symbol."""
 
     def __init__(self) -> None:
         self._table: Ints | None = None
@@ -76,26 +76,26 @@ class GramPacker:
     def pack(self, values: pl.Series) -> Packed:
         points, offsets = code_points(values)
         counts = np.maximum(np.diff(offsets) - self._size + 1, 1)
-        starts, ends = spread(offsets[:-1], counts), np.repeat(offsets[1:], counts)
+        starts, ends = joined_ranges(offsets[:-1], counts), np.repeat(offsets[1:], counts)
         padded = np.append(points, np.uint32(PAST_UNICODE))
         grams: Ints = np.zeros(len(starts), np.int64)
         for place in range(self._size):
             following = padded[np.where(starts + place < ends, starts + place, -1)]
             grams = self._number(place, pair_codes(grams, following))
         rows, grams = split_codes(distinct(pair_codes(np.repeat(np.arange(len(values)), counts), grams)))
-        stranger = len(self._known[-1])
-        symbols: Ints = np.minimum(grams, stranger).astype(_symbol_type(stranger + 1))
-        return Packed(symbols, offsets_of(np.bincount(rows, minlength=len(values))), stranger + 1)
+        unseen = len(self._known[-1])
+        symbols: Ints = np.minimum(grams, unseen).astype(_symbol_type(unseen + 1))
+        return Packed(symbols, offsets_of(np.bincount(rows, minlength=len(values))), unseen + 1)
 
     def _number(self, place: int, codes: Ints) -> Ints:
-        """Dense ids. Strangers get ids of their own, so that they are still counted once each."""
+        """Dense ids. Grams that the first values lacked get ids of their own, so that each still counts once."""
         if place == len(self._known):
             self._known.append(distinct(codes))
             return np.searchsorted(self._known[place], codes)
         known = self._known[place]
         ids = np.searchsorted(known, codes)
-        strange = np.append(known, -1)[ids] != codes
-        ids[strange] = len(known) + np.unique(codes[strange], return_inverse=True)[1]
+        is_unseen = np.append(known, -1)[ids] != codes
+        ids[is_unseen] = len(known) + np.unique(codes[is_unseen], return_inverse=True)[1]
         return ids
 
 
@@ -112,10 +112,10 @@ class ItemPacker:
         items = lists.explode()
         if self._known is None:
             self._known = items.unique().sort()
-        stranger = len(self._known)
-        symbols = items.replace_strict(self._known, np.arange(stranger), default=stranger, return_dtype=pl.UInt32)
+        unseen = len(self._known)
+        symbols = items.replace_strict(self._known, np.arange(unseen), default=unseen, return_dtype=pl.UInt32)
         return Packed(
-            symbols.to_numpy().astype(_symbol_type(stranger + 1)), offsets_of(lists.list.len().to_numpy()), stranger + 1
+            symbols.to_numpy().astype(_symbol_type(unseen + 1)), offsets_of(lists.list.len().to_numpy()), unseen + 1
         )
 
 

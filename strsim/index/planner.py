@@ -10,8 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from llvmlite import binding
 
-from strsim.arrays import Ints, batches, evenly
-from strsim.core.measure import Edits
+from strsim.core.definition import Edits
 from strsim.index import sweeps
 from strsim.index.allowance import Allowance
 from strsim.index.packing import Packed
@@ -19,7 +18,8 @@ from strsim.index.projections import Projections
 from strsim.index.search import Found, Job, Postings, Search, Tier, joined, length_windows
 from strsim.index.segments import Segments, lookups_per_query
 from strsim.index.signatures import SymbolStatistics, sign
-from strsim.lanes import BLOCK
+from strsim.runtime.arrays import Ints, batches, even_sample
+from strsim.runtime.simd import BLOCK
 
 Route: TypeAlias = Literal["scan", "sweep", "projections", "segments"]
 
@@ -58,7 +58,7 @@ def choose_width(targets: Packed, statistics: SymbolStatistics, allowance: Allow
     """A wider signature is slower to scan, but lets fewer pairs through to verification."""
     if len(targets) <= WIDTH_SAMPLE:
         return WIDTHS[2]
-    sample = targets.take(evenly(0, len(targets), WIDTH_SAMPLE))
+    sample = targets.take(even_sample(0, len(targets), WIDTH_SAMPLE))
     rows = np.arange(len(sample), dtype=np.int32)
     starts, stops, _ = length_windows(sample.lengths, sample.lengths, allowance, within=True)
     verify = _verify_cost(allowance.edits, float(sample.lengths.mean()))
@@ -118,8 +118,8 @@ class _Estimate:
 
     def _sample(self) -> None:
         search, tier = self.search, self.tier
-        self.queries = evenly(tier.queries.start, tier.queries.stop, SAMPLE_QUERIES)
-        self.targets = evenly(tier.targets.start, tier.targets.stop, SAMPLE_TARGETS).astype(np.int32)
+        self.queries = even_sample(tier.queries.start, tier.queries.stop, SAMPLE_QUERIES)
+        self.targets = even_sample(tier.targets.start, tier.targets.stop, SAMPLE_TARGETS).astype(np.int32)
         probes, postings = search.sampled(self.queries, self.targets)
         self.passed = joined(batch.copy() for batch in search.candidates(probes, postings))
         self.scale = self.pairs / max(int((probes.stops - probes.starts).sum()), 1)

@@ -1,6 +1,6 @@
-"""The projection route: deal the alphabet into more groups than the edits can touch.
+"""The projection route: split the alphabet into more groups than the edits can change.
 
-Strike out all but one group's symbols, and what is left of a string is its projection. An insertion or deletion
+A string's projection is what is left when only one group's symbols are kept. An insertion or deletion
 changes one projection and a substitution at most two, so two near strings have an equal projection in some group.
 """
 
@@ -8,11 +8,11 @@ from functools import partial
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints, slices
 from strsim.index import _bucket_kernels as kernels
 from strsim.index.packing import Packed
 from strsim.index.search import Found, Job, Probes, Search, Tier, joined
-from strsim.parallel import run_chunks
+from strsim.runtime.arrays import Floats, Ints, slices
+from strsim.runtime.threads import run_chunks
 
 ROWS_PER_CHUNK = 100_000
 

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 
 from strsim import limits
-from strsim.arrays import Floats, Ints, evenly, slices
 from strsim.core.criterion import Criterion
 from strsim.index.base import Index, NearPairs
-from strsim.parallel import notify, run_chunks
+from strsim.runtime.arrays import Floats, Ints, even_sample, slices
+from strsim.runtime.threads import notify, run_chunks
 
 PAIRS_WORTH_A_NOTICE = 200_000_000
 SAMPLE_SIZE, FEWEST_TO_EXTRAPOLATE = 600, 50
@@ -77,7 +77,7 @@ class ScanIndex(Index):
         possible = len(sides[0]) * len(sides[1]) / (2 if queries is None else 1)
         if possible <= limits.PAIRS_THAT_ALWAYS_FIT:
             return 0
-        a, b = (side.gather(evenly(0, len(side), SAMPLE_SIZE)) for side in sides)
+        a, b = (side.gather(even_sample(0, len(side), SAMPLE_SIZE)) for side in sides)
         found = self._search(
             self._space.prepare(a), self._space.prepare(b), slice(0, len(a)), slice(0, len(b)), queries is None
         )

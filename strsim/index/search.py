@@ -1,4 +1,4 @@
-"""One search of queries among targets, and the scan and verification that every route ends in."""
+"""The last two steps of every route: filter pairs by their signatures, then verify their exact distance."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -6,12 +6,12 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from strsim.arrays import Ints, distinct
 from strsim.index import _scan_kernels as kernels
 from strsim.index.allowance import Allowance
 from strsim.index.packing import Packed
 from strsim.index.verification import distances
-from strsim.lanes import BLOCK, aligned_zeros
+from strsim.runtime.arrays import Ints, distinct
+from strsim.runtime.simd import BLOCK, aligned_zeros
 
 CANDIDATES_AT_ONCE = 1 << 16
 
@@ -98,7 +98,7 @@ class Search:
 def length_windows(
     queries: Ints, targets: Ints, allowance: Allowance, *, within: bool
 ) -> tuple[Ints, Ints, list[Tier]]:
-    """For sorted lengths: each query's range of targets, and the tiers. Within one list, a query looks only back."""
+    """From sorted lengths: each query's range of targets, and the tiers. Within one list, only earlier targets."""
     starts, stops = np.zeros(len(queries), np.int32), np.zeros(len(queries), np.int32)
     target_lengths, target_edges = runs(targets)
     query_lengths, query_edges = runs(queries)

@@ -4,10 +4,10 @@ from functools import partial
 
 import numpy as np
 
-from strsim.arrays import Ints, pair_codes, slices
-from strsim.core.measure import Edits
+from strsim.core.definition import Edits
 from strsim.index import _bucket_kernels as kernels
 from strsim.index.search import Found, Job, Probes, Search, Tier, joined
+from strsim.runtime.arrays import Ints, pair_codes, slices
 
 LOOKUPS_PER_JOB = 200_000
 MOST_QUERIES_PER_JOB = 2048

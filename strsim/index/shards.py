@@ -7,12 +7,12 @@ from functools import cached_property, partial
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Ints, evenly, slices
-from strsim.clusters import Cluster, current_cluster
 from strsim.core.criterion import Criterion
 from strsim.index.allowance import Allowance
 from strsim.index.base import Index, NearPairs
 from strsim.index.choice import local_index
+from strsim.runtime.arrays import Ints, even_sample, slices
+from strsim.runtime.dask import Cluster, current_cluster
 
 LARGEST_SHARD = 1_000_000
 TASKS_PER_WORKER = 4
@@ -44,7 +44,7 @@ class ShardedIndex(Index):
 
     def expected_pairs(self, queries: pl.Series | None = None) -> float:
         def sample(side: pl.Series) -> pl.Series:
-            return side.gather(evenly(0, len(side), SAMPLE_SIZE))
+            return side.gather(even_sample(0, len(side), SAMPLE_SIZE))
 
         found = _search(self.criterion, sample(self._values), None if queries is None else sample(queries))
         scale = math.prod(
@@ -64,7 +64,7 @@ class ShardedIndex(Index):
             for a, b in np.ndindex(len(ours), len(theirs))
             if (queries is not None or a <= b) and self._can_meet(asked, ours[a], theirs[b])
         ]
-        # In this order a run of tiles stays within a square, so the worker that gets it needs few of the shards.
+        # Z-order: neighbouring tasks then use the same few shards, so each worker fetches few.
         tiles.sort(key=lambda tile: int(f"{tile[0]:b}", 4) * 2 + int(f"{tile[1]:b}", 4))
         targets = [self._cluster.ship(self._values.gather(rows)) for rows in theirs]
         asking = targets if queries is None else [self._cluster.ship(queries.gather(rows)) for rows in ours]
@@ -74,7 +74,7 @@ class ShardedIndex(Index):
             yield NearPairs(ours[a][near.left], theirs[b][near.right], near.distances, near.scores)
 
     def _shards(self, values: pl.Series) -> list[Ints]:
-        """Strings go by length, so that most pairs of shards are out of each other's reach."""
+        """Strings go by length, so that most pairs of shards cannot match and are skipped."""
         count = max(
             math.ceil(math.sqrt(2 * TASKS_PER_WORKER * self._cluster.threads)), -(-len(values) // LARGEST_SHARD)
         )

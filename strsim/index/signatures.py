@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints, batches, evenly, pair_codes, slices, split_codes
 from strsim.index import _pack_kernels as kernels
 from strsim.index.packing import Packed
-from strsim.parallel import run_all
+from strsim.runtime.arrays import Floats, Ints, batches, even_sample, pair_codes, slices, split_codes
+from strsim.runtime.threads import run_all
 
 SAMPLE_ROWS = 1024
 SAMPLE_SYMBOLS = 200_000
@@ -17,7 +17,7 @@ class SymbolStatistics:
     """How well each symbol tells strings apart, from a sample."""
 
     def __init__(self, packed: Packed) -> None:
-        rows = evenly(0, len(packed), SAMPLE_ROWS)
+        rows = even_sample(0, len(packed), SAMPLE_ROWS)
         sample = packed.take(rows[next(batches(packed.lengths[rows], SAMPLE_SYMBOLS), slice(0))])
         size, alphabet = max(len(sample), 1), packed.alphabet
         owners = np.repeat(np.arange(len(sample)), sample.lengths)
@@ -35,7 +35,7 @@ class SymbolStatistics:
         self._rank[np.argsort(np.abs(at_least - 0.5), kind="stable")] = np.arange(len(at_least))
 
     def bit_table(self, words: int) -> Ints:
-        """The bit of each (symbol, occurrence). Those nearest to an even split get a bit almost to themselves."""
+        """The bit of each (symbol, occurrence). Those found in about half of the strings share their bit least."""
         bits = 32 * words
         place = self._rank % (2 * bits)
         return np.where(place < bits, place, 2 * bits - 1 - place).astype(np.uint16).reshape(-1, self._depth)

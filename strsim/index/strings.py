@@ -8,9 +8,8 @@ import numpy as np
 import polars as pl
 
 from strsim import limits
-from strsim.arrays import Ints, evenly, pair_codes
 from strsim.core.criterion import Criterion
-from strsim.core.measure import Edits, Scale
+from strsim.core.definition import Edits, Scale
 from strsim.index import planner
 from strsim.index.allowance import Allowance, similarities
 from strsim.index.base import PAIRS_PER_BATCH, Index, NearPairs, while_they_fit
@@ -19,12 +18,13 @@ from strsim.index.search import Found, Postings, Search, Tier, joined, length_wi
 from strsim.index.signatures import SymbolStatistics, sign
 from strsim.index.text_spaces import RapidFuzzSpace
 from strsim.index.verification import distances
-from strsim.parallel import run_chunks
+from strsim.runtime.arrays import Ints, even_sample, pair_codes
+from strsim.runtime.threads import run_chunks
 
 SAMPLE_SIZE = 1500
 SAMPLE_SYMBOLS = 200_000
 FEWEST_TO_EXTRAPOLATE = 50
-OFTEN_SWEPT = 0.83
+SWEEP_LIKELY_BELOW = 0.83
 
 
 class StringIndex(Index):
@@ -35,8 +35,8 @@ class StringIndex(Index):
         self._statistics = SymbolStatistics(self._targets)
         self._words = planner.choose_width(self._targets, self._statistics, self._allowance)
         self._signatures = self._sign(self._targets)
-        if criterion.measure.counter and criterion.max_distance is None and criterion.threshold < OFTEN_SWEPT:
-            # With like signatures side by side, fewer blocks hold a candidate.
+        if criterion.measure.counter and criterion.max_distance is None and criterion.threshold < SWEEP_LIKELY_BELOW:
+            # Sorting similar signatures together leaves fewer blocks with a candidate in them.
             alike = np.argsort(pair_codes(self._lengths, self._signatures[:, 0] & 0xFFF), kind="stable")
             self._order, self._signatures = self._order[alike], self._signatures[alike]
             self._targets = self._targets.take(alike)
@@ -83,7 +83,7 @@ class StringIndex(Index):
         return near.within(self.criterion) if measure.scale is Scale.GEOMETRIC else near
 
     def _counted(self, queries: pl.Series | None, left: Ints, right: Ints) -> NearPairs:
-        """By the measure itself, where the kernels only bound it."""
+        """Exact distances from RapidFuzz, for the measures whose kernels give only a lower bound."""
         space, rows = RapidFuzzSpace(self.criterion), np.arange(len(left))
         ours, theirs = (self._values if queries is None else queries).gather(left), self._values.gather(right)
         return NearPairs(left, right, *space.measured(space.prepare(ours), space.prepare(theirs), rows, rows))
@@ -125,7 +125,9 @@ class StringIndex(Index):
         if possible <= limits.PAIRS_THAT_ALWAYS_FIT:
             return 0
         size = int(min(SAMPLE_SIZE, SAMPLE_SYMBOLS / self._lengths.mean() + 20))
-        probes, postings = search.sampled(evenly(0, len(search.queries), size), evenly(0, len(self._targets), size))
+        probes, postings = search.sampled(
+            even_sample(0, len(search.queries), size), even_sample(0, len(self._targets), size)
+        )
         found = sum(search.verified(batch).shape[1] for batch in search.candidates(probes, postings))
         return possible * found / float((probes.stops - probes.starts).sum()) if found >= FEWEST_TO_EXTRAPOLATE else 0
 

@@ -8,11 +8,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from strsim.arrays import slices
-from strsim.core.measure import Edits
+from strsim.core.definition import Edits
 from strsim.index import _scan_kernels as kernels
 from strsim.index.search import Found, Job, Postings, Search, Tier, joined, runs
-from strsim.lanes import BLOCK, aligned_zeros
+from strsim.runtime.arrays import slices
+from strsim.runtime.simd import BLOCK, aligned_zeros
 
 LONGEST_TARGET, LARGEST_ALPHABET = 64, 256
 QUERIES_PER_JOB = 8192

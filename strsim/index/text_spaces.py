@@ -7,14 +7,14 @@ import polars as pl
 from rapidfuzz import fuzz
 from rapidfuzz.process import Matcher, cpdist
 
-from strsim.arrays import Floats, Ints, offsets_of, spread
 from strsim.core.criterion import Criterion
+from strsim.core.definition import Edits
 from strsim.core.fuzzy import WORD
-from strsim.core.measure import Edits
 from strsim.index.allowance import similarities
 from strsim.index.packing import Packed, code_points, packer_for
 from strsim.index.scanning import Space
 from strsim.index.verification import distances
+from strsim.runtime.arrays import Floats, Ints, joined_ranges, offsets_of
 
 SLACK = 1e-6  # RapidFuzz's cutoffs lose exact ties
 
@@ -132,7 +132,9 @@ class PointSpace(Space):
     def measured(self, a: Packed, b: Packed, left: Ints, right: Ints) -> tuple[Ints, Floats]:
         is_defined = a.lengths[left] == b.lengths[right]
         sizes = a.lengths[left] * is_defined
-        gaps = np.abs(a.symbols[spread(a.offsets[left], sizes)] - b.symbols[spread(b.offsets[right], sizes)])
+        gaps = np.abs(
+            a.symbols[joined_ranges(a.offsets[left], sizes)] - b.symbols[joined_ranges(b.offsets[right], sizes)]
+        )
         sums = np.diff(offsets_of(gaps)[offsets_of(sizes)])
         return np.where(is_defined, sums, np.iinfo(np.int64).max), np.where(is_defined, 1 / (1 + sums), np.nan)
 
@@ -147,5 +149,5 @@ class PointSpace(Space):
             for side, part in ((a, rows), (b, columns))
         )
         return np.nonzero(
-            (a.lengths[rows, None] == b.lengths[columns]) & (np.abs(ours[:, None] - theirs) <= -criterion.cut)
+            (a.lengths[rows, None] == b.lengths[columns]) & (np.abs(ours[:, None] - theirs) <= -criterion.cutoff)
         )

@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Bools, Floats, Ints, slices
-from strsim.core import molecules, rows
+from strsim.core import molecules, vector_rows
 from strsim.core.criterion import Criterion
-from strsim.core.measure import Scale
+from strsim.core.definition import Scale
 from strsim.core.other_measures import both_ways
 from strsim.index._bit_kernels import shared_bits
 from strsim.index.allowance import similarities
 from strsim.index.scanning import Space
+from strsim.runtime.arrays import Bools, Floats, Ints, slices
 
 NUMBERS_AT_ONCE = 1_000_000
 ANGLES = ("cosine", "adjusted-cosine", "pearson", "spearman")
@@ -41,7 +41,7 @@ class VectorSpace(Space):
         self.pairs_at_once = NUMBERS_AT_ONCE // matrix.shape[1] + 1
         directions = np.empty(matrix.shape if self.measure.name in ANGLES else (0, 0), np.float32)
         for part in slices(len(directions), self.pairs_at_once):
-            directions[part] = rows.direction(matrix[part].astype(np.float64), self.measure.name, self.options)
+            directions[part] = vector_rows.direction(matrix[part].astype(np.float64), self.measure.name, self.options)
         return Vectors(matrix, directions)
 
     def measured(self, a: Vectors, b: Vectors, left: Ints, right: Ints) -> tuple[Ints | Floats, Floats]:
@@ -51,24 +51,27 @@ class VectorSpace(Space):
         return -scores if distances is None else distances, 1 / (1 + distances) if scores is None else scores
 
     def shortlist(self, a: Vectors, b: Vectors, rows: slice, columns: slice, criterion: Criterion) -> tuple[Ints, ...]:
-        name, cut, length = self.measure.name, criterion.cut, a.values.shape[1]
+        name, cutoff, length = self.measure.name, criterion.cutoff, a.values.shape[1]
         if name in ANGLES:
-            return _marked(a.directions[rows] @ b.directions[columns].T >= np.float32(cut - (length + 8) * 1.2e-7))
+            return _marked(a.directions[rows] @ b.directions[columns].T >= np.float32(cutoff - (length + 8) * 1.2e-7))
         ours, theirs = a.values[rows].astype(np.float64), b.values[columns].astype(np.float64)
         if not self.uses_all_cores:
             return _marked(self._by_scipy(ours, theirs, criterion))
         products, squares = ours @ theirs.T, np.add.outer((ours**2).sum(axis=1), (theirs**2).sum(axis=1))
         slack = 1e-15 * (length + 8)
         if name == "euclidean":
-            return _marked(squares * (1 - slack) - 2 * products <= cut**2 * (1 + 1e-9))
+            return _marked(squares * (1 - slack) - 2 * products <= cutoff**2 * (1 + 1e-9))
         if name == "tanimoto":
-            return _marked(products * (1 + cut) >= squares * (cut - 1e-9))
-        return _marked(products + squares * slack >= cut - 1e-9 * abs(cut))
+            return _marked(products * (1 + cutoff) >= squares * (cutoff - 1e-9))
+        return _marked(products + squares * slack >= cutoff - 1e-9 * abs(cutoff))
 
     def _by_scipy(self, ours: Floats, theirs: Floats, criterion: Criterion) -> Bools:
         from scipy.spatial.distance import cdist
 
-        name, limit = self.measure.name, 1 - criterion.cut if criterion.max_distance is None else criterion.max_distance
+        name, limit = (
+            self.measure.name,
+            1 - criterion.cutoff if criterion.max_distance is None else criterion.max_distance,
+        )
         if name == "bray-curtis":
             limit = limit * np.add.outer(np.abs(ours).sum(axis=1), np.abs(theirs).sum(axis=1))
         elif name == "hamming" and criterion.max_distance is not None:
@@ -105,14 +108,15 @@ class BitSpace(Space):
 
     def shortlist(self, a: Bits, b: Bits, rows: slice, columns: slice, criterion: Criterion) -> tuple[Ints, ...]:
         shared = shared_bits(a.words[rows], b.words[columns])
-        ours, theirs, cut = a.counts[rows, None], b.counts[columns], criterion.cut - 1e-6
+        ours, theirs, cutoff = a.counts[rows, None], b.counts[columns], criterion.cutoff - 1e-6
         if self.measure.counts_edits:
             return _marked(
-                ours + theirs - 2 * shared <= (-cut if criterion.max_distance is not None else (1 - cut) * a.length)
+                ours + theirs - 2 * shared
+                <= (-cutoff if criterion.max_distance is not None else (1 - cutoff) * a.length)
             )
         if self.measure.scale in (Scale.INSIDE, Scale.AROUND):
-            return _marked((shared == (ours if self.measure.scale is Scale.INSIDE else theirs)) | (cut < 0))
-        return _marked(shared * (1 + cut) >= (ours + theirs) * cut)
+            return _marked((shared == (ours if self.measure.scale is Scale.INSIDE else theirs)) | (cutoff < 0))
+        return _marked(shared * (1 + cutoff) >= (ours + theirs) * cutoff)
 
 
 class MoleculeSpace(BitSpace):

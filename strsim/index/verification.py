@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from strsim.arrays import Ints
-from strsim.core.measure import Edits
+from strsim.core.definition import Edits
 from strsim.index import _verify_kernels as kernels
 from strsim.index.allowance import LONGEST_DISTANCE
 from strsim.index.packing import Packed
+from strsim.runtime.arrays import Ints
 
 _KERNELS = {
     Edits.INDELS: kernels.indels,

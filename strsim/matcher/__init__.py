@@ -1,1 +1,1 @@
-"""Blocks, scores and clusters. Knows nothing of files or flags."""
+"""Finds matching records in four stages: prepare, block, score and decide. It knows nothing of files or flags."""

@@ -1,4 +1,4 @@
-"""What the matcher's stages hand to each other."""
+"""Pairs with a score each: the edges of a graph whose nodes are records."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Bools, Floats, Ints, ranks_within
+from strsim.runtime.arrays import Bools, Floats, Ints, ranks_within
 
-Scorer: TypeAlias = Callable[[Ints, Ints], Floats]  # any listed pairs in, higher for more alike
+Scorer: TypeAlias = Callable[[Ints, Ints], Floats]  # scores the given pairs; higher means more alike
 
 
 class Edges(NamedTuple):

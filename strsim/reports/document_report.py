@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from strsim.arrays import distinct, offsets_of
-from strsim.documents.comparison import DocumentResult
+from strsim.documents.result import DocumentResult
 from strsim.matcher.decide.clustering import components
+from strsim.runtime.arrays import distinct, offsets_of
 
 MOST_PAIRS, MOST_CHARACTERS, MOST_PASSAGES = 2000, 20_000_000, 500
 

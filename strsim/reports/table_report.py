@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from strsim.records.identities import guarded
-from strsim.records.inspection import Inspection, Side
+from strsim.records.inputs.row_ids import spreadsheet_safe
+from strsim.records.review.inspection import Inspection, Side
 
 LONGEST_CELL, MOST_COLUMNS, BINS = 300, 40, 40
 
@@ -28,7 +28,14 @@ def table_report(found: Inspection) -> dict[str, Any]:
         "groupsInAll": found.groups,
         "taken": _groups(found.taken, found.sides),
         "misses": _groups(found.misses.with_columns(label=pl.lit("Near miss"), size=0, chosen=False), found.sides),
-        "decided": list(zip(guarded(decided["left_id"]), guarded(decided["right_id"]), decided["same"], strict=True)),
+        "decided": list(
+            zip(
+                spreadsheet_safe(decided["left_id"]),
+                spreadsheet_safe(decided["right_id"]),
+                decided["same"],
+                strict=True,
+            )
+        ),
     }
 
 
@@ -40,7 +47,7 @@ def _rows(side: Side, rows: pl.Series) -> pl.DataFrame:
         pl.when(pl.all().str.len_chars() > LONGEST_CELL).then(pl.all().str.head(LONGEST_CELL) + "…").otherwise(pl.all())
     )
     shown = pl.DataFrame(cells).select(cut).select(pl.concat_list(pl.all())).to_series()
-    return pl.DataFrame({"id": guarded(side.ids.gather(rows)), "row": rows + 1, "cells": shown})
+    return pl.DataFrame({"id": spreadsheet_safe(side.ids.gather(rows)), "row": rows + 1, "cells": shown})
 
 
 def _groups(pairs: pl.DataFrame, sides: tuple[Side, Side]) -> list[dict[str, Any]]:

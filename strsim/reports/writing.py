@@ -1,12 +1,12 @@
 """The public ways to write a result out for checking."""
 
-from strsim.documents.comparison import DocumentResult
+from strsim.documents.result import DocumentResult
 from strsim.files.sources import PathLike
-from strsim.records.deduplication import DedupeResult
-from strsim.records.joining import JoinResult
+from strsim.records.dedupe.result import DedupeResult
+from strsim.records.join.result import JoinResult
 from strsim.reports.document_report import document_report
 from strsim.reports.page import write_page
-from strsim.reports.review import write_review_file
+from strsim.reports.review_file import write_review_file
 from strsim.reports.table_report import table_report
 
 

@@ -4,11 +4,10 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
 
-from strsim.arrays import Floats, Ints
-from strsim.compiling import inlined, instruction, kernel, lean
-from strsim.lanes import BLOCK, as_mask, bit_counts, broadcast, lowest_bit, prefetch
+from strsim.runtime.arrays import Floats, Ints
+from strsim.runtime.jit import inlined, instruction, kernel, no_alloc_kernel, types
+from strsim.runtime.simd import BLOCK, as_mask, bit_counts, broadcast, lowest_bit, prefetch
 from strsim.spelling._letter_kernels import SIGNATURE_WORDS
 from strsim.spelling.letters import Spelled
 
@@ -41,7 +40,7 @@ def _gaps_below(_: Any, blocks: Any, block: Any, signature: Any, weights: Any, l
     return types.int64(blocks, types.int64, signature, weights, types.int64, gaps), emit
 
 
-@lean
+@no_alloc_kernel
 def _compact(found: Ints, gaps: Ints, count: int, limit: int, ties: int) -> int:
     """Keep those nearer than the limit, and the first `ties` that are at it."""
     kept = 0
@@ -53,7 +52,7 @@ def _compact(found: Ints, gaps: Ints, count: int, limit: int, ties: int) -> int:
     return kept
 
 
-@lean
+@no_alloc_kernel
 def _nearest(
     index: tuple[Ints, Ints, Ints, Floats],
     signature: Ints,
@@ -78,7 +77,7 @@ def _nearest(
         least = extra + GAP_PER_LETTER * abs(other - length)
         for block in range(start // BLOCK, (stop + BLOCK - 1) // BLOCK):
             if block * BLOCK > start and least + blocks[block, SIGNATURE_WORDS, 0] >= limit:
-                break  # the rest of this length are rarer still
+                break  # the later entries of this length are rarer, so they cannot qualify
             mask = _gaps_below(blocks, block, signature, weights, limit - extra, gaps)
             while mask:
                 lane = lowest_bit(mask)
@@ -105,7 +104,7 @@ def _mark(masks: Ints, codes: Ints, start: int, stop: int) -> None:
         masks[codes[at]] ^= ONE << np.uint64(at - start)
 
 
-@lean
+@no_alloc_kernel
 def _edits(masks: Ints, length: int, codes: Ints, start: int, stop: int) -> int:
     """Edits between the marked word and another, a swap counting one, over their first 64 codes (Hyyro 2003)."""
     up, down, diagonal, last = ~np.uint64(0), np.uint64(0), np.uint64(0), np.uint64(0)
@@ -120,7 +119,7 @@ def _edits(masks: Ints, length: int, codes: Ints, start: int, stop: int) -> int:
     return distance
 
 
-@lean
+@no_alloc_kernel
 def _shortlist(
     masks: Ints, length: int, entries: Spelled, found: Ints, costs: Floats, margin: float, best: Ints
 ) -> None:

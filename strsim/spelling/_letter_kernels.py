@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from strsim.arrays import Ints
-from strsim.compiling import inlined, kernel
+from strsim.runtime.arrays import Ints
+from strsim.runtime.jit import inlined, kernel
 
 GAP, OTHER, EDGE, SAME = 26, 27, 28, 29  # after a to z: a space or hyphen, any other character, a word's end, a double
 VOWEL = 0

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints
-from strsim.compiling import kernel, lean
+from strsim.runtime.arrays import Floats, Ints
+from strsim.runtime.jit import kernel, no_alloc_kernel
 from strsim.spelling.letters import Spelled
 
 STRAY = -2
@@ -11,7 +11,7 @@ MOST_COMPLETIONS = 3
 COMPLETIONS_READ = 500
 
 
-@lean
+@no_alloc_kernel
 def _narrow(entries: Spelled, low: int, high: int, depth: int, point: int) -> int:
     """Among entries that share `depth` letters, the first whose next letter is at least `point`."""
     while low < high:
@@ -24,7 +24,7 @@ def _narrow(entries: Spelled, low: int, high: int, depth: int, point: int) -> in
     return low
 
 
-@lean
+@no_alloc_kernel
 def _walk(entries: Spelled, word: Ints, ends: Ints) -> tuple[int, int]:
     """The range of entries that start with the word. `ends[i]` gets the entry that ends at letter i, or -1."""
     low, high = 0, len(entries.offsets) - 1

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints
-from strsim.compiling import inlined, kernel, lean
-from strsim.lanes import prefetch
+from strsim.runtime.arrays import Floats, Ints
+from strsim.runtime.jit import inlined, kernel, no_alloc_kernel
+from strsim.runtime.simd import prefetch
 from strsim.spelling._letter_kernels import EDGE, OTHER, SAME
 from strsim.spelling.letters import Spelled
 
@@ -28,7 +28,7 @@ def context(points: Ints, codes: Ints, at: int, start: int, stop: int) -> tuple[
     return np.uint64(before), _kind(codes[here]), np.uint64(after)
 
 
-@lean
+@no_alloc_kernel
 def prepare(points: Ints, codes: Ints, start: int, stop: int, singles: Floats, typed: Floats) -> None:
     """The costs that depend on the query alone."""
     for at in range(start, stop):
@@ -39,7 +39,7 @@ def prepare(points: Ints, codes: Ints, start: int, stop: int, singles: Floats, t
         )
 
 
-@lean
+@no_alloc_kernel
 def lattice(
     word: tuple[Ints, Ints, int, int],
     query: tuple[Ints, Ints, int, int],
@@ -81,7 +81,7 @@ def lattice(
     return left
 
 
-@lean
+@no_alloc_kernel
 def _describe(word: tuple[Ints, Ints, int, int], query: tuple[Ints, Ints, int, int], tally: Ints, out: Floats) -> None:
     """What an alignment does not see: the lengths, the ends, and the letters whatever their order."""
     _, codes, start, stop = word

@@ -1,4 +1,4 @@
-"""Ranked entries as words again, in the case in which each query was typed."""
+"""Turns ranked entries into suggestions, in the case in which each query was typed."""
 
 from typing import Literal, NamedTuple
 
@@ -7,7 +7,7 @@ import polars as pl
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
-from strsim.arrays import Floats, Ints
+from strsim.runtime.arrays import Floats, Ints
 from strsim.spelling.costs import Costs
 from strsim.spelling.letters import fold, spell
 from strsim.spelling.ranking import NOTHING, SPLIT, rank
@@ -16,8 +16,8 @@ from strsim.spelling.vocabulary import Vocabulary
 LONGEST_QUERY = 1000
 
 
-class Offers(NamedTuple):
-    """A row for each thing offered, by query and then by rank. Rank 0 is the query itself, found in the list."""
+class Suggestions(NamedTuple):
+    """A row for each suggestion, by query and then by rank. Rank 0 is the query itself, found in the list."""
 
     queries: Ints
     ranks: Ints
@@ -41,7 +41,9 @@ def query_keys(queries: list[str]) -> list[str]:
     return fold(lines).split("\n") if queries else []
 
 
-def likely_offers(vocabulary: Vocabulary, costs: Costs, keys: list[str], top: int, in_text: bool = False) -> Offers:
+def likely_suggestions(
+    vocabulary: Vocabulary, costs: Costs, keys: list[str], top: int, in_text: bool = False
+) -> Suggestions:
     spelled = spell(keys)
     ranked = rank(vocabulary, costs, spelled, top, in_text)
     table = np.hstack([ranked.known[:, None], ranked.entries])
@@ -53,7 +55,7 @@ def likely_offers(vocabulary: Vocabulary, costs: Costs, keys: list[str], top: in
         words[row] = " ".join(vocabulary.words_at(pieces[pieces >= 0]))
     offered = fold("\n".join(words)).split("\n") if words else []
     distances = cpdist(np.array(keys, object)[queries], offered, scorer=OSA.distance, dtype=np.int32)
-    return Offers(
+    return Suggestions(
         queries, ranks, words, distances, np.where(ranks == 0, 1, ranked.chances[queries, ranks - 1]).round(4)
     )
 
@@ -72,32 +74,32 @@ def in_case_of(query: str, word: str) -> str:
     return " ".join(part[:1].upper() + part[1:] for part in parts)
 
 
-def recased(vocabulary: Vocabulary, queries: list[str], offers: Offers) -> Offers:
+def recased(vocabulary: Vocabulary, queries: list[str], suggestions: Suggestions) -> Suggestions:
     """Only the queries that have a capital need any work."""
     has_capital = np.array([query != query.lower() for query in queries], np.bool_)
-    for row in np.flatnonzero(has_capital[offers.queries]).tolist():
-        query = queries[offers.queries[row]].strip()
-        if offers.ranks[row]:
-            offers.words[row] = in_case_of(query, offers.words[row])
+    for row in np.flatnonzero(has_capital[suggestions.queries]).tolist():
+        query = queries[suggestions.queries[row]].strip()
+        if suggestions.ranks[row]:
+            suggestions.words[row] = in_case_of(query, suggestions.words[row])
         elif query in vocabulary.other_spellings:
-            offers.words[row] = query
-    return offers
+            suggestions.words[row] = query
+    return suggestions
 
 
-def as_table(queries: list[str], offers: Offers) -> pl.DataFrame:
+def as_table(queries: list[str], suggestions: Suggestions) -> pl.DataFrame:
     """Every query has at least one row."""
-    unanswered = np.flatnonzero(np.bincount(offers.queries, minlength=len(queries)) == 0)
-    places = np.concatenate([offers.queries, unanswered])
+    unanswered = np.flatnonzero(np.bincount(suggestions.queries, minlength=len(queries)) == 0)
+    places = np.concatenate([suggestions.queries, unanswered])
     order = np.argsort(places, kind="stable")
-    rows = pl.Series(order).set(pl.Series(order >= len(offers.queries)), None)
-    status = np.append(np.minimum(offers.ranks, 1), np.full(len(unanswered), 2))[order]
+    rows = pl.Series(order).set(pl.Series(order >= len(suggestions.queries)), None)
+    status = np.append(np.minimum(suggestions.ranks, 1), np.full(len(unanswered), 2))[order]
     return pl.DataFrame(
         {
             "query": pl.Series(queries, dtype=pl.String).gather(places[order]),
             "status": pl.Series(["known", "suggested", "none"]).gather(status),
-            "suggestion": pl.Series(offers.words, dtype=pl.String).gather(rows),
-            "rank": pl.Series(np.maximum(offers.ranks, 1)).gather(rows),
-            "distance": pl.Series(offers.distances).gather(rows),
-            "score": pl.Series(offers.scores, dtype=pl.Float64).gather(rows),
+            "suggestion": pl.Series(suggestions.words, dtype=pl.String).gather(rows),
+            "rank": pl.Series(np.maximum(suggestions.ranks, 1)).gather(rows),
+            "distance": pl.Series(suggestions.distances).gather(rows),
+            "score": pl.Series(suggestions.scores, dtype=pl.Float64).gather(rows),
         }
     )

@@ -1,7 +1,7 @@
 """The fitted model of how people misspell. `python -m training.spelling` writes its weights.
 
-A cost is a sum of small tables, each of which sees a letter and its neighbours exactly, by kind, or not at all.
-Letters that the fit never saw, such as Chinese ones, therefore still get a sound cost.
+The cost of an edit is a sum from several small tables. Some depend on the exact letter and its neighbours, and some
+only on their kind, such as vowel. So letters that the fit never saw, such as Chinese ones, still get a sensible cost.
 """
 
 from collections.abc import Iterator, Mapping
@@ -11,7 +11,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints
+from strsim.runtime.arrays import Floats, Ints
 from strsim.spelling._letter_kernels import EDGE, GAP, OTHER, SAME
 
 CODES = SAME + 1

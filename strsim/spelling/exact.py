@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Floats, Ints, ranks_within
 from strsim.core.criterion import Criterion
-from strsim.core.measure import Scale
-from strsim.core.measures import find_measure
+from strsim.core.definition import Scale
+from strsim.core.registry import find_measure
 from strsim.index.choice import local_index
-from strsim.spelling.answers import LONGEST_QUERY, Offers
+from strsim.runtime.arrays import Floats, Ints, ranks_within
+from strsim.spelling.answers import LONGEST_QUERY, Suggestions
 from strsim.spelling.vocabulary import Vocabulary
 
 WIDENING_DISTANCES = (1, 2, 3, 5, 10, LONGEST_QUERY)
@@ -32,7 +32,7 @@ def widening_criteria(measure: str | None, max_distance: float | None) -> list[C
         steps = [replace(last, threshold=threshold) for threshold in WIDENING_THRESHOLDS]
     else:
         steps = [replace(last, max_distance=distance) for distance in WIDENING_DISTANCES]
-    return [*(step for step in steps if step.cut > last.cut), last]
+    return [*(step for step in steps if step.cutoff > last.cutoff), last]
 
 
 class ExactRanking:
@@ -44,7 +44,7 @@ class ExactRanking:
         key = self._criteria[0].measure.key
         return key(words).replace("", " ") if key else words
 
-    def offers(self, keys: list[str], top: int) -> Offers:
+    def suggestions(self, keys: list[str], top: int) -> Suggestions:
         queries = pl.Series(keys, dtype=pl.String)
         places = self._vocabulary.keys.search_sorted(queries).clip(0, len(self._vocabulary.keys) - 1)
         known = np.flatnonzero(self._vocabulary.keys.gather(places) == queries)
@@ -71,4 +71,4 @@ class ExactRanking:
         asked, ranks, entries, distances, scores = map(np.concatenate, zip(*parts, strict=True))
         order = np.argsort(asked, kind="stable")
         words = self._vocabulary.words_at(entries[order])
-        return Offers(asked[order], ranks[order], words, distances[order], scores[order].round(6))
+        return Suggestions(asked[order], ranks[order], words, distances[order], scores[order].round(6))

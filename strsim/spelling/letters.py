@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strsim.arrays import Ints
+from strsim.runtime.arrays import Ints
 from strsim.spelling import _letter_kernels as kernels
 from strsim.spelling._letter_kernels import EDGE, GAP, LONGEST_SPELLING, OTHER, SIGNATURE_WORDS
 from strsim.text.lexicon import lines_of

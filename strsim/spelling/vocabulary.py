@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Bools, Floats, Ints, offsets_of, slices
-from strsim.lanes import BLOCK, aligned_zeros
+from strsim.runtime.arrays import Bools, Floats, Ints, offsets_of, slices
+from strsim.runtime.simd import BLOCK, aligned_zeros
 from strsim.spelling import _candidate_kernels as kernels
 from strsim.spelling import _lookup_kernels as lookups
 from strsim.spelling._letter_kernels import SIGNATURE_WORDS
@@ -39,7 +39,7 @@ def _merged(words: pl.Series, counts: pl.Series) -> tuple[pl.Series, pl.Series, 
         shared
     )
     rivals = rivals.with_columns(word=words.gather(rivals["row"]))
-    # The spelling with no capitals stands for the rest, since it can take the case of any query.
+    # The lower-case spelling is preferred, since it can take the case of any query.
     chosen = rivals.sort(pl.col("word") != pl.col("key"), -pl.col("weight"), "word").unique("entry", keep="first")
     rows = order[starts]
     rows[chosen["entry"].to_numpy()] = chosen["row"].to_numpy()
@@ -79,7 +79,7 @@ class Vocabulary:
         return self.words.gather(entries).to_list()
 
     def _piece_worths(self) -> Floats:
-        """As a part of words run together. A short entry must be common, since lists are full of abbreviations."""
+        """Each entry's score as one part of a split. Short ones score low, since lists are full of abbreviations."""
         lengths = np.diff(self.spelled.offsets)
         commonness = np.minimum(self.priors - self.priors.max() - 3, 0) if np.ptp(self.priors) else self.priors
         worths = (

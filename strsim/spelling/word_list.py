@@ -7,13 +7,13 @@ from typing import Any, Self, TypeAlias
 
 import polars as pl
 
-from strsim.arrays import slices
 from strsim.errors import InputError, LimitError, OptionError
 from strsim.files.sources import PathLike
 from strsim.files.word_lists import ListedWords, read_word_list
-from strsim.parallel import run_chunks
+from strsim.runtime.arrays import slices
+from strsim.runtime.threads import run_chunks
 from strsim.spelling import answers, running_text
-from strsim.spelling.answers import LONGEST_QUERY, Offers, Suggestion
+from strsim.spelling.answers import LONGEST_QUERY, Suggestion, Suggestions
 from strsim.spelling.costs import fitted_costs
 from strsim.spelling.exact import ExactRanking, widening_criteria
 from strsim.spelling.vocabulary import Vocabulary
@@ -73,8 +73,14 @@ class WordList:
 
     def suggest(self, word: str, top: int = 5) -> list[Suggestion]:
         """Best first. A word in the list gives its own entry, and one like nothing in it gives an empty list."""
-        offers = self._offers(_as_texts([word]), top)
-        rows = zip(offers.words, offers.ranks.tolist(), offers.distances.tolist(), offers.scores.tolist(), strict=True)
+        suggestions = self._suggestions(_as_texts([word]), top)
+        rows = zip(
+            suggestions.words,
+            suggestions.ranks.tolist(),
+            suggestions.distances.tolist(),
+            suggestions.scores.tolist(),
+            strict=True,
+        )
         return [Suggestion(word, "suggested" if rank else "known", *figures) for word, rank, *figures in rows]
 
     def suggest_many(self, words: Iterable[str], top: int = 5) -> pl.DataFrame:
@@ -85,7 +91,7 @@ class WordList:
         chunks = [queries[part] for part in slices(len(queries), QUERIES_PER_CHUNK)] or [[]]
 
         def answer(chunk: list[str]) -> pl.DataFrame:
-            return answers.as_table(chunk, self._offers(chunk, top, in_text))
+            return answers.as_table(chunk, self._suggestions(chunk, top, in_text))
 
         return pl.concat(run_chunks(answer, chunks, self._workers, "Suggesting"), how="vertical_relaxed")
 
@@ -108,14 +114,14 @@ class WordList:
         fixes = running_text.confident(found, self._table(found["word"].unique().to_list(), 1, in_text=True))
         return running_text.replaced(text, fixes), fixes.height, found.height - fixes.height
 
-    def _offers(self, queries: list[str], top: int, in_text: bool = False) -> Offers:
+    def _suggestions(self, queries: list[str], top: int, in_text: bool = False) -> Suggestions:
         if not 1 <= top <= MOST_SUGGESTIONS:
             raise OptionError(f"top runs from 1 to {MOST_SUGGESTIONS:,}, not {top}")
         (vocabulary, exact), keys = self._ready(), answers.query_keys(queries)
         if exact:
-            return answers.recased(vocabulary, queries, exact.offers(keys, top))
-        offers = answers.likely_offers(vocabulary, fitted_costs(vocabulary.is_english), keys, top, in_text)
-        return answers.recased(vocabulary, queries, offers)
+            return answers.recased(vocabulary, queries, exact.suggestions(keys, top))
+        suggestions = answers.likely_suggestions(vocabulary, fitted_costs(vocabulary.is_english), keys, top, in_text)
+        return answers.recased(vocabulary, queries, suggestions)
 
     def _ready(self) -> tuple[Vocabulary, ExactRanking | None]:
         with self._lock:

@@ -1,4 +1,4 @@
-"""Details that normalising drops but that tell things apart, and values that tell nothing."""
+"""Keeps the signs, times and digits that normalising would drop, and recognises stand-ins such as "Anonymous"."""
 
 import polars as pl
 
@@ -21,7 +21,7 @@ _DUMMIES = {
 
 
 def with_signs_spelled(values: pl.Series) -> pl.Series:
-    """Signs that change the meaning become words, so that they outlast the removal of punctuation.
+    """Signs that change the meaning become words, so that they survive when punctuation is removed.
 
     >>> with_signs_spelled(pl.Series(["S20+", "A-", "5%", "+44 20"])).str.strip_chars().to_list()
     ['S20 plus', 'A minus', '5 percent', '+44 20']
@@ -57,7 +57,7 @@ def detailed_form(values: pl.Series, keys: pl.Series, plain: pl.Series, kind: st
         national = digits.str.tail(10).zip_with(has_country, digits).str.replace(r"^0+(\d)", "${1}")
         return national.zip_with(digits != "", plain)
     if kind == "code" and keys.str.contains(r"\d \d").any():
-        # Gaps only group the digits of a long number, but 1.12 is not 11.2.
+        # In a long number, gaps only group the digits. In a short one they matter: 1.12 is not 11.2.
         parted = values.str.contains(r"\d[.:]\d") | (keys.str.count_matches(r"\d") < 5)
         gapped = keys.str.replace_all(r"(\D) ", "${1}").str.replace_all(r" (\D)", "${1}")
         return gapped.str.replace(r"^0+(\d)", "${1}").zip_with(parted, plain)

@@ -13,6 +13,10 @@ WORDY_KINDS = ("person", "name", "address", "text")
 KINDS = (*WORDY_KINDS, "email", "phone", "date", "code", "number")
 MOST_WORDS_IN_A_NAME = 14
 STREET_ENDING = r"\Bstr(asse)?\b"
+# The share of a column's cells that must look like a kind. Where ordinary text can look so by chance, it is higher.
+MOST, NEARLY_ALL, ALL_BUT_A_FEW = 0.6, 0.7, 0.9
+# Lower, for signs that only some cells of the kind show: a known given name, a currency sign, a house number.
+SOME, MANY, HALF = 0.3, 0.4, 0.5
 PHONE_DIGITS = 9  # what is left when country codes and trunk zeros are gone, in most countries
 
 
@@ -35,25 +39,25 @@ def kind_of(values: pl.Series) -> str:
         ).list.any()
 
     digits, letters = (keys.str.count_matches(pattern) for pattern in (r"\d", r"\pL"))
-    if share(values.str.contains(r"^\S+@\S+$")) > 0.6:
+    if share(values.str.contains(r"^\S+@\S+$")) > MOST:
         return "email"
-    if share(digits >= 3) > 0.6 and share(as_dates(keys).is_not_null()) > 0.6:
+    if share(digits >= 3) > MOST and share(as_dates(keys).is_not_null()) > MOST:
         return "date"
     amounts = values.str.contains(r"^[-+]?\p{Sc}? ?(\d+|\d{1,3}(,\d{3})+)([.,]\d+)? ?\p{Sc}?$")
-    if share(amounts) > 0.9 and share(values.str.contains(r"[.,\p{Sc}]")) > 0.3:
+    if share(amounts) > ALL_BUT_A_FEW and share(values.str.contains(r"[.,\p{Sc}]")) > SOME:
         return "number"
     dialled = values.str.contains(r"^[+(]?\d[\d ()./-]+(\s*(x|ext\.?) ?\d+)?$") & digits.is_between(7, 17)
-    if share(dialled) > 0.7 and share(values.str.contains(r"^[+(]|\d{3}[ ./-]\d{4}$") | (digits == 10)) > 0.3:
+    if share(dialled) > NEARLY_ALL and share(values.str.contains(r"^[+(]|\d{3}[ ./-]\d{4}$") | (digits == 10)) > SOME:
         return "phone"
     coded = (digits > 0) & ~keys.str.contains(rf"\pL{{4}}|[{lexicon.UNSPACED}]") & (words.list.len() <= 4)
     streets = holding("street_words") | keys.str.contains(r"(strasse|str|weg|straat|gatan) \d|[路街号丁]|ถนน|ซอย")
-    if share(streets & (digits > 0)) > 0.4 or share(streets) > 0.7:
+    if share(streets & (digits > 0)) > MANY or share(streets) > NEARLY_ALL:
         return "address"
-    if share(coded) > 0.7:
+    if share(coded) > NEARLY_ALL:
         return "code"
-    if share(words.list.len() > MOST_WORDS_IN_A_NAME) > 0.5 or share(letters > 8 * MOST_WORDS_IN_A_NAME) > 0.5:
+    if share(words.list.len() > MOST_WORDS_IN_A_NAME) > HALF or share(letters > 8 * MOST_WORDS_IN_A_NAME) > HALF:
         return "text"
-    return "person" if share(holding("nicknames", "given_names") & (words.list.len() <= 5)) > 0.3 else "name"
+    return "person" if share(holding("nicknames", "given_names") & (words.list.len() <= 5)) > SOME else "name"
 
 
 def comparable_form(values: pl.Series, keys: pl.Series, kind: str, forms: Mapping[str, str]) -> pl.Series:

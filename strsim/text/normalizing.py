@@ -1,4 +1,4 @@
-"""The key that stands in for a cell when it is compared. Cells themselves are never changed."""
+"""Normalising: makes the hidden key by which a cell is compared. Cells themselves are never changed."""
 
 from collections.abc import Iterable
 
@@ -21,7 +21,7 @@ _INVISIBLE = r"[\p{Default_Ignorable_Code_Point}\p{Cf}™®©℠´]"
 # Only where marks are accents. In other scripts they are vowels or make another letter, as in й and が.
 _ACCENTED = r"([\p{Latin}\p{Greek}])[\u0300-\u036f]+"
 _OPTIONAL_POINTS = r"[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652]"  # Hebrew and Arabic
-# Stand-ins that carry a meaningful sign past the removal of punctuation. Control characters are gone by then.
+# These protect the signs in C#, C++ and -5 while punctuation is removed. No cell holds a control character by then.
 _GLUE, _SHARP, _PLUS, _MINUS = "\x01", "\x02", "\x03", "\x04"
 
 

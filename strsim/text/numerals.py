@@ -27,7 +27,7 @@ ALSO_WORDS = (
     "lx",
     "xc",
     "xi",
-)  # these pair with their number instead
+)  # left as they are; `_pairing_kernels` still pairs them with their number
 ORDINAL_ENDING = r"(\d)(st|nd|rd|th)\b"
 # The smaller numbers are in the table of abbreviations, so most columns can skip this step.
 _NEEDED = r"teen|ty\b|tieth|hundred|\b[xl][xlc][xvi]|\b[xl][vi]"

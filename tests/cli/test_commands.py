@@ -74,7 +74,7 @@ def test_formulas_pass_through_with_a_warning_unless_escaped(cli, save):
 
 
 def test_a_stream_has_the_same_pairs_in_a_fixed_order(cli, save, monkeypatch):
-    monkeypatch.setattr("strsim.records.pairing.PAIRS_PER_BATCH", 5)
+    monkeypatch.setattr("strsim.records.pairs.job.PAIRS_PER_BATCH", 5)
     source = save("t.csv", FARMS + "Oak Farm\nOak Farms\nElm Mills\n" * 6)
     lines = cli("pairs", source, "--stream", "-j", 1).out.splitlines()
     assert sorted(lines) == sorted(cli("pairs", source).out.splitlines())

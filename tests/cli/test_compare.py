@@ -1,7 +1,7 @@
 import sys
 
 from strsim.core import molecules
-from strsim.core.measures import ALL_MEASURES
+from strsim.core.registry import ALL_MEASURES
 
 
 def test_the_word_error_rate_of_two_files(cli, save):

@@ -10,7 +10,7 @@ import pytest
 
 import strsim
 from strsim.core.criterion import Criterion
-from strsim.core.measures import ALL_MEASURES
+from strsim.core.registry import ALL_MEASURES
 from tests.reference import all_pairs
 
 SMILES = "C CC CCO OCC CC(=O)O c1ccccc1 C1=CC=CC=C1 Oc1ccccc1 Cc1ccccc1 C1CCCCC1 c1ccncc1 CCN [Na+].[Cl-]".split()

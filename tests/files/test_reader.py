@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 import strsim
 from strsim import limits
-from strsim.files.loaded import ReadOptions
-from strsim.files.reader import load_table, load_tables
-from strsim.files.splitting import Splitter
+from strsim.files.tables.loaded import ReadOptions
+from strsim.files.tables.reader import load_table, load_tables
+from strsim.files.tables.splitting import Splitter
 
 HEADER = ["name", "town", "zip"]
 ROWS = [

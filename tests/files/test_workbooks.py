@@ -6,8 +6,8 @@ import xlsxwriter
 import xlwt
 
 import strsim
-from strsim.files.loaded import ReadOptions
-from strsim.files.reader import load_table
+from strsim.files.tables.loaded import ReadOptions
+from strsim.files.tables.reader import load_table
 
 pytestmark = pytest.mark.usefixtures("save")
 

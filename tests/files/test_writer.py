@@ -9,7 +9,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import strsim
-from strsim.files import formulas, writer
+from strsim.files.tables import formulas, writer
 
 pytestmark = pytest.mark.usefixtures("save")
 

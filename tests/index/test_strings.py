@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from strsim.core.criterion import Criterion
-from strsim.core.measures import MEASURES
+from strsim.core.registry import MEASURES
 from strsim.index import planner
 from strsim.index.strings import StringIndex
 from tests.reference import all_pairs

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from strsim.matcher.decide.clustering import cluster, likeness, link
+from strsim.matcher.decide.clustering import cluster, link, mean_scores
 from strsim.matcher.edges import Edges
 from tests.reference import average_linkage
 from tests.support import groups
@@ -50,6 +50,6 @@ def test_an_oversized_component_loses_its_weakest_edges():
     assert tree.cut_edges == 9
 
 
-def test_likeness_counts_every_other_row():
-    scores = likeness(np.array([0, 0, 2]), np.array([2, 1, 1]), lambda a, b: np.full(len(a), 0.8))
+def test_mean_scores_count_all_other_rows():
+    scores = mean_scores(np.array([0, 0, 2]), np.array([2, 1, 1]), lambda a, b: np.full(len(a), 0.8))
     assert scores == pytest.approx([0.9, 0.8, np.nan], nan_ok=True)

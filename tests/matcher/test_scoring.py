@@ -7,17 +7,17 @@ import polars as pl
 import pytest
 from rapidfuzz.distance import OSA
 
-from strsim.arrays import split_codes
 from strsim.matcher.block.candidates import block
-from strsim.matcher.block.slips import slip_index, slips_within
+from strsim.matcher.block.typos import typo_index, typos_within
 from strsim.matcher.decide.cluster_pairs import _rivals
+from strsim.matcher.prepare.distinct_records import prepare
 from strsim.matcher.prepare.fields import Cleaning, Field
-from strsim.matcher.prepare.records import prepare
 from strsim.matcher.score import _context_kernels, networks, rivals
 from strsim.matcher.score import features as f
 from strsim.matcher.score.context import Context
-from strsim.matcher.score.evidence import Comparable
+from strsim.matcher.score.evidence import FeatureExtractor
 from strsim.matcher.score.scoring import score
+from strsim.runtime.arrays import split_codes
 from tests.support import invented_people, near_copies
 
 
@@ -28,7 +28,7 @@ def staged(table, fields=None):
 
 def cells(a, b, kind="name"):
     records, candidates = staged({"value": [a, b]}, [Field("value", kind)])
-    return Comparable(records, candidates.vectors).evidence(np.array([0]), np.array([1])).features[0, 0]
+    return FeatureExtractor(records, candidates.vectors).evidence(np.array([0]), np.array([1])).features[0, 0]
 
 
 @pytest.mark.parametrize(
@@ -36,14 +36,14 @@ def cells(a, b, kind="name"):
     [
         ("iron bridge", "ironbridge", f.JOINED),
         ("henry v", "henry 5", f.JOINED),
-        ("marigold", "marigodl", f.SLIP),
-        ("lot 48210", "lot 48216", f.NUMBER_SLIP),
+        ("marigold", "marigodl", f.TYPO),
+        ("lot 48210", "lot 48216", f.NUMBER_TYPO),
         ("bill", "william", f.NICKNAME),
         ("eq guinea", "equatorial guinea", f.SHORTENED),
         ("s sudan", "south sudan", f.INITIAL),
         ("nwb", "north western bakeries", f.ACRONYM),
         ("kx4410", "pankx4410", f.PART),
-        ("oak", "elm", f.SPARE),
+        ("oak", "elm", f.UNMATCHED),
     ],
 )
 def test_how_words_are_related(a, b, relation):
@@ -75,7 +75,7 @@ def test_near_amounts_and_dates_are_nearer_than_far_ones():
 def test_spelling_features_equal_those_of_plain_python():
     records, candidates = staged({"value": near_copies(random.Random(0), 60, (4, 30), 4, "bcdfg")})
     left, right, _ = candidates.near
-    found = Comparable(records, candidates.vectors).evidence(left, right).features[:, 0]
+    found = FeatureExtractor(records, candidates.vectors).evidence(left, right).features[:, 0]
     for own, *pair in zip(found, records.texts[0][left], records.texts[0][right], strict=True):
         short, long = sorted(pair, key=len)
         rest = iter(long)
@@ -85,10 +85,10 @@ def test_spelling_features_equal_those_of_plain_python():
         assert own["anagram"] == (sorted(short) == sorted(long))
 
 
-def test_every_two_short_values_one_slip_apart_are_candidates():
+def test_every_two_short_values_one_typo_apart_are_candidates():
     records, candidates = staged({"value": near_copies(random.Random(1), 80, (5, 9), 1)})
     texts = records.texts[0].to_list()
-    found = set(zip(*split_codes(slips_within(slip_index(candidates.vectors))), strict=True))
+    found = set(zip(*split_codes(typos_within(typo_index(candidates.vectors))), strict=True))
     expected = {(i, j) for j, b in enumerate(texts) for i, a in enumerate(texts[:j]) if OSA.distance(a, b) == 1}
     assert expected
     assert expected <= found
@@ -103,13 +103,13 @@ def scored():
 
 def test_the_pair_network_equals_matrix_products(scored):
     _, candidates, pairs = scored
-    weights, (traits, shares) = networks.shipped(), pairs.rater.profile
-    evidence = pairs.rater.comparable.evidence(*candidates.near[:2])
+    weights, (traits, shares) = networks.shipped(), pairs.scorer.profile
+    evidence = pairs.scorer.extractor.evidence(*candidates.near[:2])
 
     def through(name, inputs):
         return inputs @ weights[name] + weights[f"{name}.bias"]
 
-    for matrix, features, strength in zip(evidence.matrix, evidence.features, pairs.alone, strict=True):
+    for matrix, features, logit in zip(evidence.matrix, evidence.features, pairs.alone, strict=True):
         present = features["both_filled"] + features["one_blank"] > 0
         first = (matrix @ weights["column.0"] + through("profile", traits)).clip(0)
         hidden, own = through("column.1", first).clip(0)[present], shares[present]
@@ -123,16 +123,16 @@ def test_the_pair_network_equals_matrix_products(scored):
             own.sum(),
         ]
         expected = through("pair.2", through("pair.1", through("pair.0", np.array(pooled)).clip(0)).clip(0))
-        assert strength == pytest.approx(expected[0], abs=2e-3, rel=1e-4)
+        assert logit == pytest.approx(expected[0], abs=2e-3, rel=1e-4)
 
 
 def test_a_pairs_rivals_and_shared_neighbours_equal_those_of_plain_python(scored):
     records, candidates, pairs = scored
     near, kernels = candidates.near, _context_kernels
-    context = Context(near, pairs.rater.rate(*near[:2], 1), records.rows, pairs.rater.profile.shares, 12)
+    context = Context(near, pairs.scorer.score(*near[:2], 1), records.rows, pairs.scorer.profile.shares, 12)
     around = [{} for _ in range(len(records))]
-    for a, b, strength in zip(near.left, near.right, pairs.alone, strict=True):
-        around[a][b] = around[b][a] = strength
+    for a, b, logit in zip(near.left, near.right, pairs.alone, strict=True):
+        around[a][b] = around[b][a] = logit
     best = [dict(sorted(own.items(), key=lambda arc: -arc[1])[: kernels.MOST_RIVALS]) for own in around]
     for a, b, found in zip(near.left, near.right, context.features(slice(None)), strict=True):
         strongest = [max((s for to, s in best[x].items() if to != y), default=-12) for x, y in ((a, b), (b, a))]
@@ -156,9 +156,9 @@ def test_the_rivals_of_clusters_equal_those_of_plain_python(seed):
 def test_a_querys_rivals_equal_those_of_plain_python(seed):
     rng = np.random.default_rng(seed)
     groups = np.sort(rng.integers(8, size=40)).astype(np.int32)
-    strengths, cosines = rng.integers(-5, 5, 40).astype(np.float32), rng.random(40, np.float32)
-    for pair, found in enumerate(rivals._rivals(groups, strengths, cosines)):
+    logits, cosines = rng.integers(-5, 5, 40).astype(np.float32), rng.random(40, np.float32)
+    for pair, found in enumerate(rivals._rivals(groups, logits, cosines)):
         others = (groups == groups[pair]) & (np.arange(40) != pair)
-        ordered = [*sorted(strengths[others], reverse=True), *[-12] * 4]
-        expected = [*(ordered[place] / 6 for place in (0, 1, 3)), np.tanh((strengths[pair] - ordered[0]) / 2)]
+        ordered = [*sorted(logits[others], reverse=True), *[-12] * 4]
+        expected = [*(ordered[place] / 6 for place in (0, 1, 3)), np.tanh((logits[pair] - ordered[0]) / 2)]
         assert found[:5] == pytest.approx([*expected, cosines[others].max(initial=0)], abs=1e-5)

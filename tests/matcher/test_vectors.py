@@ -23,7 +23,7 @@ def vectors_of(values):
 
 
 def plain_vectors(values):
-    def features(value):
+    def terms(value):
         words = value.split()
         pairs = list(zip(words, words[1:] + words[:1] * (len(words) > 2), strict=False))
         grams = [f" {word} "[at : at + 3] for word in words if len(word) > 1 for at in range(len(word))]
@@ -35,12 +35,12 @@ def plain_vectors(values):
             + [("gram", g) for g in grams]
         )
 
-    counts = Counter(feature for value in values for feature in features(value))
+    counts = Counter(term for value in values for term in terms(value))
     vectors = [Counter() for _ in values]
     for vector, value in zip(vectors, values, strict=True):
-        for feature in features(value):
-            share = {"pair": _token_kernels.WORD_PAIR_SHARE, "initials": _token_kernels.FAINT_SHARE}.get(feature[0], 1)
-            vector[feature] += share * max(math.log((len(values) + UNSEEN_RECORDS) / counts[feature]), 0.2)
+        for term in terms(value):
+            share = {"pair": _token_kernels.WORD_PAIR_SHARE, "initials": _token_kernels.FAINT_SHARE}.get(term[0], 1)
+            vector[term] += share * max(math.log((len(values) + UNSEEN_RECORDS) / counts[term]), 0.2)
     return [{key: weight / math.hypot(*vector.values()) for key, weight in vector.items()} for vector in vectors]
 
 

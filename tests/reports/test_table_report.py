@@ -3,7 +3,7 @@
 import random
 
 import strsim
-from strsim.records import inspection
+from strsim.records.review import inspection
 from tests.support import FIXTURES, groups, invented_people
 
 NAMES = "name\nOak Farm\nOak Farms\nOak Farmz\nElm Mill\nElm Mall\n"

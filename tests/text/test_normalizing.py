@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from strsim.text.names import find_columns
+from strsim.text.column_names import find_columns
 from strsim.text.normalizing import keys_of
 
 

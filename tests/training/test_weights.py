@@ -7,7 +7,7 @@ import pytest
 from strsim.matcher.score import networks
 from training.generators import DOMAINS, generate
 from training.generators.queries import generate_task
-from training.judging import clustered, figures, honesty, join_figures
+from training.judging import calibration, clustered, figures, join_figures
 from training.probes import fingerprint, join_fingerprint
 
 SEEDS = range(10, 14)
@@ -46,6 +46,6 @@ def test_a_table_with_no_duplicates_gives_hardly_any(domain):
 
 
 def test_scores_are_chances():
-    found = honesty(pl.concat(clustered(generate(seed, 300)) for seed in range(20, 70)))
+    found = calibration(pl.concat(clustered(generate(seed, 300)) for seed in range(20, 70)))
     assert found["calibrated"] > 0.97
     assert found["sorted"] > 0.85

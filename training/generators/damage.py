@@ -5,37 +5,37 @@ from itertools import accumulate
 from training.generators import edits as e
 
 _FORM = {e.case: 3, e.punctuation: 1.5, e.accents: 2}
-_SLIPS = {e.slip: 6, e.sound: 2, e.scan: 0.6, e.spacing: 1}
+_TYPOS = {e.typo: 6, e.sound: 2, e.scan: 0.6, e.spacing: 1}
 _COSMETIC = (*_FORM, e.separators, e.site, e.zeros)
 
 # For each kind: the edits that leave a value recognisable alone, and those that need another column beside it.
 KINDS = {
-    "text": (_FORM | _SLIPS | {e.usual: 2}, {e.truncate: 1, e.drop_word: 1.5, e.abbreviate: 1, e.reorder: 0.5}),
-    "word": (_FORM | _SLIPS, {}),
-    "phrase": (_FORM | _SLIPS | {e.usual: 2, e.plural: 1, e.abbreviate: 1}, {}),
-    "given": (_FORM | _SLIPS, {e.nickname: 4, e.initial: 1.5}),
+    "text": (_FORM | _TYPOS | {e.usual: 2}, {e.truncate: 1, e.drop_word: 1.5, e.abbreviate: 1, e.reorder: 0.5}),
+    "word": (_FORM | _TYPOS, {}),
+    "phrase": (_FORM | _TYPOS | {e.usual: 2, e.plural: 1, e.abbreviate: 1}, {}),
+    "given": (_FORM | _TYPOS, {e.nickname: 4, e.initial: 1.5}),
     "person": (
-        _FORM | _SLIPS | {e.nickname: 4, e.reorder: 2, e.middle_name: 3, e.full_initial: 0.7, e.honorific: 0.3},
+        _FORM | _TYPOS | {e.nickname: 4, e.reorder: 2, e.middle_name: 3, e.full_initial: 0.7, e.honorific: 0.3},
         {e.full_initial: 1},
     ),
     "firm": (
-        _FORM | _SLIPS | {e.legal_form: 6, e.plural: 1.5, e.usual: 4, e.abbreviate: 1, e.acronym: 0.5, e.qualify: 0.2},
+        _FORM | _TYPOS | {e.legal_form: 6, e.plural: 1.5, e.usual: 4, e.abbreviate: 1, e.acronym: 0.5, e.qualify: 0.2},
         {e.truncate: 1, e.drop_word: 2, e.reorder: 0.5, e.qualify: 0.5},
     ),
     "address": (
-        _FORM | _SLIPS | {e.usual: 10, e.flat: 4},
+        _FORM | _TYPOS | {e.usual: 10, e.flat: 4},
         {e.drop_word: 1, e.truncate: 0.5, e.digit: 0.5, e.house_number: 5},
     ),
     "title": (
-        _FORM | _SLIPS | {e.usual: 1, e.spacing: 2, e.plural: 0.5},
+        _FORM | _TYPOS | {e.usual: 1, e.spacing: 2, e.plural: 0.5},
         {e.truncate: 1, e.drop_word: 2, e.qualify: 0.3},
     ),
-    "category": ({e.case: 1}, {e.slip: 0.2}),
+    "category": ({e.case: 1}, {e.typo: 0.2}),
     "code": ({e.case: 1, e.separators: 2}, {e.digit: 2}),
     "postcode": ({e.separators: 1, e.zeros: 1}, {e.digit: 2}),
     "serial": ({e.case: 1, e.separators: 1}, {}),
     "literal": ({e.case: 1}, {}),
-    "email": ({e.case: 2}, {e.slip: 2, e.mailbox: 1}),
+    "email": ({e.case: 2}, {e.typo: 2, e.mailbox: 1}),
     "site": ({e.site: 3, e.case: 1}, {}),
     "phone": ({}, {e.digit: 1}),
     "date": ({}, {e.digit: 3, e.day_and_month: 1}),
@@ -78,10 +78,10 @@ class Damage:
         self.keyed = draws.pick((0, 0.05, 0.12, 0.3)) if is_rich else 0
 
     def mistyped(self, row, telling):
-        """In a file that was keyed in, a slip may fall in a date or a code as well as in a word."""
-        chance, slip = self.draws.chance, e.keystroke
+        """In a file that was keyed in, a typo may fall in a date or a code as well as in a word."""
+        chance, typo = self.draws.chance, e.keystroke
         return [
-            slip(self.draws, cell) if i not in telling and chance(self.keyed) else cell for i, cell in enumerate(row)
+            typo(self.draws, cell) if i not in telling and chance(self.keyed) else cell for i, cell in enumerate(row)
         ]
 
     def _menu(self, safe, risky):

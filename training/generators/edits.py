@@ -48,7 +48,7 @@ def _in_word(draws, value, change):
     return value[: match.start()] + (word.upper() if match[0].isupper() else word) + value[match.end() :]
 
 
-def slip(draws, value):
+def typo(draws, value):
     def change(word):
         i = 0 if draws.chance(0.03) else draws.between(1, len(word) - 1)
         head, letter, tail = word[:i], word[i], word[i + 1 :]
@@ -235,7 +235,7 @@ def house_number(draws, value):
 
 
 def keystroke(draws, value):
-    """One slip anywhere, in digits and punctuation too."""
+    """One typo anywhere, in digits and punctuation too."""
     if len(value) < 4 or not value.isascii():
         return value
     i, form = draws.between(0, len(value) - 2), draws.random()

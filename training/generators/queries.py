@@ -21,7 +21,7 @@ _QUALIFIERS = "North South East West New Upper Lower Central Western Northern Sa
 
 def generate_task(seed, rows):
     draws = Draws(f"{seed} lookup")
-    shares = {_from_table: 40, _statement: 20, _slips: 10, _qualified: 8, _two_shops: 9, _retold: 8, _contracted: 5}
+    shares = {_from_table: 40, _statement: 20, _typos: 10, _qualified: 8, _two_shops: 9, _retold: 8, _contracted: 5}
     return draws.choices(list(shares), list(shares.values()))[0](draws, seed, rows)
 
 
@@ -92,7 +92,7 @@ def _statement(draws, seed, rows):
     return replace(_task(draws, seed, listed, asked), name=f"statement-{seed}")
 
 
-def _one_slip(draws, value):
+def _one_typo(draws, value):
     i = draws.between(0 if draws.chance(0.15) else 1, len(value) - 1)
     letter = draws.letters(1).lower() if value.isascii() else draws.pick(value).lower()
     swapped = value[:i] + value[i + 1 : i + 2] + value[i] + value[i + 2 :]
@@ -101,14 +101,14 @@ def _one_slip(draws, value):
     )
 
 
-def _slips(draws, seed, rows):
-    """One slip in a short value, against many that are like it."""
+def _typos(draws, seed, rows):
+    """One typo in a short value, against many that are like it."""
     listed = [value for value in dense_names(draws, rows * draws.pick((1, 3, 10))) if len(value) > 3] or [
         invented(draws, 3)
     ]
     known, asked = set(map(str.lower, listed)), {}
     for value in draws.sample(listed, min(rows, len(listed))):
-        if (typed := _one_slip(draws, value)).lower() not in known:
+        if (typed := _one_typo(draws, value)).lower() not in known:
             asked[typed] = value
     return _task(draws, seed, listed, asked)
 
@@ -131,7 +131,7 @@ def _qualified(draws, seed, rows):
             form = "{} {}" if draws.chance(0.8) else "{1} {0}"
             listed.append(full := form.format(word, stem))
             short = word[: draws.pick((1, 1, 2, 3, 4))] + draws.one(".|.|")
-            asked[form.format(short, stem) if draws.chance(0.8) else edits.slip(draws, full)] = full
+            asked[form.format(short, stem) if draws.chance(0.8) else edits.typo(draws, full)] = full
     return _task(draws, seed, listed, asked)
 
 

@@ -1,43 +1,45 @@
 """Kernels on records as sparse vectors: cosines, posting lists, and each record's nearest neighbours.
 
-A record is the sum of its values' features, each value times its scale. `spread` is a zeroed scratch table.
+A record is the sum of its values' terms, each value times its scale. `scratch` is a zeroed scratch table.
 """
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints
-from strsim.compiling import inlined, kernel, lean
-from strsim.lanes import highest_bit, prefetch
+from strsim.runtime.arrays import Floats, Ints
+from strsim.runtime.jit import inlined, kernel, no_alloc_kernel
+from strsim.runtime.simd import highest_bit, prefetch
 
 LEVELS = 64
+WORD_PAIR_BOOST = 2.5  # undoes WORD_PAIR_SHARE, since a shared pair of words is a good lead in a shortlist
+# At the least effort: the short lists that suffice, and the share of the best total that a neighbour needs.
 ENOUGH_LISTS, FAR_BEHIND = 6, 0.2
 
 
 @inlined
-def _lay(features: Ints, start: int, stop: int, scale: float, spread: Floats) -> None:
+def _lay(terms: Ints, start: int, stop: int, scale: float, scratch: Floats) -> None:
     for at in range(start, stop):
-        feature = features[np.uint64(at)]
-        spread[np.uint32((feature >> 8) & (len(spread) - 1))] += np.float32(scale) * np.float32(feature & 255)
+        term = terms[np.uint64(at)]
+        scratch[np.uint32((term >> 8) & (len(scratch) - 1))] += np.float32(scale) * np.float32(term & 255)
 
 
 @inlined
-def _clear(features: Ints, start: int, stop: int, spread: Floats) -> None:
+def _clear(terms: Ints, start: int, stop: int, scratch: Floats) -> None:
     for at in range(start, stop):
-        spread[np.uint32((features[np.uint64(at)] >> 8) & (len(spread) - 1))] = 0
+        scratch[np.uint32((terms[np.uint64(at)] >> 8) & (len(scratch) - 1))] = 0
 
 
 @inlined
-def _dot(features: Ints, start: int, stop: int, spread: Floats) -> np.float32:
+def _dot(terms: Ints, start: int, stop: int, scratch: Floats) -> np.float32:
     total = np.float32(0)
     for at in range(start, stop):
-        feature = features[np.uint64(at)]
-        total += spread[np.uint32((feature >> 8) & (len(spread) - 1))] * np.float32(feature & 255)
+        term = terms[np.uint64(at)]
+        total += scratch[np.uint32((term >> 8) & (len(scratch) - 1))] * np.float32(term & 255)
     return total
 
 
 @inlined
-def _look_ahead(cells: Ints, features: Ints, offsets: Ints, scales: Floats | Ints, rows: Ints, at: int) -> None:
-    """A record is three loads away, each from anywhere in memory. Each is started a few records early."""
+def _look_ahead(cells: Ints, terms: Ints, offsets: Ints, scales: Floats | Ints, rows: Ints, at: int) -> None:
+    """Prefetch the next records. Reaching one takes three dependent loads, each likely to miss the cache."""
     last = len(rows) - 1
     prefetch(cells, rows[min(at + 6, last)])
     far, near = np.uint32(rows[min(at + 4, last)]), np.uint32(rows[min(at + 2, last)])
@@ -45,74 +47,74 @@ def _look_ahead(cells: Ints, features: Ints, offsets: Ints, scales: Floats | Int
         prefetch(offsets, cells[far, field])
         prefetch(scales, cells[far, field])
         start = offsets[np.uint32(max(cells[near, field], 0))]
-        prefetch(features, start)
-        prefetch(features, start + 15)
+        prefetch(terms, start)
+        prefetch(terms, start + 15)
 
 
-@lean
+@no_alloc_kernel
 def dots(
     a: tuple[Ints, Ints, Ints, Floats],
     b: tuple[Ints, Ints, Ints, Floats],
     left: Ints,
     right: Ints,
-    spread: Floats,
+    scratch: Floats,
     out: Floats,
 ) -> None:
-    """Each side is its cells, features, their offsets, and its values' scales. Runs of one left record share work."""
-    a_cells, a_features, a_offsets, a_scales = a
-    b_cells, b_features, b_offsets, b_scales = b
+    """Each side is its cells, terms, their offsets, and its values' scales. Runs of one left record share work."""
+    a_cells, a_terms, a_offsets, a_scales = a
+    b_cells, b_terms, b_offsets, b_scales = b
     pair = 0
     while pair < len(left):
         row = left[pair]
         for value in a_cells[row]:
             if value >= 0:
-                _lay(a_features, a_offsets[value], a_offsets[value + 1], a_scales[value], spread)
+                _lay(a_terms, a_offsets[value], a_offsets[value + 1], a_scales[value], scratch)
         while pair < len(left) and left[pair] == row:
-            _look_ahead(b_cells, b_features, b_offsets, b_scales, right, pair)
+            _look_ahead(b_cells, b_terms, b_offsets, b_scales, right, pair)
             total = 0.0
             for value in b_cells[right[pair]]:
                 if value >= 0:
-                    total += b_scales[value] * _dot(b_features, b_offsets[value], b_offsets[value + 1], spread)
+                    total += b_scales[value] * _dot(b_terms, b_offsets[value], b_offsets[value + 1], scratch)
             out[pair] = total
             pair += 1
         for value in a_cells[row]:
             if value >= 0:
-                _clear(a_features, a_offsets[value], a_offsets[value + 1], spread)
+                _clear(a_terms, a_offsets[value], a_offsets[value + 1], scratch)
 
 
-@lean
-def keep_listed(features: Ints, offsets: Ints, counts: Ints, limits: tuple[int, int], ends: Ints, slots: Ints) -> None:
-    """For each value, the features that get a posting list: its words, and the others that few records have.
+@no_alloc_kernel
+def keep_listed(terms: Ints, offsets: Ints, counts: Ints, limits: tuple[int, int], ends: Ints, slots: Ints) -> None:
+    """For each value, the terms that get a posting list: its words, and the others that few records have.
 
-    A feature that no more than `alone` records have can lead nowhere. `ends` gets each value's end among the slots.
+    A term in no more than `alone` records finds no pair. `ends` gets each value's end among the slots.
     """
     (alone, longest), count, mask = limits, 0, len(counts) - 1
     for value in range(len(offsets) - 1):
         for at in range(offsets[value], offsets[value + 1]):
-            prefetch(counts, features[np.uint64(min(at + 32, len(features) - 1))] >> 8 & mask)
-            slots[np.uint64(count)] = feature = features[np.uint64(at)]
-            seen = counts[np.uint32(feature >> 8 & mask)]
-            count += (seen > alone) & ((feature >> 8 & 1) | (seen <= longest))
+            prefetch(counts, terms[np.uint64(min(at + 32, len(terms) - 1))] >> 8 & mask)
+            slots[np.uint64(count)] = term = terms[np.uint64(at)]
+            seen = counts[np.uint32(term >> 8 & mask)]
+            count += (seen > alone) & ((term >> 8 & 1) | (seen <= longest))
         ends[value] = count
 
 
 @kernel
-def postings(cells: Ints, features: Ints, offsets: Ints, first: int, stop: int, slots: int) -> Ints:
-    """A code of (slot, record) for each feature of each of a range of records."""
+def postings(cells: Ints, terms: Ints, offsets: Ints, first: int, stop: int, slots: int) -> Ints:
+    """A code of (slot, record) for each term of each of a range of records."""
     rows, size = np.arange(first, stop), 0
     for value in cells[first:stop].ravel():
         size += offsets[value + 1] - offsets[value] if value >= 0 else 0
     codes, count = np.empty(size, np.int64), 0
     for row in range(first, stop):
-        _look_ahead(cells, features, offsets, offsets, rows, row - first)
+        _look_ahead(cells, terms, offsets, offsets, rows, row - first)
         for value in cells[row]:
             for at in range(offsets[value], offsets[value + 1]) if value >= 0 else range(np.int64(0)):
-                codes[np.uint64(count)] = np.int64(features[np.uint64(at)] >> 8 & slots - 1) << 32 | row
+                codes[np.uint64(count)] = np.int64(terms[np.uint64(at)] >> 8 & slots - 1) << 32 | row
                 count += 1
     return codes
 
 
-@lean
+@no_alloc_kernel
 def post(codes: Ints, ends: Ints, rows: Ints) -> None:
     """With no room in `rows`, counts into `ends`. Otherwise `ends` holds each list's start, and moves to its end."""
     last = len(codes) - 1
@@ -147,11 +149,11 @@ def neighbours(
     """For each query, the records with most weight in its shortest posting lists; -1 pads `out`.
 
     Lists are read, shortest first, up to a budget. Of a longer list of a word, only a window is read, around the
-    query's place in the records' sorted order; in a hurry, not even that, if there were enough short lists.
+    query's place in the records' sorted order; at the least effort it is skipped if there were enough short lists.
     Returns the queries for which even the shortest list was too long.
     """
-    cells, features, offsets, scales = side
-    budget, window, alone, is_hurried = settings  # a list no longer than `alone` holds only the query itself
+    cells, terms, offsets, scales = side
+    budget, window, alone, is_least_effort = settings  # a list no longer than `alone` holds only the query itself
     mask, capped = len(edges) - 2, 0
     touched = np.empty(2 * budget + 4 * window, np.int32)
     spent = np.zeros(LEVELS, np.int64)
@@ -164,23 +166,25 @@ def neighbours(
         widest = max(widest, width)
     lists, weights = np.empty((widest + 1, 3), np.int64), np.empty(widest + 1, np.float32)
     for query in range(len(queries)):
-        _look_ahead(cells, features, offsets, scales, queries, query)
+        _look_ahead(cells, terms, offsets, scales, queries, query)
         found_lists = 0
         for value in cells[queries[query]]:  # with no branch on what is loaded, so that the loads overlap
             for at in range(offsets[value], offsets[value + 1]) if value >= 0 else range(np.int64(0)):
-                feature, here = features[np.uint64(at)], np.uint64(found_lists)
-                slot = np.uint64((feature >> 8) & mask)
+                term, here = terms[np.uint64(at)], np.uint64(found_lists)
+                slot = np.uint64((term >> 8) & mask)
                 lists[here, 0], lists[here, 1], lists[here, 2] = (
                     edges[slot],
                     edges[slot + np.uint64(1)],
-                    feature >> 8 & 1,
+                    term >> 8 & 1,
                 )
                 # The target's scale is not known yet. Squaring ours instead would let a short number outweigh a title.
-                weights[here] = scales[value] * np.float32((feature & 255) * (2.5 if feature >> 8 & 3 == 3 else 1)) ** 2
+                weights[here] = (
+                    scales[value] * np.float32((term & 255) * (WORD_PAIR_BOOST if term >> 8 & 3 == 3 else 1)) ** 2
+                )
                 found_lists += lists[here, 1] - lists[here, 0] > alone
         for value in cells[queries[min(query + 1, len(queries) - 1)]]:
             for at in range(offsets[value], offsets[value + 1]) if value >= 0 else range(np.int64(0)):
-                prefetch(edges, features[np.uint64(at)] >> 8 & mask)
+                prefetch(edges, terms[np.uint64(at)] >> 8 & mask)
         spent[:] = 0
         for at in range(found_lists):
             prefetch(rows, lists[at, 0])
@@ -193,7 +197,7 @@ def neighbours(
         spare, count, short_lists = 2 * budget - whole, 0, 0
         for at in range(found_lists):
             short_lists += _level(lists[at, 1] - lists[at, 0]) < deepest
-        if is_hurried and short_lists >= ENOUGH_LISTS:
+        if is_least_effort and short_lists >= ENOUGH_LISTS:
             spare = 0
         for at in range(found_lists):
             start, stop, weight = lists[at, 0], lists[at, 1], weights[at]
@@ -208,7 +212,7 @@ def neighbours(
                 row = np.uint32(rows[np.uint64(posting)])
                 touched[count] = row
                 count += totals[row] == 0
-                totals[row] += weight * (row != previous)  # a record that repeats a feature is listed again
+                totals[row] += weight * (row != previous)  # a record that repeats a term is listed again
                 previous = row
                 prefetch(inverse_norms, row)
         kept, found = 0, out[query]
@@ -222,7 +226,7 @@ def neighbours(
                     best[at], found[at] = best[at - 1], found[at - 1]
                     at -= 1
                 best[at], found[at] = total, row
-        while is_hurried and kept and best[kept - 1] < FAR_BEHIND * best[0]:
+        while is_least_effort and kept and best[kept - 1] < FAR_BEHIND * best[0]:
             kept -= 1
         found[kept:] = -1
     return capped

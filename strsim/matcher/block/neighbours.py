@@ -1,18 +1,18 @@
-"""The block stage with no rules to write: each record's nearest, through its rarest features."""
+"""Blocking by nearest neighbours: an inverted index finds the records that share a record's rarest terms."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from strsim.arrays import Bools, Floats, Ints, slices
-from strsim.clusters import run_shared
 from strsim.matcher.block import _vector_kernels as kernels
 from strsim.matcher.block.vectors import ROWS_PER_CHUNK, Vectors, zeros
 from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.encoding import Frequencies
-from strsim.parallel import run_chunks
+from strsim.runtime.arrays import Bools, Floats, Ints, slices
+from strsim.runtime.dask import run_shared
+from strsim.runtime.threads import run_chunks
 
-# Work in all is held to about these figures, until each record is down to its least share.
+# Budgets for the whole table. Each record gets an equal share, between the fewest and the most.
 POSTINGS_IN_ALL, FEWEST_POSTINGS, MOST_POSTINGS = 100_000_000, 120, 20_000
 PAIRS_IN_ALL, FEWEST_NEIGHBOURS = 800_000, 3
 POSTINGS_PER_CHUNK = 1_000_000
@@ -35,11 +35,9 @@ class NeighbourIndex:
         self, targets: Vectors, frequencies: Frequencies, longest: int, workers: int | None, *, within: bool = False
     ) -> None:
         """`within`: only the targets themselves will be looked up."""
-        self.targets, counts, values = targets, frequencies.feature_counts, targets.values
-        offsets, listed = np.zeros_like(values.feature_offsets), np.empty(len(values.features) + 1, np.uint32)
-        kernels.keep_listed(
-            values.features, values.feature_offsets, counts, (int(within), longest), offsets[1:], listed
-        )
+        self.targets, counts, values = targets, frequencies.term_counts, targets.values
+        offsets, listed = np.zeros_like(values.term_offsets), np.empty(len(values.terms) + 1, np.uint32)
+        kernels.keep_listed(values.terms, values.term_offsets, counts, (int(within), longest), offsets[1:], listed)
 
         def codes(part: slice) -> Ints:
             return kernels.postings(targets.cells, listed, offsets, part.start, part.stop, len(counts))
@@ -64,7 +62,7 @@ class NeighbourIndex:
     ) -> tuple[Edges, int]:
         """Edges from each of the rows, nearest first, and the number of rows whose every block had to be capped.
 
-        `places` says where each row would stand among the targets, which are in sorted order. Only the
+        `places` gives the position that each row would have among the sorted targets. Only the
         targets that are `alive` are offered.
         """
         parts = slices(len(rows), POSTINGS_PER_CHUNK // effort.postings + 1) or [slice(0)]

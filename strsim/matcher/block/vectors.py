@@ -4,36 +4,36 @@ import threading
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints, slices
 from strsim.matcher.block import _vector_kernels as kernels
 from strsim.matcher.prepare.encoding import Encoded
-from strsim.parallel import run_all
+from strsim.runtime.arrays import Floats, Ints, slices
+from strsim.runtime.threads import run_all
 
 ROWS_PER_CHUNK = 20_000
-SMALLEST_SPREAD, LARGEST_SPREAD = 1 << 16, 1 << 24
+SMALLEST_SCRATCH, LARGEST_SCRATCH = 1 << 16, 1 << 24
 
 _scratch = threading.local()
 
 
 def zeros(purpose: str, size: int) -> Floats:
-    """This thread's scratch array. Kernels leave it zeroed, which spares a short query the cost of making one."""
+    """This thread's scratch array. Kernels leave it zeroed, so it can be used again."""
     if len(getattr(_scratch, purpose, ())) < size:
         setattr(_scratch, purpose, np.zeros(size, np.float32))
     return getattr(_scratch, purpose)[:size]
 
 
-def spread_for(side: Encoded) -> int:
+def scratch_size(side: Encoded) -> int:
     """Features that collide in the scratch table count as shared, so it grows with the longest records."""
     longest = np.zeros(side.cells.shape[1], np.int64)
-    np.maximum.at(longest, side.field_of_value, np.diff(side.values.feature_offsets))
-    return int(np.clip(1 << int(128 * longest.sum()).bit_length(), SMALLEST_SPREAD, LARGEST_SPREAD))
+    np.maximum.at(longest, side.field_of_value, np.diff(side.values.term_offsets))
+    return int(np.clip(1 << int(128 * longest.sum()).bit_length(), SMALLEST_SCRATCH, LARGEST_SCRATCH))
 
 
 class Vectors:
     """Each cell is a unit vector, times the root of its weight: its information, times its field's weight."""
 
-    def __init__(self, encoded: Encoded, field_weights: Floats, spread: int, workers: int | None = None) -> None:
-        self.encoded, self.cells, self.values, self.spread = encoded, encoded.cells, encoded.values, spread
+    def __init__(self, encoded: Encoded, field_weights: Floats, scratch: int, workers: int | None = None) -> None:
+        self.encoded, self.cells, self.values, self.scratch = encoded, encoded.cells, encoded.values, scratch
         self.weights = (self.values.information * field_weights[encoded.field_of_value]).astype(np.float32)
         singly = np.arange(len(self.weights), dtype=np.int32).reshape(-1, 1)
         self._unit_scales = self._inverse_lengths(self._side(singly, np.ones_like(self.weights)), workers)
@@ -55,12 +55,12 @@ class Vectors:
         return np.minimum(self._dots(self._singly, other._singly, left_values, right_values), 1)
 
     def _side(self, cells: Ints, scales: Floats) -> tuple[Ints, Ints, Ints, Floats]:
-        return cells, self.values.features, self.values.feature_offsets, scales
+        return cells, self.values.terms, self.values.term_offsets, scales
 
     def _dots(self, a: tuple[Ints, Ints, Ints, Floats], b: tuple[Ints, Ints, Ints, Floats], *pairs: Ints) -> Floats:
         left, right = (np.require(rows, np.int32, ["C", "W"]) for rows in pairs)
         out = np.empty(len(left), np.float32)
-        kernels.dots(a, b, left, right, zeros("spread", self.spread), out)
+        kernels.dots(a, b, left, right, zeros("dot products", self.scratch), out)
         return out
 
     def _inverse_lengths(self, side: tuple[Ints, Ints, Ints, Floats], workers: int | None) -> Floats:

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints
-from strsim.compiling import inlined, kernel
+from strsim.runtime.arrays import Floats, Ints
+from strsim.runtime.jit import inlined, kernel
 
 SLACK = 1e-9  # a mean of scores that all equal the threshold must not round to just under it
 GRAIN = 2.0**-36  # means are rounded to this, so that the order of adding cannot break a tie
@@ -34,7 +34,7 @@ def unite(left: Ints, right: Ints, largest: int, parents: Ints, sizes: Ints) -> 
                 parents[b] = a
                 sizes[a] += sizes[b]
     for node in range(len(parents)):
-        parents[node] = parents[parents[node]]  # a parent is never later than its child
+        parents[node] = parents[parents[node]]  # a parent comes before its child, so it is final already
     return refused
 
 
@@ -77,7 +77,8 @@ def link(
 ) -> None:
     """Average linkage, by following nearest neighbours until two are each other's. A pair with no edge scores 0.
 
-    Each cluster keeps a linked list of its edges, which is tidied whenever it is read. Ties go to the earlier node.
+    Each cluster keeps a linked list of its edges, in which edges to one cluster are summed when it is read.
+    Ties go to the earlier node.
     """
     size = len(weights)
     lists = np.full((size, 2), -1, np.int32)
@@ -104,7 +105,7 @@ def link(
         if tied_to[node] != node:
             _merge(tied_to[node], node, np.inf, lists, following, weights, labels, tree)
     entry_of, chain = np.full(size, -1, np.int32), np.empty(size, np.int32)
-    finished = np.zeros(size, np.bool_)  # a mean never exceeds its best part, so a cluster short of the cut stays so
+    finished = np.zeros(size, np.bool_)  # no later merge can bring these up to the threshold
     depth = start = 0
     while start < size:
         if depth == 0:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from strsim.arrays import Floats, Groups, Ints, batches, pair_codes
 from strsim.matcher.decide.clustering import components
+from strsim.runtime.arrays import Floats, Groups, Ints, batches, pair_codes
 
 EDGES_PER_BATCH = 3000
 LEFT_OUT = 1e-6  # the solver takes a weight of 0 for no edge

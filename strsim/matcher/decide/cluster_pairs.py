@@ -1,25 +1,25 @@
-"""The evidence on pairs of clusters, for the third fitted step."""
+"""The features of a pair of clusters, which the third network reads."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from strsim.arrays import Floats, Groups, Ints, pair_codes, ranks_within, run_starts, split_codes
 from strsim.matcher.edges import Edges
+from strsim.matcher.score._context_kernels import SCALE, STRONGEST, WEAKEST
 from strsim.matcher.score.networks import chance
+from strsim.runtime.arrays import Floats, Groups, Ints, pair_codes, ranks_within, run_starts, split_codes
 
-WORTH_A_THOUGHT = 0.004  # the chance that some pair between two clusters must reach
-SAMPLED_PAIRS = 6
-WEAKEST, STRONGEST, SCALE = -12, 12, 6
+LEAST_CHANCE_CONSIDERED = 0.004  # two clusters with no pair this likely are skipped, to save time
+SAMPLED_PAIRS = 6  # between two clusters, beside their candidate pairs
 
 
-class Links(NamedTuple):
+class ScoredEdges(NamedTuple):
     """Pairs of nodes, with their chances and their log odds from their own columns alone."""
 
     edges: Edges
-    strengths: Floats
-    copies: Floats  # for each node, the chance that its own rows are one thing
+    logits: Floats
+    copy_chances: Floats  # for each node, the chance that its own rows are one thing
 
 
 class ClusterPairs(NamedTuple):
@@ -28,8 +28,8 @@ class ClusterPairs(NamedTuple):
     features: Floats
 
 
-def _scaled(strengths: Floats) -> Floats:
-    return np.clip(strengths, WEAKEST, STRONGEST) / SCALE
+def _scaled(logits: Floats) -> Floats:
+    return np.clip(logits, WEAKEST, STRONGEST) / SCALE
 
 
 def _log_odds(chances: Floats) -> Floats:
@@ -37,15 +37,15 @@ def _log_odds(chances: Floats) -> Floats:
 
 
 def cluster_pairs(
-    links: Links, cluster_of: Ints, rows: Ints, rate: Callable[[Ints, Ints], Floats], file: Floats
+    scored: ScoredEdges, cluster_of: Ints, rows: Ints, logits_of: Callable[[Ints, Ints], Floats], table_traits: Floats
 ) -> ClusterPairs:
-    """`rate` gives the log odds of any pairs of nodes, and `rows` counts the rows behind each node."""
+    """`logits_of` gives the log odds of any pairs of nodes, and `rows` counts the rows behind each node."""
     groups, total = Groups(cluster_of, len(cluster_of)), np.bincount(cluster_of, rows, len(cluster_of))
-    (left, right, chances), strengths, _ = links
+    (left, right, chances), logits, _ = scored
     a, b = cluster_of[left], cluster_of[right]
     inner = np.flatnonzero(a == b)
     inner_links = np.bincount(a[inner], minlength=len(total))
-    cohesion = (np.bincount(a[inner], _scaled(strengths[inner]), len(total)) + 0.5) / (inner_links + 0.5)
+    cohesion = (np.bincount(a[inner], _scaled(logits[inner]), len(total)) + 0.5) / (inner_links + 0.5)
 
     # The first of two clusters is the one with more rows.
     across = np.flatnonzero(a != b)
@@ -57,9 +57,9 @@ def cluster_pairs(
     across, turned, (first, second) = across[order], turned[order], split_codes(codes[order][starts])
     if not len(starts):
         return ClusterPairs(first, second, np.zeros((0, 0), np.float32))
-    chances, strengths, counts = chances[across], _scaled(strengths[across]), np.diff(starts, append=len(across))
+    chances, logits, counts = chances[across], _scaled(logits[across]), np.diff(starts, append=len(across))
     best, likely = np.maximum.reduceat(chances, starts), np.add.reduceat(chances, starts)
-    kept = np.flatnonzero(best >= WORTH_A_THOUGHT)
+    kept = np.flatnonzero(best >= LEAST_CHANCE_CONSIDERED)
 
     def mean(values: Floats) -> Floats:
         return np.add.reduceat(values, starts)[kept] / counts[kept]
@@ -67,19 +67,19 @@ def cluster_pairs(
     which, sizes = np.repeat(np.arange(len(starts)), counts), groups.sizes
     ends = np.where(turned, right[across], left[across]), np.where(turned, left[across], right[across])
     ours, theirs = first[kept], second[kept]
-    pull = likely / np.sqrt(counts)
+    pull = likely / np.sqrt(counts)  # grows with both the number of links and their chances
     columns = [
         _log_odds(best[kept]),
         _log_odds(mean(chances)),
         mean(chances),
         mean(_log_odds(chances)),
-        np.maximum.reduceat(strengths, starts)[kept],
-        np.minimum.reduceat(strengths, starts)[kept],
-        mean(strengths),
+        np.maximum.reduceat(logits, starts)[kept],
+        np.minimum.reduceat(logits, starts)[kept],
+        mean(logits),
         np.log(np.minimum(counts[kept], 300)) / 3,
         np.log1p(np.minimum(likely[kept], 300)) / 3,
         counts[kept] / sizes[ours] / sizes[theirs],
-        *_sampled(groups, ours, theirs, rate),
+        *_sampled(groups, ours, theirs, logits_of),
     ]
     rivals = _rivals(first, second, pull, len(total))
     for clusters, nodes, (best_rival, all_rivals) in zip((ours, theirs), ends, rivals, strict=True):
@@ -95,7 +95,7 @@ def cluster_pairs(
             pull[kept] / (pull[kept] + all_rivals[kept]),
         ]
     features = np.concatenate(
-        [np.array(columns, np.float32).T, np.tile(file, (len(kept), 1))], axis=1, dtype=np.float32
+        [np.array(columns, np.float32).T, np.tile(table_traits, (len(kept), 1))], axis=1, dtype=np.float32
     )
     return ClusterPairs(ours, theirs, features)
 
@@ -109,7 +109,7 @@ def _reached(which: Ints, nodes: Ints, chances: Floats) -> Floats:
 
 
 def _rivals(first: Ints, second: Ints, pull: Floats, size: int) -> list[tuple[Floats, Floats]]:
-    """For each side of each pair: the greatest pull of any other cluster on it, and the sum of those pulls."""
+    """For each side of each pair: the greatest `pull` of any other cluster, and their total."""
     clusters, pulls = np.append(first, second), np.tile(pull, 2).astype(np.float64)
     greatest, runner_up = np.zeros(size), np.zeros(size)
     np.maximum.at(greatest, clusters, pulls)
@@ -121,8 +121,8 @@ def _rivals(first: Ints, second: Ints, pull: Floats, size: int) -> list[tuple[Fl
     return list(zip(np.split(best, 2), np.split(others, 2), strict=True))
 
 
-def _sampled(groups: Groups, first: Ints, second: Ints, rate: Callable[[Ints, Ints], Floats]) -> list[Floats]:
-    """The candidates between two clusters are their closest pairs, so some others are rated too."""
+def _sampled(groups: Groups, first: Ints, second: Ints, logits_of: Callable[[Ints, Ints], Floats]) -> list[Floats]:
+    """The candidates between two clusters are their closest pairs, so a sample of the other pairs is scored too."""
     if not len(first):
         return [np.zeros(0)] * 4
     ours, theirs = groups.sizes[first], groups.sizes[second]
@@ -131,13 +131,13 @@ def _sampled(groups: Groups, first: Ints, second: Ints, rate: Callable[[Ints, In
     turn = ranks_within(which)
     own = (2 * turn + 1) * ours[which] // (2 * counts[which])
     other = turn * np.maximum(theirs[which] // counts[which], 1) % theirs[which]
-    strengths = rate(
+    logits = logits_of(
         groups.members[groups.offsets[first][which] + own], groups.members[groups.offsets[second][which] + other]
     )
-    starts, scaled = np.flatnonzero(turn == 0), _scaled(strengths)
+    starts, scaled = np.flatnonzero(turn == 0), _scaled(logits)
     return [
         np.add.reduceat(scaled, starts) / counts,
-        np.add.reduceat(chance(strengths), starts) / counts,
+        np.add.reduceat(chance(logits), starts) / counts,
         np.minimum.reduceat(scaled, starts),
         np.maximum.reduceat(scaled, starts),
     ]

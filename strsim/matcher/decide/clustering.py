@@ -1,4 +1,4 @@
-"""The cluster stage: average linkage, so that likeness does not chain."""
+"""Average-linkage clustering. Unlike connected components, it does not join unlike records through a chain."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,17 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Floats, Groups, Ints, batches
 from strsim.matcher.decide import _linkage_kernels as kernels
 from strsim.matcher.edges import Edges, Scorer
-from strsim.parallel import run_all
+from strsim.runtime.arrays import Floats, Groups, Ints, batches
+from strsim.runtime.threads import run_all
 
 LARGEST_GROUP = 1000  # every pair inside a group is scored, so the work grows with the square of this
 PAIRS_PER_BATCH = 200_000
 
 
 @dataclass(frozen=True)
-class Tree:
+class Dendrogram:
     """For each node, the earlier node that it merged into, and the mean score at which it did."""
 
     into: Ints
@@ -38,7 +38,7 @@ def components(left: Ints, right: Ints, size: int) -> Ints:
 
 def link(
     edges: Edges, weights: Ints, threshold: float, tied_to: Ints | None = None, labels: Ints | None = None
-) -> Tree:
+) -> Dendrogram:
     """Merge clusters while the mean score between them, over all their rows, reaches the threshold.
 
     Each pair has at most one edge. With none it scores 0, and minus infinity keeps it apart for good. `weights`
@@ -51,7 +51,7 @@ def link(
     labels = np.zeros((size, 0), np.int32) if labels is None else labels.astype(np.int32, order="C")
     ends = edges.left.astype(np.int32), edges.right.astype(np.int32), edges.scores.astype(np.float64)
     kernels.link(*ends, weights.astype(np.float64), tied, labels, float(threshold), into, heights)
-    return Tree(into, heights, 0)
+    return Dendrogram(into, heights, 0)
 
 
 def cluster(
@@ -64,8 +64,8 @@ def cluster(
     labels: Ints | None = None,
     largest: int = LARGEST_GROUP,
     workers: int | None = None,
-) -> Tree:
-    """As `link`, but a pair with no edge is not taken for a zero: every pair inside a component is scored."""
+) -> Dendrogram:
+    """As `link`, but scores every pair inside each connected component, where `link` counts a missing edge as 0."""
     size = len(weights)
     tied = np.arange(size, dtype=np.int32) if tied_to is None else tied_to.astype(np.int32)
     group_of, cut_edges = _bounded_groups(edges.at_least(threshold), tied, largest)
@@ -81,7 +81,7 @@ def cluster(
         into[nodes], heights[nodes] = nodes[tree.into], tree.heights
 
     run_all(link_batch, list(_batched(groups)), workers, "Clustering")
-    return Tree(into, heights, cut_edges)
+    return Dendrogram(into, heights, cut_edges)
 
 
 def _bounded_groups(edges: Edges, tied_to: Ints, largest: int) -> tuple[Ints, int]:
@@ -106,7 +106,7 @@ def _batched(groups: Groups) -> Iterator[Ints]:
     return (labels[part] for part in batches(groups.sizes[labels] ** 2 // 2, PAIRS_PER_BATCH))
 
 
-def likeness(labels: Ints, weights: Ints, score: Scorer, workers: int | None = None) -> Floats:
+def mean_scores(labels: Ints, weights: Ints, score: Scorer, workers: int | None = None) -> Floats:
     """The mean score of each node's rows against the other rows of their cluster, or NaN for a row that is alone."""
     groups = Groups(labels)
     totals = (weights - 1).astype(np.float64)  # a row scores 1 against its own copies

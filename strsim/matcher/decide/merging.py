@@ -1,49 +1,57 @@
-"""The automatic mode's clustering: sure pairs first, then rounds in which a fitted model judges pairs of clusters."""
+"""Clustering in the automatic mode: confident pairs first, then rounds in which a network scores pairs of clusters."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints, distinct, split_codes
 from strsim.matcher.block.candidates import unordered
-from strsim.matcher.decide.cluster_pairs import ClusterPairs, Links, cluster_pairs
-from strsim.matcher.decide.clustering import Tree, link
+from strsim.matcher.decide.cluster_pairs import ClusterPairs, ScoredEdges, cluster_pairs
+from strsim.matcher.decide.clustering import Dendrogram, link
 from strsim.matcher.edges import Edges, Scorer
-from strsim.matcher.score.scoring import ALMOST_SURE
+from strsim.matcher.score.scoring import HIGHEST_CHANCE
+from strsim.runtime.arrays import Floats, Ints, distinct, split_codes
 
-# The least chance that merges in each round, unless the threshold is higher. The sure merges inform the later ones.
+# The least chance that merges in each round, unless the threshold is higher. Early merges are evidence for later ones.
 ROUNDS = (0.97, 0.85, 0.7, 0.5, 0.0, 0.0, 0.0)
 
 Judge = Callable[[ClusterPairs, Ints], Floats]  # also gets each node's cluster; gives the pairs' chances
 
 
 @dataclass(frozen=True)
-class Limits:
-    """What overrules the chances. `link` explains the first two."""
+class NodeConstraints:
+    """`Constraints`, in terms of nodes. `clustering.link` explains the first two."""
 
     tied_to: Ints | None = None
     labels: Ints | None = None
-    apart: Ints | None = None  # two rows of nodes
+    apart: Ints | None = None  # [2, pair]
 
 
-def merge(links: Links, rows: Ints, rate: Scorer, judge: Judge, threshold: float, file: Floats, limits: Limits) -> Tree:
+def merge(
+    scored: ScoredEdges,
+    rows: Ints,
+    logits_of: Scorer,
+    judge: Judge,
+    threshold: float,
+    table_traits: Floats,
+    constraints: NodeConstraints,
+) -> Dendrogram:
     """`rows` counts the rows behind each node. The tree's `scores` are each node's mean chance with its cluster."""
     size = len(rows)
     cluster_of: Ints = np.arange(size, dtype=np.int32)
     into, heights = np.arange(size, dtype=np.int32), np.full(size, -np.inf)
-    totals: Floats = links.copies * (rows - 1)
-    edges, tied_to = links.edges, limits.tied_to
+    totals: Floats = scored.copy_chances * (rows - 1)
+    edges, tied_to = scored.edges, constraints.tied_to
     if tied_to is not None:  # what a person decided is certain
         edges = edges._replace(scores=np.where(tied_to[edges.left] == tied_to[edges.right], 1, edges.scores))
     for turn, level in enumerate(ROUNDS):
         weights = np.bincount(cluster_of, rows, size)
         tree = link(
-            _with_bars(edges, limits.apart, cluster_of),
+            _with_forbidden_pairs(edges, constraints.apart, cluster_of),
             np.maximum(weights, 1),
             max(level, threshold),
             tied_to if turn == 0 else None,
-            _merged_labels(limits.labels, cluster_of),
+            _merged_labels(constraints.labels, cluster_of),
         )
         merged, joined = np.flatnonzero(tree.heights > -np.inf), tree.labels()
         if len(merged):
@@ -53,14 +61,14 @@ def merge(links: Links, rows: Ints, rate: Scorer, judge: Judge, threshold: float
         elif turn and level <= threshold:
             break
         if (len(merged) or not turn) and turn + 1 < len(ROUNDS):
-            pairs = cluster_pairs(links, cluster_of, rows, rate, file)
-            chances = np.minimum(judge(pairs, cluster_of), ALMOST_SURE) if len(pairs.left) else np.zeros(0)
+            pairs = cluster_pairs(scored, cluster_of, rows, logits_of, table_traits)
+            chances = np.minimum(judge(pairs, cluster_of), HIGHEST_CHANCE) if len(pairs.left) else np.zeros(0)
             edges = Edges(pairs.left, pairs.right, chances)
     others = np.bincount(cluster_of, rows, size)[cluster_of] - 1
-    return Tree(into, heights, 0, np.where(others > 0, totals / np.maximum(others, 1), np.nan))
+    return Dendrogram(into, heights, 0, np.where(others > 0, totals / np.maximum(others, 1), np.nan))
 
 
-def _with_bars(edges: Edges, apart: Ints | None, cluster_of: Ints) -> Edges:
+def _with_forbidden_pairs(edges: Edges, apart: Ints | None, cluster_of: Ints) -> Edges:
     if apart is None or not apart.size:
         return edges
     barred = distinct(unordered(*cluster_of[apart]))
@@ -77,7 +85,7 @@ def _merged_labels(labels: Ints | None, cluster_of: Ints) -> Ints | None:
 
 
 def _gained(edges: Edges, joined: Ints, weights: Ints) -> Floats:
-    """Each cluster's chance with those that it has just joined, times their rows. With no edge, a person decided."""
+    """For each cluster, the sum of its chances with the rows that it has just joined. A decided pair counts as 1."""
     inner = edges.where(np.flatnonzero(joined[edges.left] == joined[edges.right]))
     own, other, chances = (
         np.append(inner.left, inner.right),

@@ -1,14 +1,14 @@
-"""Kernels that cut values into tokens and features, count them, and weigh them by rarity.
+"""Kernels that cut values into tokens and terms, count them, and weigh them by rarity.
 
-Both are known by their hashes alone, so a later query needs no dictionary. A feature is one word: 24 bits of hash,
-of which the lowest two give its sort, above 8 bits of weight.
+A term is a word, a pair of words or a 3-gram. Only hashes are kept, so a later query needs no dictionary. A term is
+stored in 32 bits: 22 of hash, 2 for its sort, and 8 for its weight.
 """
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints, Structs
-from strsim.compiling import inlined, lean
-from strsim.lanes import prefetch
+from strsim.runtime.arrays import Floats, Ints, Structs
+from strsim.runtime.jit import inlined, no_alloc_kernel
+from strsim.runtime.simd import prefetch
 
 TOKEN = np.dtype(
     [
@@ -28,8 +28,9 @@ KNOWN_WORD, FIRST_VARIANT = 2048, 4096  # from the second on, a bit for each lin
 WORD_PROBES = 3
 GRAM, WORD, WORD_PAIR, IDEOGRAPH_PAIR = 0, 1, 3, 2
 WEIGHT_STEPS = 16
+LEAST_WEIGHT, LEAST_INFORMATION = 0.2, 0.05  # so that a word or value in every record still counts a little
 WORD_PAIR_SHARE = 0.4  # word order should count for little
-FAINT, FAINT_SHARE = 1, 0.2  # stands in a feature's weight until it is weighed
+FAINT, FAINT_SHARE = 1, 0.2  # marks a made-up acronym, which gets this share of a word's weight
 MOST_INITIALS = 7
 SPACE = 32
 
@@ -41,7 +42,7 @@ def _mix(state: int, value: int) -> int:
 
 
 @inlined
-def _feature(state: int, sort: int) -> int:
+def _term(state: int, sort: int) -> int:
     return (_mix(state, 77) & 0xFFFFFC00) | sort << 8
 
 
@@ -55,7 +56,7 @@ def _script(char: int) -> int:
     return 2 if char < 0x0F00 else 3 if 0x3040 <= char < 0x30A0 else 4 if 0x30A0 <= char < 0x3100 else 0
 
 
-@lean
+@no_alloc_kernel
 def cut_tokens(chars: Ints, offsets: Ints, ends: Ints, tokens: Structs) -> None:
     """Each ideograph is a token. With no room in `tokens`, only fills `ends`, to say how much is needed."""
     count = 0
@@ -86,7 +87,7 @@ def cut_tokens(chars: Ints, offsets: Ints, ends: Ints, tokens: Structs) -> None:
         ends[value + 1] = count
 
 
-@lean
+@no_alloc_kernel
 def mark_known(tokens: Structs, known: Structs) -> None:
     """`known` is a table of tokens, each at its hash or at the next free place."""
     for token in tokens:
@@ -103,7 +104,7 @@ def _word_bit(token_hash: int, probe: int, bits: int) -> int:
     return _mix(_mix(token_hash, probe + 11), 13) & (bits - 1)
 
 
-@lean
+@no_alloc_kernel
 def add_words(tokens: Structs, words: Ints) -> None:
     """`words` is a Bloom filter, whose size in bytes is a power of two."""
     for token in tokens:
@@ -112,7 +113,7 @@ def add_words(tokens: Structs, words: Ints) -> None:
             words[bit >> 3] |= 1 << (bit & 7)
 
 
-@lean
+@no_alloc_kernel
 def mark_words(tokens: Structs, words: Ints) -> None:
     for token in tokens:
         found = 1
@@ -122,8 +123,8 @@ def mark_words(tokens: Structs, words: Ints) -> None:
         token["marks"] |= KNOWN_WORD * (found and not token["marks"] & NUMBER)
 
 
-@lean
-def cut_features(chars: Ints, offsets: Ints, tokens: Structs, token_offsets: Ints, ends: Ints, features: Ints) -> None:
+@no_alloc_kernel
+def cut_terms(chars: Ints, offsets: Ints, tokens: Structs, token_offsets: Ints, ends: Ints, terms: Ints) -> None:
     """Each token, its padded 3-grams, and its pairing with the next; the last token is paired with the first.
 
     The initials of a few words are a word too, so that an acronym can find them.
@@ -135,22 +136,22 @@ def cut_features(chars: Ints, offsets: Ints, tokens: Structs, token_offsets: Int
             state = 0
             for place in range(first, last):
                 state = _mix(state + 1, chars[offsets[value] + tokens[place]["start"]])
-            features[count] = _feature(state, WORD) | FAINT
+            terms[count] = _term(state, WORD) | FAINT
             count += 1
         for place in range(first, last):
             token = tokens[place]
-            features[count] = _feature(token["hash"], WORD)
+            terms[count] = _term(token["hash"], WORD)
             count += 1
             if place + 1 < last or last - first > 2:
                 other = tokens[place + 1 if place + 1 < last else first]
                 sort = IDEOGRAPH_PAIR if token["marks"] & other["marks"] & IDEOGRAPH and place + 1 < last else WORD_PAIR
-                features[count] = _feature(_mix(token["hash"], 1) + _mix(other["hash"], 1), sort)
+                terms[count] = _term(_mix(token["hash"], 1) + _mix(other["hash"], 1), sort)
                 count += 1
             if token["length"] > 1:
                 start, stop = offsets[value] + token["start"], offsets[value] + token["start"] + token["length"]
                 for at in range(start, stop):
                     before, after = chars[at - 1] if at > start else SPACE, chars[at + 1] if at + 1 < stop else SPACE
-                    features[count] = _feature(_mix(_mix(before << 16 | chars[at], 3), after), GRAM)
+                    terms[count] = _term(_mix(_mix(before << 16 | chars[at], 3), after), GRAM)
                     count += 1
         ends[value + 1] = count
 
@@ -168,37 +169,37 @@ def _value_hash(tokens: Structs, first: int, last: int) -> int:
     return state & 0xFFFFFFFF
 
 
-@lean
+@no_alloc_kernel
 def count(
     tokens: Structs,
     token_offsets: Ints,
-    features: Ints,
-    feature_offsets: Ints,
+    terms: Ints,
+    term_offsets: Ints,
     fields: Ints,
     uses: Ints,
     counts: Ints,
-    feature_counts: Ints,
+    term_counts: Ints,
 ) -> None:
-    """Add up the records that use each token and each whole value in a field, and each feature anywhere."""
+    """Add up the records that use each token and each whole value in a field, and each term anywhere."""
     for value in range(len(uses)):
         first, last = token_offsets[value], token_offsets[value + 1]
         counts[_slot(_value_hash(tokens, first, last), fields[value], len(counts))] += uses[value]
         for place in range(first, last):
             counts[_slot(tokens[place]["hash"], fields[value], len(counts))] += uses[value]
-        for at in range(feature_offsets[value], feature_offsets[value + 1]):
-            prefetch(feature_counts, features[min(at + 32, len(features) - 1)] >> 8 & len(feature_counts) - 1)
-            feature_counts[(features[at] >> 8) & (len(feature_counts) - 1)] += uses[value]
+        for at in range(term_offsets[value], term_offsets[value + 1]):
+            prefetch(term_counts, terms[min(at + 32, len(terms) - 1)] >> 8 & len(term_counts) - 1)
+            term_counts[(terms[at] >> 8) & (len(term_counts) - 1)] += uses[value]
 
 
-@lean
+@no_alloc_kernel
 def weigh(
     tokens: Structs,
     token_offsets: Ints,
-    features: Ints,
-    feature_offsets: Ints,
+    terms: Ints,
+    term_offsets: Ints,
     fields: Ints,
     counts: Ints,
-    feature_counts: Ints,
+    term_counts: Ints,
     uncounted: int,
     totals: Floats,
     total: float,
@@ -210,15 +211,15 @@ def weigh(
     for value in range(len(fields)):
         first, last, field = token_offsets[value], token_offsets[value + 1], fields[value]
         seen = counts[_slot(_value_hash(tokens, first, last), field, len(counts))] + uncounted
-        information[value] = max(totals[field] - (logs[seen] if seen <= most else np.log(seen)), 0.05)
+        information[value] = max(totals[field] - (logs[seen] if seen <= most else np.log(seen)), LEAST_INFORMATION)
         for token in tokens[first:last]:
             seen = counts[_slot(token["hash"], field, len(counts))] + uncounted
             token["count"] = min(seen, most)
-            token["weight"] = max(totals[field] - (logs[seen] if seen <= most else np.log(seen)), 0.2)
-        for at in range(feature_offsets[value], feature_offsets[value + 1]):
-            prefetch(feature_counts, features[min(at + 32, len(features) - 1)] >> 8 & len(feature_counts) - 1)
-            seen = feature_counts[(features[at] >> 8) & (len(feature_counts) - 1)] + uncounted
-            weight = max(total - (logs[seen] if seen <= most else np.log(seen)), 0.2) * WEIGHT_STEPS
-            share = WORD_PAIR_SHARE if (features[at] >> 8) & 3 == WORD_PAIR else 1.0
-            share = FAINT_SHARE if features[at] & 255 == FAINT else share
-            features[at] = (features[at] & 0xFFFFFF00) | min(int(weight * share) + 1, 255)
+            token["weight"] = max(totals[field] - (logs[seen] if seen <= most else np.log(seen)), LEAST_WEIGHT)
+        for at in range(term_offsets[value], term_offsets[value + 1]):
+            prefetch(term_counts, terms[min(at + 32, len(terms) - 1)] >> 8 & len(term_counts) - 1)
+            seen = term_counts[(terms[at] >> 8) & (len(term_counts) - 1)] + uncounted
+            weight = max(total - (logs[seen] if seen <= most else np.log(seen)), LEAST_WEIGHT) * WEIGHT_STEPS
+            share = WORD_PAIR_SHARE if (terms[at] >> 8) & 3 == WORD_PAIR else 1.0
+            share = FAINT_SHARE if terms[at] & 255 == FAINT else share
+            terms[at] = (terms[at] & 0xFFFFFF00) | min(int(weight * share) + 1, 255)

@@ -1,4 +1,4 @@
-"""Records as flat arrays of characters, tokens and features, weighed by how rare they are."""
+"""Records as flat arrays of characters, tokens and terms, weighed by how rare they are."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Floats, Ints, Structs, batches, offsets_of, slices
 from strsim.index.packing import code_points
 from strsim.matcher.prepare import _token_kernels as kernels
-from strsim.parallel import run_all, run_chunks
+from strsim.runtime.arrays import Floats, Ints, Structs, batches, offsets_of, slices
+from strsim.runtime.threads import run_all, run_chunks
 from strsim.text import lexicon
 
 CHARACTERS_PER_CHUNK = 1_000_000
@@ -29,8 +29,8 @@ class Values(NamedTuple):
     offsets: Ints
     tokens: Structs
     token_offsets: Ints
-    features: Ints
-    feature_offsets: Ints
+    terms: Ints
+    term_offsets: Ints
     information: Floats
 
 
@@ -55,9 +55,7 @@ def encode(texts: Sequence[pl.Series], cells: Ints, workers: int | None = None) 
     lengths = values.str.len_chars().to_numpy()
     chunks = [values[part] for part in batches(lengths, CHARACTERS_PER_CHUNK)] or [values]
     parts = list(run_chunks(lambda chunk: _cut(*code_points(chunk)), chunks, workers))
-    chars, tokens, features, token_counts, feature_counts = run_chunks(
-        _end_to_end, list(zip(*parts, strict=True)), workers
-    )
+    chars, tokens, terms, token_counts, term_counts = run_chunks(_end_to_end, list(zip(*parts, strict=True)), workers)
     information = np.zeros(len(values), np.float32)
     return Encoded(
         np.where(cells < 0, -1, cells + offsets_of(sizes)[:-1].astype(np.int32)).astype(np.int32, order="C"),
@@ -66,8 +64,8 @@ def encode(texts: Sequence[pl.Series], cells: Ints, workers: int | None = None) 
             offsets_of(lengths),
             tokens,
             offsets_of(token_counts),
-            features,
-            offsets_of(feature_counts),
+            terms,
+            offsets_of(term_counts),
             information,
         ),
         np.repeat(np.arange(len(texts), dtype=np.int32), sizes),
@@ -82,8 +80,8 @@ def _end_to_end(parts: Sequence[Structs]) -> Structs:
 def encode_one(text: str) -> Encoded:
     """One record of one value."""
     points, offsets = np.frombuffer(text.encode("utf-32-le"), np.uint32), np.array([0, len(text)])
-    chars, tokens, features, _, _ = _cut(points, offsets)
-    ends = np.array([0, len(tokens)]), features, np.array([0, len(features)])
+    chars, tokens, terms, _, _ = _cut(points, offsets)
+    ends = np.array([0, len(tokens)]), terms, np.array([0, len(terms)])
     values = Values(chars, offsets, tokens, *ends, np.zeros(1, np.float32))
     return Encoded(np.zeros((1, 1), np.int32), values, np.zeros(1, np.int32))
 
@@ -103,9 +101,9 @@ def _cut(points: Ints, offsets: Ints) -> tuple[Ints, Structs, Ints, Ints, Ints]:
     chars, offsets, tokens, token_offsets = _tokens(points, offsets)
     kernels.mark_words(tokens, _known_words())
     kernels.mark_known(tokens, _known_tokens())
-    features, feature_offsets = np.empty(len(chars) + 3 * len(tokens), np.uint32), np.zeros(len(offsets), np.int64)
-    kernels.cut_features(chars, offsets, tokens, token_offsets, feature_offsets, features)
-    return chars, tokens, features[: feature_offsets[-1]], np.diff(token_offsets), np.diff(feature_offsets)
+    terms, term_offsets = np.empty(len(chars) + 3 * len(tokens), np.uint32), np.zeros(len(offsets), np.int64)
+    kernels.cut_terms(chars, offsets, tokens, token_offsets, term_offsets, terms)
+    return chars, tokens, terms[: term_offsets[-1]], np.diff(token_offsets), np.diff(term_offsets)
 
 
 def word_filter(words: pl.Series) -> Ints:
@@ -152,14 +150,14 @@ def table_size(entries: int, largest: int = 1 << 24) -> int:
 
 
 class Frequencies:
-    """How many records use each value, token and feature."""
+    """How many records use each value, token and term."""
 
     def __init__(self, sides: Sequence[Encoded]) -> None:
         tokens = sum(len(side.values.tokens) for side in sides)
         self._counts = np.zeros(table_size(2 * tokens), np.int32)
-        self.feature_counts = np.zeros(table_size(6 * tokens), np.int32)
+        self.term_counts = np.zeros(table_size(6 * tokens), np.int32)
         for side in sides:
-            kernels.count(*side.values[2:6], side.field_of_value, side.uses, self._counts, self.feature_counts)
+            kernels.count(*side.values[2:6], side.field_of_value, side.uses, self._counts, self.term_counts)
         self.records: int = sum(map(len, sides))
         self._filled = sum((side.cells >= 0).sum(axis=0) for side in sides)
 
@@ -170,8 +168,8 @@ class Frequencies:
 
         def fill(part: slice) -> None:
             ends = slice(part.start, part.stop + 1)
-            items = values.tokens, values.token_offsets[ends], values.features, values.feature_offsets[ends]
-            counts = self._counts, self.feature_counts, int(not is_counted)
+            items = values.tokens, values.token_offsets[ends], values.terms, values.term_offsets[ends]
+            counts = self._counts, self.term_counts, int(not is_counted)
             kernels.weigh(*items, side.field_of_value[part], *counts, *totals, LOGS, values.information[part])
 
         run_all(fill, slices(len(values.information), VALUES_PER_CHUNK), workers)

@@ -1,4 +1,4 @@
-"""Which columns are evidence, what they hold, and how much each counts."""
+"""Fields, which are the columns that get compared: their kind, their cleaning and their weight."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Bools, Floats, Ints, distinct, evenly, pair_codes
+from strsim.matcher.prepare.id_columns import is_row_id
 from strsim.matcher.prepare.keys import Keys, distinct_keys, joined
-from strsim.matcher.prepare.row_ids import is_row_id
+from strsim.runtime.arrays import Bools, Floats, Ints, distinct, even_sample, pair_codes
 from strsim.text import details, lexicon
 from strsim.text.kinds import WORDY_KINDS, comparable_form, kind_of
 from strsim.text.normalizing import keys_of
@@ -18,10 +18,14 @@ from strsim.text.repairs import repaired
 SAMPLE_CELLS = 400
 MOST_FIELDS = 40
 ENOUGH_TO_JUDGE = 8  # rows; in fewer, a column that never varies may simply be one of duplicates
-NEARLY_EMPTY = 0.02
+NEARLY_EMPTY = 0.02  # a column filled less often is filled in both rows of hardly any pair
 IDS = "row numbers or ids"
 SAMPLE_RECORDS = 4000
-IMPLIED = 0.6  # how far a field that another implies, as a postcode does its town, counts as a repeat
+IMPLIED = 0.6  # a town column counts as this much a repeat of a postcode column, which determines it
+LEAST_OVERLAP = 0.3  # two fields that share less of their words do not repeat each other
+# One field determines another if its values are used this often, and each goes with about one of the other's.
+LEAST_USES, MOST_PARTNERS = 8, 1.2
+FEW_VALUES = 4  # a field with so few values is determined by almost any other, so it is no repeat
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class Cleaning:
         return lexicon.rewritten(joined([self.keys(column) for column in columns]), self.forms)
 
     def comparable(self, values: pl.Series, kind: str, forms: Mapping[str, str]) -> tuple[pl.Series, pl.Series]:
-        """The form in which the automatic mode compares the values, null for a stand-in. Also marks the stand-ins."""
+        """The form in which the automatic mode compares the values, and the marks of stand-ins such as 000-0000."""
         values = repaired(values)
         keys = self.keys(details.with_signs_spelled(values) if self.normalize == "standard" else values)
         keys = with_digits(lexicon.rewritten(keys, self.forms)) if kind in WORDY_KINDS else keys
@@ -70,9 +74,9 @@ class Column:
         self.typed = distinct_keys(values.replace("", None))
 
     def sample(self) -> pl.Series:
-        """Filled cells, common ones more often, and the same in any row order."""
+        """A sample of the filled cells. It does not depend on the order of the rows."""
         ordered = np.sort(self.typed.of_row[self.typed.of_row >= 0])
-        cells = self.typed.values.gather(ordered[evenly(0, len(ordered), SAMPLE_CELLS)])
+        cells = self.typed.values.gather(ordered[even_sample(0, len(ordered), SAMPLE_CELLS)])
         return cells.filter(self._cleaning.keys(cells).is_not_null())
 
     def kind(self) -> str:
@@ -100,19 +104,19 @@ def reason_to_ignore(keys: Keys, kind: str) -> str | None:
 
 
 def information(keys: Keys) -> float:
-    """What a cell tells on average, in nats. A blank tells nothing."""
+    """The entropy of the column in nats, times the share of rows that are filled."""
     counts = np.bincount(keys.of_row[keys.of_row >= 0])
     return float(counts @ np.log(counts.sum() / counts)) / max(len(keys.of_row), 1) if len(counts) else 0.0
 
 
 def weighed(fields: Sequence[Field], texts: Sequence[pl.Series], cells: Ints) -> list[Field]:
-    """A field counts for the share of rows that have it, split with any field that repeats it."""
+    """A field's weight is the share of rows that have it, divided among the fields that repeat each other."""
     if len(fields) == 1 or not len(cells):
         return list(fields)
     filled = (cells >= 0).mean(axis=0)
-    overlaps = _shared_words(texts, cells[evenly(0, len(cells), SAMPLE_CELLS)])
-    repeats = np.maximum(overlaps, _implied(cells[evenly(0, len(cells), SAMPLE_RECORDS)]))
-    weights = filled / np.maximum(np.where(repeats > 0.3, repeats, 0).sum(axis=1), 1)
+    overlaps = _shared_words(texts, cells[even_sample(0, len(cells), SAMPLE_CELLS)])
+    repeats = np.maximum(overlaps, _implied(cells[even_sample(0, len(cells), SAMPLE_RECORDS)]))
+    weights = filled / np.maximum(np.where(repeats > LEAST_OVERLAP, repeats, 0).sum(axis=1), 1)
     return [
         replace(field, weight=max(round(float(weight), 4), 1e-4)) for field, weight in zip(fields, weights, strict=True)
     ]
@@ -133,14 +137,14 @@ def _shared_words(texts: Sequence[pl.Series], cells: Ints) -> Floats:
 
 
 def _implied(cells: Ints) -> Floats:
-    """[field, other]: whether the other's value all but settles the field's, among values that many rows share."""
+    """[field, other]: IMPLIED if the other's value nearly always determines the field's, or else 0."""
     implied = np.zeros((cells.shape[1], cells.shape[1]))
     for other, theirs in enumerate(cells.T):
-        if 1 < len(distinct(theirs[theirs >= 0])) * 8 <= (theirs >= 0).sum():
+        if 1 < len(distinct(theirs[theirs >= 0])) * LEAST_USES <= (theirs >= 0).sum():
             for place, own in enumerate(cells.T):
                 both = (own >= 0) & (theirs >= 0)
                 combined, alone = len(distinct(pair_codes(own[both], theirs[both]))), len(distinct(theirs[both]))
                 implied[place, other] = IMPLIED * (
-                    both.sum() * 2 > (own >= 0).sum() and combined <= 1.2 * alone and own.max() > 4
+                    both.sum() * 2 > (own >= 0).sum() and combined <= MOST_PARTNERS * alone and own.max() > FEW_VALUES
                 )
     return implied

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Groups, Ints, run_starts, slices
+from strsim.runtime.arrays import Groups, Ints, run_starts, slices
 
 ROWS_AT_ONCE = 10_000
 

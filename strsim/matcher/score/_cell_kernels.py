@@ -4,9 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints, Structs
-from strsim.compiling import inlined, lean
-from strsim.lanes import prefetch
 from strsim.matcher.prepare._token_kernels import (
     DIGITS_ONLY,
     FIRST_VARIANT,
@@ -19,6 +16,9 @@ from strsim.matcher.prepare._token_kernels import (
 from strsim.matcher.score import features as f
 from strsim.matcher.score._pairing_kernels import MOST_TOKENS, PARTNER, RELATION, find_misplaced, pair_off, word
 from strsim.matcher.score._spelling_kernels import compare_spelling, describe_edit, edits, shared_ends
+from strsim.runtime.arrays import Floats, Ints, Structs
+from strsim.runtime.jit import inlined, no_alloc_kernel
+from strsim.runtime.simd import prefetch
 
 DESIGNATORS, VARIANTS = 255, 7 * FIRST_VARIANT
 LOGS = (np.log1p(np.arange(1024)) / 4).astype(np.float32)  # counts and lengths, brought to about 0 to 1
@@ -43,51 +43,51 @@ def _tokens(values: Any, value: int) -> Structs:
 
 @inlined
 def _weight(tokens: Structs, links: Ints, at: int, partners: Structs) -> float:
-    """A slip looks rare, so a token weighs no more than its partner."""
+    """A mistyped word is rare and would weigh too much, so a token weighs no more than its partner."""
     weight, relation = tokens[at]["weight"], links[RELATION, at]
-    is_paired = relation != f.SPARE and relation != f.MISPLACED
+    is_paired = relation != f.UNMATCHED and relation != f.MISPLACED
     return min(weight, partners[links[PARTNER, at]]["weight"]) if is_paired else weight
 
 
-@lean
+@no_alloc_kernel
 def _tally(tokens: Structs, links: Ints, partners: Structs, related: Floats) -> tuple[float, float]:
     """Add each token's weight to its relation. Returns the weight left over, and the weight in all."""
-    spare = total = 0.0
+    unmatched = total = 0.0
     for at in range(len(tokens)):
         weight = _weight(tokens, links, at, partners)
         related[links[RELATION, at]] += weight
-        spare += weight * (links[RELATION, at] == f.SPARE)
+        unmatched += weight * (links[RELATION, at] == f.UNMATCHED)
         total += weight
-    return spare, total
+    return unmatched, total
 
 
-@lean
-def _describe_spare(tokens: Structs, links: Ints, side: int, scale: float, out: Any) -> int:
-    """Returns the marks of the tokens that have no partner, or only one with other marks."""
+@no_alloc_kernel
+def _describe_unmatched(tokens: Structs, links: Ints, side: int, scale: float, out: Any) -> int:
+    """Also returns the marks of the tokens that have no equal partner."""
     count = marks = words = near_marks = 0
     for at in range(len(tokens)):
         token, relation = tokens[at], links[RELATION, at]
-        if relation == f.SPARE:
+        if relation == f.UNMATCHED:
             count += 1
             marks |= token["marks"]
             words += token["marks"] & KNOWN_WORD > 0
-            out["rarest_spare"][side] = max(out["rarest_spare"][side], token["weight"] * scale)
-            out["commonest_spare"][side] = max(out["commonest_spare"][side], _log(token["count"] - 1))
+            out["rarest_unmatched"][side] = max(out["rarest_unmatched"][side], token["weight"] * scale)
+            out["commonest_unmatched"][side] = max(out["commonest_unmatched"][side], _log(token["count"] - 1))
             if token["marks"] & (NUMBER | DIGITS_ONLY) == NUMBER or (token["marks"] & NUMBER and token["length"] > 4):
-                out["spare_code"][side] = max(out["spare_code"][side], token["weight"] * scale)
-        elif relation in (f.SLIP, f.NUMBER_SLIP, f.SHORTENED, f.PART):
+                out["unmatched_code"][side] = max(out["unmatched_code"][side], token["weight"] * scale)
+        elif relation in (f.TYPO, f.NUMBER_TYPO, f.SHORTENED, f.PART):
             near_marks |= token["marks"]
-    out["none_spare"][side], out["spare_count"][side] = count == 0, _log(count)
-    out["spare_words"][side] = words / max(count, 1)
-    out["spare_number"][side], out["spare_letter"][side] = marks & NUMBER > 0, marks & LETTER > 0
-    out["spare_designator"][side] = marks & DESIGNATORS & ~(NUMBER | LETTER) > 0
-    out["spare_variant"][side], out["spare_given_name"][side] = marks & VARIANTS > 0, marks & GIVEN_NAME > 0
-    out["first_spare"][side] = links[RELATION, 0] == f.SPARE
-    out["last_spare"][side] = links[RELATION, len(tokens) - 1] == f.SPARE
+    out["all_matched"][side], out["unmatched_count"][side] = count == 0, _log(count)
+    out["unmatched_words"][side] = words / max(count, 1)
+    out["unmatched_number"][side], out["unmatched_letter"][side] = marks & NUMBER > 0, marks & LETTER > 0
+    out["unmatched_designator"][side] = marks & DESIGNATORS & ~(NUMBER | LETTER) > 0
+    out["unmatched_variant"][side], out["unmatched_given_name"][side] = marks & VARIANTS > 0, marks & GIVEN_NAME > 0
+    out["first_unmatched"][side] = links[RELATION, 0] == f.UNMATCHED
+    out["last_unmatched"][side] = links[RELATION, len(tokens) - 1] == f.UNMATCHED
     return marks | near_marks
 
 
-@lean
+@no_alloc_kernel
 def _describe_matched(xs: Structs, links: Ints, scale: float, out: Any) -> None:
     last = last_number = -1
     weight = count = words = 0.0
@@ -106,12 +106,12 @@ def _describe_matched(xs: Structs, links: Ints, scale: float, out: Any) -> None:
     out["equal_weight"], out["equal_words"] = _log(int(4 * weight)), words / max(count, 1)
 
 
-@lean
-def _describe_slips(a: Ints, xs: Structs, b: Ints, ys: Structs, links: Ints, masks: Ints, out: Any) -> None:
-    """The worst is the one whose rarer spelling is most in use, and so least like a slip."""
+@no_alloc_kernel
+def _describe_typos(a: Ints, xs: Structs, b: Ints, ys: Structs, links: Ints, masks: Ints, out: Any) -> None:
+    """Describe the least convincing typo: the one whose rarer spelling most records use."""
     count, worst, most = 0, 0, -1
     for at in range(len(xs)):
-        if links[RELATION, at] == f.SLIP:
+        if links[RELATION, at] == f.TYPO:
             x, y = xs[at], ys[links[PARTNER, at]]
             count += 1
             use = min(x["count"], y["count"]) + 3 * (x["marks"] & y["marks"] & KNOWN_WORD > 0)
@@ -121,38 +121,41 @@ def _describe_slips(a: Ints, xs: Structs, b: Ints, ys: Structs, links: Ints, mas
         return
     x, y = xs[worst], ys[links[PARTNER, worst]]
     short, long = (word(a, x), word(b, y)) if x["length"] <= y["length"] else (word(b, y), word(a, x))
-    describe_edit(short, long, out["slip_sort"])
-    out["slips"], out["slip_length"] = _log(2 * count), _log(len(short))
-    out["slip_edits"] = (edits(short, long, masks) - 1) / 2
-    out["slip_in_given_names"] = x["marks"] & y["marks"] & GIVEN_NAME > 0
-    _in_order(out["slip_counts"], _log(x["count"] - 1), _log(y["count"] - 1))
-    _in_order(out["slip_words"], x["marks"] & KNOWN_WORD > 0, y["marks"] & KNOWN_WORD > 0)
+    describe_edit(short, long, out["typo_sort"])
+    out["typos"], out["typo_length"] = _log(2 * count), _log(len(short))
+    out["typo_edits"] = (edits(short, long, masks) - 1) / 2
+    out["typo_in_given_names"] = x["marks"] & y["marks"] & GIVEN_NAME > 0
+    _in_order(out["typo_counts"], _log(x["count"] - 1), _log(y["count"] - 1))
+    _in_order(out["typo_words"], x["marks"] & KNOWN_WORD > 0, y["marks"] & KNOWN_WORD > 0)
 
 
-@lean
+@no_alloc_kernel
 def _compare_tokens(
     a: Ints, xs: Structs, b: Ints, ys: Structs, links: Ints, masks: Ints, scale: float, out: Any
 ) -> None:
     related = out["related"]
-    own_spare, own_total = _tally(xs, links[0], ys, related)
-    other_spare, other_total = _tally(ys, links[1], xs, related)
+    own_unmatched, own_total = _tally(xs, links[0], ys, related)
+    other_unmatched, other_total = _tally(ys, links[1], xs, related)
     for relation in range(f.RELATIONS):
         related[relation] /= own_total + other_total
-    side = int(own_spare > other_spare)
-    out["left_has_more"] = np.sign(own_spare - other_spare)
-    out["spare_share"][side], out["spare_share"][1 - side] = own_spare / own_total, other_spare / other_total
-    both = _describe_spare(xs, links[0], side, scale, out) & _describe_spare(ys, links[1], 1 - side, scale, out)
+    side = int(own_unmatched > other_unmatched)
+    out["left_has_more"] = np.sign(own_unmatched - other_unmatched)
+    out["unmatched_share"][side], out["unmatched_share"][1 - side] = (
+        own_unmatched / own_total,
+        other_unmatched / other_total,
+    )
+    both = _describe_unmatched(xs, links[0], side, scale, out) & _describe_unmatched(ys, links[1], 1 - side, scale, out)
     out["other_number"], out["other_designator"] = both & NUMBER > 0, both & DESIGNATORS & ~NUMBER > 0
     out["other_variant"], out["other_given_name"] = both & VARIANTS > 0, both & GIVEN_NAME > 0
     out["ideographs"] = (xs[0]["marks"] | ys[0]["marks"]) & IDEOGRAPH > 0
     _describe_matched(xs, links[0], scale, out)
-    _describe_slips(a, xs, b, ys, links[0], masks, out)
+    _describe_typos(a, xs, b, ys, links[0], masks, out)
     # For people to read, and to sort pairs roughly: tokens that are only related count half.
     exact = related[f.EQUAL] + related[f.JOINED]
-    out["likeness"] = min(max((1 - related[f.SPARE] + exact) / 2, 2 * out["spelling"] - 1), 0.99)
+    out["similarity"] = min(max((1 - related[f.UNMATCHED] + exact) / 2, 2 * out["spelling"] - 1), 0.99)
 
 
-@lean
+@no_alloc_kernel
 def _compare_amounts(own: Any, other: Any, out: Any) -> None:
     gap = abs(own["amount"] - other["amount"])
     if np.isfinite(gap):
@@ -174,11 +177,11 @@ def _describe_sizes(a: Any, u: int, b: Any, v: int, scale: float, out: Any) -> N
     _in_order(out["tokens"], _log(ours[u + 1] - ours[u]), _log(theirs[v + 1] - theirs[v]))
 
 
-@lean
+@no_alloc_kernel
 def _describe_lone(xs: Structs, links: Ints, cells: Ints, field: int, other: Any, out: Any) -> None:
     """A cell whose counterpart is blank. Its words may stand in another column."""
     out["one_blank"] = 1
-    links[RELATION, : len(xs)] = f.SPARE
+    links[RELATION, : len(xs)] = f.UNMATCHED
     find_misplaced(xs, links, cells, field, other.tokens, other.token_offsets)
     for at in range(len(xs)):
         out["related"][f.MISPLACED] += (links[RELATION, at] == f.MISPLACED) / len(xs)
@@ -192,11 +195,11 @@ def _words_hash(tokens: Structs, links: Ints, equal: bool, field: int) -> int:
     return total & 0x7FFFFFFF
 
 
-@lean
+@no_alloc_kernel
 def compare(
     a: Any, b: Any, same: bool, left: Ints, right: Ints, masks: Ints, links: Ints, out: Structs, swaps: Ints
 ) -> None:
-    """Fill `out[pair, field]`, which starts zeroed. `a` and `b` are `Side`s, and the `same` one in a dedupe.
+    """Fill `out[pair, field]`, which starts zeroed. `a` and `b` are `Side`s, and `same` says that they are one table.
 
     For the first column whose cells differ, `swaps[pair]` gets hashes of each one's own words, and of the rest.
     """
@@ -232,7 +235,7 @@ def compare(
                 theirs.chars[theirs.offsets[v] : theirs.offsets[v + 1]],
             )
             if u == v if same else len(x) == len(y) and shared_ends(x, y)[0] == len(x):
-                found["equal"] = found["likeness"] = 1
+                found["equal"] = found["similarity"] = 1
                 continue
             xs, ys = _tokens(ours, u), _tokens(theirs, v)
             if not len(xs) or not len(ys):

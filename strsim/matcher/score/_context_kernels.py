@@ -2,24 +2,24 @@
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints
-from strsim.compiling import inlined, lean
+from strsim.runtime.arrays import Floats, Ints
+from strsim.runtime.jit import inlined, no_alloc_kernel
 
-MOST_RIVALS = 12
-RIVALS_SHOWN = (0, 1, 3, 7)  # the places, among a record's other pairs, whose strengths the network sees
+MOST_RIVALS = 12  # a rival is another candidate of the same record
+RIVALS_SHOWN = (0, 1, 3, 7)  # the places, among a record's other pairs, whose logits the network sees
 PER_RECORD = len(RIVALS_SHOWN) + 8
 OUTPUTS = 2 * PER_RECORD + 5
-WEAKEST, STRONGEST, SCALE = -12.0, 12.0, 6.0
+WEAKEST, STRONGEST, SCALE = -12.0, 12.0, 6.0  # a logit is clipped and scaled to about -2 to 2 for a network
 
 # A record's pair with one neighbour.
-ARC = np.dtype([("to", np.int32), ("strength", np.float32), ("chance", np.float32), ("cosine", np.float32)])
+ARC = np.dtype([("to", np.int32), ("logit", np.float32), ("chance", np.float32), ("cosine", np.float32)])
 
 
-@lean
+@no_alloc_kernel
 def keep_best(
     left: Ints,
     right: Ints,
-    strengths: Floats,
+    logits: Floats,
     chances: Floats,
     cosines: Floats,
     starts: Ints,
@@ -30,32 +30,32 @@ def keep_best(
     for pair in range(len(left)):
         for own, other in ((left[pair], right[pair]), (right[pair], left[pair])):
             start, room = starts[own], starts[own + 1] - starts[own]
-            if sizes[own] == room and arcs[start + room - 1]["strength"] >= strengths[pair]:
+            if sizes[own] == room and arcs[start + room - 1]["logit"] >= logits[pair]:
                 continue
             sizes[own] = min(sizes[own] + 1, room)
             at = start + sizes[own] - 1
-            while at > start and arcs[at - 1]["strength"] < strengths[pair]:
+            while at > start and arcs[at - 1]["logit"] < logits[pair]:
                 arcs[at] = arcs[at - 1]
                 at -= 1
             arc = arcs[at]
-            arc["to"], arc["strength"], arc["chance"], arc["cosine"] = (
+            arc["to"], arc["logit"], arc["chance"], arc["cosine"] = (
                 other,
-                strengths[pair],
+                logits[pair],
                 chances[pair],
                 cosines[pair],
             )
 
 
 @inlined
-def scaled(strength: float) -> float:
-    return min(max(strength, WEAKEST), STRONGEST) / SCALE
+def scaled(logit: float) -> float:
+    return min(max(logit, WEAKEST), STRONGEST) / SCALE
 
 
-@lean
+@no_alloc_kernel
 def _describe(
-    arcs: Floats, partner: int, strength: float, cosine: float, starts: Ints, every: Floats, out: Floats
+    arcs: Floats, partner: int, logit: float, cosine: float, starts: Ints, every: Floats, out: Floats
 ) -> None:
-    """One record's other pairs."""
+    """Describe a record's pairs with all its neighbours but `partner`."""
     shown = len(RIVALS_SHOWN)
     out[:shown] = scaled(WEAKEST)
     place = ahead = nearer = 0
@@ -64,37 +64,40 @@ def _describe(
         if arc["to"] != partner:
             for slot in range(shown):
                 if place == RIVALS_SHOWN[slot]:
-                    out[slot] = scaled(arc["strength"])
+                    out[slot] = scaled(arc["logit"])
             if not place:
-                taken = scaled(every[starts[arc["to"]]]["strength"]) - scaled(arc["strength"])
+                taken = scaled(every[starts[arc["to"]]]["logit"]) - scaled(arc["logit"])
             place += 1
-            ahead += arc["strength"] > strength
+            ahead += arc["logit"] > logit
             nearer += arc["cosine"] > cosine
             likely, cosines, nearest = likely + arc["chance"], cosines + arc["cosine"], max(nearest, arc["cosine"])
     out[shown], out[shown + 1], out[shown + 2] = 1 / (1 + ahead), 1 / (1 + nearer), np.sqrt(likely) / 2
     out[shown + 3], out[shown + 4], out[shown + 5] = nearest, cosines / max(place, 1), taken
 
 
-@lean
+@no_alloc_kernel
 def describe(
-    left: Ints, right: Ints, strengths: Floats, cosines: Floats, rows: Ints, starts: Ints, arcs: Floats, out: Floats
+    left: Ints, right: Ints, logits: Floats, cosines: Floats, rows: Ints, starts: Ints, arcs: Floats, out: Floats
 ) -> None:
-    """Fill `out[pair]`: the record with more rows or else the better rival, the other, and what they share."""
+    """Fill `out[pair]` with features of each record's neighbours, and then of the neighbours that they share.
+
+    The record with more rows comes first, so that the order of the pair does not matter.
+    """
     for pair in range(len(left)):
         a, b, found = left[pair], right[pair], out[pair]
-        if (rows[a], arcs[starts[a]]["strength"]) < (rows[b], arcs[starts[b]]["strength"]):
+        if (rows[a], arcs[starts[a]]["logit"]) < (rows[b], arcs[starts[b]]["logit"]):
             a, b = b, a
         ours, theirs = arcs[starts[a] : starts[a + 1]], arcs[starts[b] : starts[b + 1]]
         own, other, both = found[:PER_RECORD], found[PER_RECORD : 2 * PER_RECORD], found[2 * PER_RECORD :]
-        _describe(ours, b, strengths[pair], cosines[pair], starts, arcs, own)
-        _describe(theirs, a, strengths[pair], cosines[pair], starts, arcs, other)
+        _describe(ours, b, logits[pair], cosines[pair], starts, arcs, own)
+        _describe(theirs, a, logits[pair], cosines[pair], starts, arcs, other)
         shared, support, bridge, own_against, other_against = 0, 0.0, WEAKEST, 0.0, 0.0
         for x in ours:
             for y in theirs:
                 if x["to"] == y["to"]:
                     shared += 1
                     support += x["chance"] * y["chance"]
-                    bridge = max(bridge, min(x["strength"], y["strength"]))
+                    bridge = max(bridge, min(x["logit"], y["logit"]))
                     own_against += x["chance"] * (1 - y["chance"])
                     other_against += y["chance"] * (1 - x["chance"])
         own[-2], own[-1] = np.sqrt(own_against), min(np.log(rows[a]) / 3, 2.0)
@@ -104,4 +107,4 @@ def describe(
             np.sqrt(support) / 2,
             scaled(bridge),
         )
-        both[3], both[4] = scaled(strengths[pair]), cosines[pair]
+        both[3], both[4] = scaled(logits[pair]), cosines[pair]

@@ -1,16 +1,16 @@
-"""Kernels that evaluate the fitted networks. Unlike a matrix product, they round alike in a batch of any size."""
+"""Kernels that evaluate the fitted networks. Unlike a matrix product, their result does not depend on batch size."""
 
 import numpy as np
 
-from strsim.arrays import Floats
-from strsim.compiling import kernel, lean
+from strsim.runtime.arrays import Floats
+from strsim.runtime.jit import kernel, no_alloc_kernel
 
 POOLED_EXTRAS = 4
 
 
 @kernel
 def layer(inputs: Floats, weights: Floats, biases: Floats, rectify: bool, out: Floats) -> None:
-    """`inputs @ weights + biases`, where the rows of `biases` take turns. Most inputs are zero, and are skipped."""
+    """`inputs @ weights + biases`, cycling through the rows of `biases`. Most inputs are zero, and are skipped."""
     size, width = weights.shape
     places, values = np.zeros(size + 4, np.uint32), np.zeros(size + 4, np.float32)
     for row in range(len(inputs)):
@@ -31,7 +31,7 @@ def layer(inputs: Floats, weights: Floats, biases: Floats, rectify: bool, out: F
             total[unit] = max(total[unit], np.float32(0))
 
 
-@lean
+@no_alloc_kernel
 def pool(hidden: Floats, present: Floats, shares: Floats, worth: Floats, votes: Floats, out: Floats) -> None:
     """Sum up each pair's columns in `out`, which starts zeroed; `votes` gets each column's log odds for the pair.
 

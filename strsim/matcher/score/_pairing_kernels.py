@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from strsim.arrays import Ints, Structs
-from strsim.compiling import inlined, lean
-from strsim.lanes import popcount
 from strsim.matcher.prepare._token_kernels import DIGITS_ONLY, IDEOGRAPH, NUMBER
 from strsim.matcher.score import features as f
 from strsim.matcher.score._spelling_kernels import LONGEST_SPELLING, abbreviates, edits, is_digit, shared_ends
+from strsim.runtime.arrays import Ints, Structs
+from strsim.runtime.jit import inlined, no_alloc_kernel
+from strsim.runtime.simd import popcount
 
 RELATION, PARTNER = 0, 1
 MOST_TOKENS = 64  # of a longer cell, the rest count only in the cosine
@@ -26,9 +26,9 @@ def word(text: Ints, token: Any) -> Ints:
     return text[token["start"] : token["start"] + token["length"]]
 
 
-@lean
+@no_alloc_kernel
 def _value(text: Ints) -> int:
-    """Of digits, or of a Roman numeral that may also be a word or a letter; or else 0."""
+    """The number that digits or a Roman numeral stand for, or else 0."""
     number = roman = previous = 0
     for char in text:
         number = 10 * number + char - 48 if is_digit(char) and number >= 0 else -1
@@ -40,7 +40,7 @@ def _value(text: Ints) -> int:
     return max(number, roman, 0)
 
 
-@lean
+@no_alloc_kernel
 def _relation(a: Ints, x: Any, b: Ints, y: Any, masks: Ints) -> tuple[int, float]:
     """For tokens that are not equal, of which `x` is not the longer. The number ranks rival partners."""
     short, long, either = word(a, x), word(b, y), x["marks"] | y["marks"]
@@ -50,18 +50,18 @@ def _relation(a: Ints, x: Any, b: Ints, y: Any, masks: Ints) -> tuple[int, float
         if alias and (alias == y["aliases"][0] or alias == y["aliases"][1]):
             return f.NICKNAME, 0.9
     if either & IDEOGRAPH or len(long) > LONGEST_SPELLING:
-        return f.SPARE, 0.0
+        return f.UNMATCHED, 0.0
     if len(short) == 1:
-        return (f.INITIAL, 0.3) if short[0] == long[0] and not either & NUMBER else (f.SPARE, 0.0)
+        return (f.INITIAL, 0.3) if short[0] == long[0] and not either & NUMBER else (f.UNMATCHED, 0.0)
     numeric = x["marks"] & y["marks"] & NUMBER
     allowed = 1 if numeric or len(long) < 5 else 2 if len(long) < 9 else 3
     unshared = popcount(np.uint64(x["letters"] ^ y["letters"]))
     if len(long) - len(short) <= allowed and unshared <= 2 * allowed and len(long) > 2 + 2 * numeric:
         count = edits(short, long, masks)
         if count <= allowed:
-            return f.NUMBER_SLIP if numeric else f.SLIP, 1 - count / len(long)
+            return f.NUMBER_TYPO if numeric else f.TYPO, 1 - count / len(long)
     if x["letters"] & ~y["letters"]:
-        return f.SPARE, 0.0
+        return f.UNMATCHED, 0.0
     if (
         short[0] == long[0]
         and not either & NUMBER
@@ -69,29 +69,29 @@ def _relation(a: Ints, x: Any, b: Ints, y: Any, masks: Ints) -> tuple[int, float
     ):
         return f.SHORTENED, 0.5
     is_part = len(short) >= SHORTEST_PART and max(shared_ends(short, long)) == len(short)
-    return (f.PART, 0.4) if is_part else (f.SPARE, 0.0)
+    return (f.PART, 0.4) if is_part else (f.UNMATCHED, 0.0)
 
 
-@lean
+@no_alloc_kernel
 def _pair_runs(a: Ints, xs: Structs, own: Ints, b: Ints, ys: Structs, other: Ints) -> None:
-    """Match a spare token to a run of the other side's spare tokens: written together, or as their initials."""
+    """Match a unmatched token to a run of the other side's unmatched tokens: written together, or as their initials."""
     for i in range(len(xs)):
         whole = word(a, xs[i])
-        for first in range(len(ys) - 1 if own[RELATION, i] == f.SPARE and len(whole) > 1 else 0):
+        for first in range(len(ys) - 1 if own[RELATION, i] == f.UNMATCHED and len(whole) > 1 else 0):
             if b[ys[first]["start"]] != whole[0]:
                 continue
             used, last, relation = 0, first, f.JOINED
-            while last < len(ys) and other[RELATION, last] == f.SPARE and used + ys[last]["length"] <= len(whole):
+            while last < len(ys) and other[RELATION, last] == f.UNMATCHED and used + ys[last]["length"] <= len(whole):
                 part = word(b, ys[last])
                 if shared_ends(part, whole[used:])[0] < len(part):
                     break
                 if used and is_digit(part[0]) and is_digit(whole[used - 1]) and len(whole) < 5:
-                    relation = f.NUMBER_SLIP  # 1 2 is not 12, though a long number may be written in groups
+                    relation = f.NUMBER_TYPO  # 1 2 is not 12, though a long number may be written in groups
                 used += len(part)
                 last += 1
             if used < len(whole) and not xs[i]["marks"] & DIGITS_ONLY:
                 used, last, relation = 0, first, f.ACRONYM
-                while used < len(whole) and last < len(ys) and other[RELATION, last] == f.SPARE:
+                while used < len(whole) and last < len(ys) and other[RELATION, last] == f.UNMATCHED:
                     if b[ys[last]["start"]] != whole[used]:
                         break
                     used += 1
@@ -103,24 +103,24 @@ def _pair_runs(a: Ints, xs: Structs, own: Ints, b: Ints, ys: Structs, other: Int
                 break
 
 
-@lean
+@no_alloc_kernel
 def pair_off(a: Ints, xs: Structs, b: Ints, ys: Structs, links: Ints, masks: Ints) -> None:
     own, other = links[0], links[1]
     for j in range(len(ys)):
-        other[RELATION, j] = f.SPARE
+        other[RELATION, j] = f.UNMATCHED
     for i in range(len(xs)):
-        own[RELATION, i] = f.SPARE
+        own[RELATION, i] = f.UNMATCHED
         for j in range(len(ys)):
-            if xs[i]["hash"] == ys[j]["hash"] and other[RELATION, j] == f.SPARE:
+            if xs[i]["hash"] == ys[j]["hash"] and other[RELATION, j] == f.UNMATCHED:
                 own[RELATION, i], own[PARTNER, i], other[RELATION, j], other[PARTNER, j] = f.EQUAL, j, f.EQUAL, i
                 break
     _pair_runs(a, xs, own, b, ys, other)
     _pair_runs(b, ys, other, a, xs, own)
     tries = 0
     for i in range(len(xs)):
-        best, best_relation, partner = 0.0, f.SPARE, 0
-        for j in range(len(ys) if own[RELATION, i] == f.SPARE and tries < MOST_TRIES else 0):
-            if other[RELATION, j] == f.SPARE:
+        best, best_relation, partner = 0.0, f.UNMATCHED, 0
+        for j in range(len(ys) if own[RELATION, i] == f.UNMATCHED and tries < MOST_TRIES else 0):
+            if other[RELATION, j] == f.UNMATCHED:
                 tries += 1
                 if xs[i]["length"] <= ys[j]["length"]:
                     relation, rank = _relation(a, xs[i], b, ys[j], masks)
@@ -133,11 +133,11 @@ def pair_off(a: Ints, xs: Structs, b: Ints, ys: Structs, links: Ints, masks: Int
             other[RELATION, partner], other[PARTNER, partner] = best_relation, i
 
 
-@lean
+@no_alloc_kernel
 def find_misplaced(xs: Structs, own: Ints, cells: Ints, field: int, tokens: Structs, offsets: Ints) -> None:
-    """Mark the spare tokens that the other record, whose cells these are, has in another column."""
+    """Mark the unmatched tokens that the other record, whose cells these are, has in another column."""
     for i in range(len(xs)):
-        if own[RELATION, i] == f.SPARE and xs[i]["length"] > 2:
+        if own[RELATION, i] == f.UNMATCHED and xs[i]["length"] > 2:
             for elsewhere in range(len(cells)):
                 if elsewhere != field and cells[elsewhere] >= 0:
                     start = offsets[cells[elsewhere]]

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints
-from strsim.compiling import inlined, lean
 from strsim.matcher.score import features as f
+from strsim.runtime.arrays import Floats, Ints
+from strsim.runtime.jit import inlined, no_alloc_kernel
 
 LONGEST_SPELLING = 64
 SPACE = 32
@@ -19,7 +19,7 @@ KEY_PLACES = np.array([_KEYBOARD.index(chr(letter)) for letter in range(ord("a")
 VOWELS = sum(1 << (ord(letter) - ord("a")) for letter in "aeiouy")
 
 
-@lean
+@no_alloc_kernel
 def edits(a: Ints, b: Ints, masks: Ints) -> int:
     """Edits when a swap of neighbours counts as one, by Hyyrö's bit vectors. `a` has 1 to 64 characters."""
     for at in range(len(a)):
@@ -38,7 +38,7 @@ def edits(a: Ints, b: Ints, masks: Ints) -> int:
     return int(distance)
 
 
-@lean
+@no_alloc_kernel
 def abbreviates(short: Ints, long: Ints) -> bool:
     """A prefix, or the first and last letters with some of those between."""
     used = prefix = 0
@@ -49,7 +49,7 @@ def abbreviates(short: Ints, long: Ints) -> bool:
     return used == len(short) and (prefix == len(short) > 2 or (short[-1] == long[-1] and len(long) > len(short) + 1))
 
 
-@lean
+@no_alloc_kernel
 def shared_ends(short: Ints, long: Ints) -> tuple[int, int]:
     """The lengths of the common prefix and of the common suffix, which may overlap."""
     prefix = suffix = 0
@@ -65,7 +65,7 @@ def is_digit(char: int) -> bool:
     return 48 <= char < 58
 
 
-@lean
+@no_alloc_kernel
 def describe_edit(short: Ints, long: Ints, sorts: Floats) -> None:
     """Mark the sort of the first edit between two words, and whether it is at either end."""
     at, suffix = shared_ends(short, long)
@@ -85,7 +85,7 @@ def describe_edit(short: Ints, long: Ints, sorts: Floats) -> None:
             sorts[f.VOWEL], sorts[f.NEXT_KEY] = VOWELS >> x & VOWELS >> y & 1, abs(KEY_PLACES[x] - KEY_PLACES[y]) == 1
 
 
-@lean
+@no_alloc_kernel
 def _digests(text: Ints) -> tuple[int, int, int, int, int]:
     """Hashes of the text without spaces, of its digits, of its letters and of its bag of characters; and its digits."""
     whole = digits = letters = bag = count = 0
@@ -99,7 +99,7 @@ def _digests(text: Ints) -> tuple[int, int, int, int, int]:
     return whole, digits, letters, bag, count
 
 
-@lean
+@no_alloc_kernel
 def _is_contained(short: Ints, long: Ints) -> bool:
     """Whether the short text starts at a word of the long one, with spaces ignored."""
     for start in range(len(long) if len(short) <= LONGEST_SPELLING else 0):
@@ -117,7 +117,7 @@ def _is_contained(short: Ints, long: Ints) -> bool:
     return False
 
 
-@lean
+@no_alloc_kernel
 def compare_spelling(short: Ints, long: Ints, masks: Ints, logs: Floats, out: Any) -> None:
     """Fill the features that see each cell as one string."""
     prefix, suffix = shared_ends(short, long)
@@ -131,7 +131,7 @@ def compare_spelling(short: Ints, long: Ints, masks: Ints, logs: Floats, out: An
     out["spelling"], out["edits"] = 1 - count / len(long), logs[min(count, most)]
     out["one_edit"], out["two_edits"] = count == 1, count == 2
     if count == 1:
-        describe_edit(short, long, out["slip_sort"])
+        describe_edit(short, long, out["typo_sort"])
     used = 0
     for char in outer:
         used += used < len(inner) and inner[used] == char

@@ -1,37 +1,38 @@
-"""The second fitted step: a pair's chance, given its records' other neighbours and what the whole file is like."""
+"""The second network: a pair's chance, given its records' other candidates and statistics of the whole table."""
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints, evenly, offsets_of, slices
 from strsim.matcher.edges import Edges
 from strsim.matcher.score import _context_kernels as kernels
 from strsim.matcher.score.networks import Weights, chance, log_odds
-from strsim.matcher.score.pairs import Rated
+from strsim.matcher.score.pairs import PairScores
 from strsim.matcher.score.profiles import LEVELS, size_trait
-from strsim.parallel import run_chunks
+from strsim.runtime.arrays import Floats, Ints, even_sample, offsets_of, slices
+from strsim.runtime.threads import run_chunks
 
 PAIRS_PER_CHUNK = 10_000
 SAMPLE_PAIRS = 100_000
-STRENGTH_MARKS, COSINE_MARKS = (-5, -2, 0, 2, 5), (0.3, 0.5, 0.7, 0.85)
-PRIOR_PAIRS = 4
+# The network is told what share of the records have a pair above each of these.
+LOGIT_MARKS, COSINE_MARKS = (-5, -2, 0, 2, 5), (0.3, 0.5, 0.7, 0.85)
+PRIOR_PAIRS = 4  # imagined pairs, spread over the levels, so that no rate is 0
 
 
 class Context:
     """`near` are all the candidate pairs, with their cosines, and `rows` counts the rows behind each record."""
 
-    def __init__(self, near: Edges, rated: Rated, rows: Ints, shares: Floats, neighbours: int) -> None:
-        self._near, self._rated, self._rows = near, rated, rows
-        chances = chance(rated.strengths)
+    def __init__(self, near: Edges, pair_scores: PairScores, rows: Ints, shares: Floats, neighbours: int) -> None:
+        self._near, self._pair_scores, self._rows = near, pair_scores, rows
+        chances = chance(pair_scores.logits)
         degrees = np.bincount(near.left, minlength=len(rows)) + np.bincount(near.right, minlength=len(rows))
         self._starts = offsets_of(np.minimum(degrees, kernels.MOST_RIVALS))
         self._arcs = np.zeros(self._starts[-1], kernels.ARC)
         ends, filled = (near.left, near.right), np.zeros(len(rows), np.int32)
-        kernels.keep_best(*ends, rated.strengths, chances, near.scores, self._starts, filled, self._arcs)
+        kernels.keep_best(*ends, pair_scores.logits, chances, near.scores, self._starts, filled, self._arcs)
         best = self._arcs[self._starts[:-1][degrees > 0]]
-        self._best_strengths = np.sort(best["strength"][evenly(0, len(best), SAMPLE_PAIRS)])
+        self._best_logits = np.sort(best["logit"][even_sample(0, len(best), SAMPLE_PAIRS)])
         self._linked = len(best) / max(len(rows), 1)
-        self._recurrence = Recurrence(rated.swaps, chances, near.scores)
-        self._level_odds = LevelOdds(rated.levels, chances, shares)
+        self._recurrence = Recurrence(pair_scores.swaps, chances, near.scores)
+        self._level_odds = LevelOdds(pair_scores.levels, chances, shares)
         traits = [
             size_trait(len(rows)),
             len(shares) == 1,
@@ -39,42 +40,44 @@ class Context:
             np.log(neighbours) / 3,
             1 - len(rows) / max(rows.sum(), 1),
             np.sqrt(np.mean(rows > 1)) if len(rows) else 0,
-            *(np.sqrt((best["strength"] > mark).sum() / (len(rows) + 2)) for mark in STRENGTH_MARKS),
+            *(np.sqrt((best["logit"] > mark).sum() / (len(rows) + 2)) for mark in LOGIT_MARKS),
             *(np.sqrt((best["cosine"] > mark).sum() / (len(rows) + 2)) for mark in COSINE_MARKS),
             np.log1p(chances.sum(dtype=np.float64) / (len(rows) + 2)),
         ]
-        self.file = np.array(traits, np.float32)
+        self.table_traits = np.array(traits, np.float32)
 
     def features(self, pairs: slice | Ints) -> Floats:
         left, right, cosines = Edges._make(column[pairs] for column in self._near)
-        strengths, summaries, levels, swaps = Rated._make(column[pairs] for column in self._rated)
+        logits, summaries, levels, swaps = PairScores._make(column[pairs] for column in self._pair_scores)
         around = np.zeros((len(left), kernels.OUTPUTS), np.float32)
-        kernels.describe(left, right, strengths, cosines, self._rows, self._starts, self._arcs, around)
+        kernels.describe(left, right, logits, cosines, self._rows, self._starts, self._arcs, around)
         columns = [
-            *self._standing(strengths),
-            *self._recurrence.of(swaps, chance(strengths)),
+            *self._standing(logits),
+            *self._recurrence.of(swaps, chance(logits)),
             *self._level_odds.of(levels),
         ]
-        file = np.broadcast_to(self.file, (len(left), len(self.file)))
-        return np.concatenate([around, np.array(columns, np.float32).T, summaries, file], axis=1, dtype=np.float32)
+        table_traits = np.broadcast_to(self.table_traits, (len(left), len(self.table_traits)))
+        return np.concatenate(
+            [around, np.array(columns, np.float32).T, summaries, table_traits], axis=1, dtype=np.float32
+        )
 
-    def strengths(self, weights: Weights, workers: int | None) -> Floats:
+    def logits(self, weights: Weights, workers: int | None) -> Floats:
         def judge(part: slice) -> Floats:
             return log_odds(weights, "context", self.features(part))
 
         parts = slices(len(self._near.left), PAIRS_PER_CHUNK) or [slice(0)]
         return np.concatenate(list(run_chunks(judge, parts, workers, "Weighing pairs")))
 
-    def _standing(self, strengths: Floats) -> list[Floats]:
-        """How many records have a pair this strong, or somewhat weaker or stronger: is it in a tail, or apart?"""
+    def _standing(self, logits: Floats) -> list[Floats]:
+        """The share of records whose best pair beats this one, at three margins. It shows whether a pair stands out."""
         steps = np.arange(-20, 20.01, 0.25)
-        above = len(self._best_strengths) - np.searchsorted(self._best_strengths, steps)
-        shares = np.log((above + 1) / (len(self._best_strengths) + 2) * self._linked + 1e-4) / 5
-        return [np.interp(strengths + shift, steps, shares) for shift in (-2.5, -0.25, 2.0)]
+        above = len(self._best_logits) - np.searchsorted(self._best_logits, steps)
+        shares = np.log((above + 1) / (len(self._best_logits) + 2) * self._linked + 1e-4) / 5
+        return [np.interp(logits + shift, steps, shares) for shift in (-2.5, -0.25, 2.0)]
 
 
 class Recurrence:
-    """How often the words that part a pair part other pairs too, as `east` and `west` do in a list of wards."""
+    """How often the same words differ in other pairs. If `east` and `west` often do, they are no typo."""
 
     def __init__(self, swaps: Ints, chances: Floats, cosines: Floats) -> None:
         self._mask = min(1 << (8 * len(swaps)).bit_length(), 1 << 22) - 1
@@ -107,7 +110,7 @@ class LevelOdds:
     """How often likely pairs, and the others, reach each level of agreement in each column: one Fellegi-Sunter step."""
 
     def __init__(self, levels: Ints, chances: Floats, shares: Floats) -> None:
-        chosen = evenly(0, len(levels), SAMPLE_PAIRS)
+        chosen = even_sample(0, len(levels), SAMPLE_PAIRS)
         likely = chances[chosen] ** 2
 
         def rates(weights: Floats) -> Floats:

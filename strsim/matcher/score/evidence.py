@@ -1,4 +1,4 @@
-"""The evidence on pairs of records: the features of every column, and nothing yet of what they are worth."""
+"""Computes the features of candidate pairs, column by column, for both `dedupe` and `join`."""
 
 import threading
 from functools import cached_property
@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Floats, Ints, Structs, offsets_of
 from strsim.matcher.block.vectors import Vectors
+from strsim.matcher.prepare.distinct_records import Records
 from strsim.matcher.prepare.encoding import UNSEEN_RECORDS, Values
-from strsim.matcher.prepare.records import Records
 from strsim.matcher.score import _cell_kernels as kernels
 from strsim.matcher.score._pairing_kernels import MOST_TOKENS
 from strsim.matcher.score.features import FEATURES, WIDTH
+from strsim.runtime.arrays import Floats, Ints, Structs, offsets_of
 from strsim.text.kinds import WORDY_KINDS
 
 # For each distinct value. `rank` is the share of the column's records with a smaller amount.
@@ -30,7 +30,7 @@ class Side(NamedTuple):
     cells: Ints
     values: Values
     facts: Structs
-    rarity_scales: Floats  # for each field, what brings the weight of a unique value to 1
+    rarity_scales: Floats  # for each field, 1 / the weight of a unique value
 
 
 class Evidence(NamedTuple):
@@ -50,10 +50,10 @@ class Queries(NamedTuple):
     side: Side
 
 
-class Comparable:
-    """Records with all that comparing them needs. Rows added to a table are measured on its `earlier` scales."""
+class FeatureExtractor:
+    """For rows added to a `Lookup`, `earlier` is the extractor of its first rows, whose scales are kept."""
 
-    def __init__(self, records: Records, vectors: Vectors, earlier: "Comparable | None" = None) -> None:
+    def __init__(self, records: Records, vectors: Vectors, earlier: "FeatureExtractor | None" = None) -> None:
         self.vectors = vectors
         self.is_wordy = np.array([field.kind in (*WORDY_KINDS, "email") for field in records.fields])
         scales = (1 / np.log((records.cells >= 0).sum(axis=0) + UNSEEN_RECORDS)).astype(np.float32)
@@ -62,7 +62,7 @@ class Comparable:
         )
 
     def queries(self, vectors: Vectors, records: Records | None) -> Queries:
-        """No query's facts depend on another's. Without `records`, none holds an amount."""
+        """Each query is prepared as if it were the only one. `records` is needed only for numbers and dates."""
         facts = np.ones(len(vectors.weights), FACTS)
         facts["amount"] = np.nan
         for place, (field, texts) in enumerate(zip(records.fields, records.texts, strict=True) if records else ()):

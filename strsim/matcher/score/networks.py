@@ -8,14 +8,14 @@ from typing import TypeAlias
 
 import numpy as np
 
-from strsim.arrays import Floats
 from strsim.matcher.score import _network_kernels as kernels
+from strsim.runtime.arrays import Floats
 
 Weights: TypeAlias = Mapping[str, Floats]  # such as "context.0" and "context.0.bias", for a network's first layer
 
-on_trial: ContextVar[Weights | None] = ContextVar(
+trial_weights: ContextVar[Weights | None] = ContextVar(
     "weights", default=None
-)  # a fit being judged, in place of the shipped
+)  # training sets this to test new weights
 
 
 JOIN = "join/"  # starts the names of the weights that a join uses
@@ -31,7 +31,7 @@ def shipped() -> Weights:
 
 
 def current() -> Weights:
-    return on_trial.get() or shipped()
+    return trial_weights.get() or shipped()
 
 
 def of_join(weights: Weights) -> Weights:
@@ -40,6 +40,10 @@ def of_join(weights: Weights) -> Weights:
 
 def layer(weights: Weights, name: str, inputs: Floats, *, rectify: bool = True, biases: Floats | None = None) -> Floats:
     matrix = weights[name]
+    if inputs.shape[1] != len(matrix):
+        raise RuntimeError(
+            f"{name} has weights for {len(matrix)} inputs, not {inputs.shape[1]}; run python -m training"
+        )
     biases = weights[f"{name}.bias"].reshape(1, -1) if biases is None else biases
     out = np.empty((len(inputs), matrix.shape[1]), np.float32)
     kernels.layer(np.ascontiguousarray(inputs, np.float32), matrix, biases, rectify, out)

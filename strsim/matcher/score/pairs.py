@@ -1,6 +1,7 @@
-"""The first fitted step: what a pair's columns say, with no regard to other pairs.
+"""The first network: scores a pair from its own columns, without looking at other pairs.
 
-One small network reads every column, with that column's profile. A second reads the columns' summary.
+Its first layers read each column's features beside that column's profile. The columns are then pooled, and the last
+layers give the log odds of a match.
 """
 
 from copy import copy
@@ -8,54 +9,54 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints, slices
-from strsim.clusters import run_shared
 from strsim.matcher.score import _network_kernels as kernels
-from strsim.matcher.score.evidence import Comparable, Evidence, Queries
+from strsim.matcher.score.evidence import Evidence, FeatureExtractor, Queries
 from strsim.matcher.score.features import WIDTH
 from strsim.matcher.score.networks import Weights, layer
 from strsim.matcher.score.profiles import Profile, levels_of
-from strsim.matcher.score.reasons import Verdicts
+from strsim.matcher.score.reasons import ColumnEvidence
+from strsim.runtime.arrays import Floats, Ints, slices
+from strsim.runtime.dask import run_shared
 
 CELLS_PER_CHUNK = 8000  # their features then stay in the processor's cache
 
 
-class Rated(NamedTuple):
+class PairScores(NamedTuple):
     """A row for each pair."""
 
-    strengths: Floats  # log odds
-    summaries: Floats  # the last hidden layer, which tells the next step what sort of pair this is
-    levels: Ints  # [pair, field]
-    swaps: Ints
+    logits: Floats  # log odds
+    summaries: Floats  # the last hidden layer, which the second network reads too
+    levels: Ints  # [pair, field]: see `profiles.LEVEL_EDGES`
+    swaps: Ints  # see `Evidence`
 
 
-class PairRater:
-    def __init__(self, comparable: Comparable, profile: Profile, weights: Weights) -> None:
-        self.comparable, self.profile, self.weights = comparable, profile, weights
+class PairScorer:
+    def __init__(self, extractor: FeatureExtractor, profile: Profile, weights: Weights) -> None:
+        self.extractor, self.profile, self.weights = extractor, profile, weights
         self.queries: Queries | None = None
         self._biases = layer(weights, "profile", profile.traits, rectify=False)
 
-    def asking(self, queries: Queries) -> "PairRater":
-        """The same, with the queries of a join on the left."""
-        rater = copy(self)
-        rater.queries = queries
-        return rater
+    def asking(self, queries: Queries) -> "PairScorer":
+        """A copy that takes the left side of each pair from these queries."""
+        scorer = copy(self)
+        scorer.queries = queries
+        return scorer
 
-    def verdicts(self, left: Ints, right: Ints, shown: list[int]) -> Verdicts:
-        evidence = self.comparable.evidence(left, right, self.queries)
-        return Verdicts(evidence.features, self.pooled(evidence)[1], shown)
+    def column_evidence(self, left: Ints, right: Ints, shown: list[int]) -> ColumnEvidence:
+        evidence = self.extractor.evidence(left, right, self.queries)
+        return ColumnEvidence(evidence.features, self.pooled(evidence)[1], shown)
 
     def chunks(self, pairs: int) -> list[slice]:
         return slices(pairs, CELLS_PER_CHUNK // len(self._biases)) or [slice(0)]
 
-    def rate(self, left: Ints, right: Ints, workers: int | None, stage: str = "") -> Rated:
+    def score(self, left: Ints, right: Ints, workers: int | None, stage: str = "") -> PairScores:
         parts = self.chunks(len(left))
-        rated = run_shared(_rate, self, [(left[part], right[part]) for part in parts], workers, stage)
+        pair_scores = run_shared(_score, self, [(left[part], right[part]) for part in parts], workers, stage)
         if len(parts) == 1:
-            return next(rated)
+            return next(pair_scores)
         whole = None
-        for part, found in zip(parts, rated, strict=True):
-            whole = whole or Rated._make(np.empty((len(left), *own.shape[1:]), own.dtype) for own in found)
+        for part, found in zip(parts, pair_scores, strict=True):
+            whole = whole or PairScores._make(np.empty((len(left), *own.shape[1:]), own.dtype) for own in found)
             for column, own in zip(whole, found, strict=True):
                 column[part] = own
         assert whole is not None
@@ -72,9 +73,9 @@ class PairRater:
         return pooled, votes
 
 
-def _rate(rater: PairRater, pairs: tuple[Ints, Ints]) -> Rated:
-    evidence, weights = rater.comparable.evidence(*pairs, rater.queries), rater.weights
-    summaries = layer(weights, "pair.1", layer(weights, "pair.0", rater.pooled(evidence)[0]))
-    strengths = layer(weights, "pair.2", summaries, rectify=False)[:, 0]
-    levels = levels_of(evidence.features["likeness"], evidence.features["both_filled"])
-    return Rated(strengths, summaries.astype(np.float16), levels, evidence.swaps)
+def _score(scorer: PairScorer, pairs: tuple[Ints, Ints]) -> PairScores:
+    evidence, weights = scorer.extractor.evidence(*pairs, scorer.queries), scorer.weights
+    summaries = layer(weights, "pair.1", layer(weights, "pair.0", scorer.pooled(evidence)[0]))
+    logits = layer(weights, "pair.2", summaries, rectify=False)[:, 0]
+    levels = levels_of(evidence.features["similarity"], evidence.features["both_filled"])
+    return PairScores(logits, summaries.astype(np.float16), levels, evidence.swaps)

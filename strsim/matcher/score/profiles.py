@@ -1,4 +1,4 @@
-"""What each column is for, as the file itself shows it. The fitted model reads this beside a pair's features."""
+"""Statistics of each column, such as how varied it is. The first network reads them beside a pair's features."""
 
 import math
 from collections.abc import Sequence
@@ -6,46 +6,46 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints, Structs, evenly
+from strsim.matcher.prepare.distinct_records import Records
 from strsim.matcher.prepare.fields import SAMPLE_CELLS
-from strsim.matcher.prepare.records import Records
-from strsim.matcher.prepare.row_ids import density
-from strsim.matcher.score.evidence import Comparable, Queries
+from strsim.matcher.prepare.id_columns import density
+from strsim.matcher.score.evidence import FeatureExtractor, Queries
+from strsim.runtime.arrays import Floats, Ints, Structs, even_sample
 from strsim.text.kinds import KINDS
 
 SAMPLE_CELL_PAIRS = 40_000
 LARGEST_FITTED = 50_000  # records; a larger table is judged as one of this size, since the fit saw none larger
-LEVEL_EDGES = (0.35, 0.7, 0.999)  # likeness, cut into different, partly alike, near and equal
+LEVEL_EDGES = (0.35, 0.7, 0.999)  # similarity, cut into different, partly alike, near and equal
 LEVELS = len(LEVEL_EDGES) + 2  # and one for a blank
 
 
 class Profile(NamedTuple):
     traits: Floats  # [field, trait]
-    shares: Floats  # of what a typical record tells, the share in each field
+    shares: Floats  # each field's share of the information in a typical record
 
 
 def size_trait(records: int) -> float:
     return math.log(min(max(records, 1), LARGEST_FITTED), LARGEST_FITTED)
 
 
-def levels_of(likeness: Floats, both_filled: Floats) -> Ints:
-    levels = sum((likeness >= edge).view(np.uint8) for edge in LEVEL_EDGES)
+def levels_of(similarity: Floats, both_filled: Floats) -> Ints:
+    levels = sum((similarity >= edge).view(np.uint8) for edge in LEVEL_EDGES)
     return np.where(both_filled > 0, levels, LEVELS - 1).astype(np.uint8)
 
 
 def profile(
-    records: Records, comparable: Comparable, left: Ints, right: Ints, queries: Queries | None = None
+    records: Records, extractor: FeatureExtractor, left: Ints, right: Ints, queries: Queries | None = None
 ) -> Profile:
     """`left` and `right` pair records, or a join's queries, with their nearest neighbours."""
     count, width = records.cells.shape
-    sample = comparable.side.cells[evenly(0, count, 10 * SAMPLE_CELLS)]
+    sample = extractor.side.cells[even_sample(0, count, 10 * SAMPLE_CELLS)]
     filled = np.maximum((records.cells >= 0).sum(axis=0), 1)
-    information = np.append(comparable.side.values.information, 0)[sample].sum(axis=0) / np.maximum(
+    information = np.append(extractor.side.values.information, 0)[sample].sum(axis=0) / np.maximum(
         (sample >= 0).sum(axis=0), 1
     )
     weights = np.array([field.weight for field in records.fields])
     told = weights * information + 1e-6
-    chosen = evenly(0, len(left), SAMPLE_CELL_PAIRS // width)
+    chosen = even_sample(0, len(left), SAMPLE_CELL_PAIRS // width)
     variety = np.array([len(texts) for texts in records.texts])
     is_unique = (variety == filled) & (records.rows.max(initial=1) == 1)
     traits: Sequence[Floats | float] = [
@@ -55,11 +55,11 @@ def profile(
         np.log1p(variety) / np.log1p(filled),
         is_unique,
         np.array([density(texts) if alone else 0 for texts, alone in zip(records.texts, is_unique, strict=True)]),
-        information * comparable.side.rarity_scales,
+        information * extractor.side.rarity_scales,
         weights * count / filled,
         told / told.sum(),
         told / told.max(),
-        *_when_others_agree(comparable.evidence(left[chosen], right[chosen], queries).features, told),
+        *_when_others_agree(extractor.evidence(left[chosen], right[chosen], queries).features, told),
         *_without_each(records.cells),
         width == 1,
         np.log(min(width, 16)) / 3,
@@ -72,9 +72,9 @@ def profile(
 
 
 def _without_each(cells: Ints) -> list[Floats]:
-    """For each field, were it gone: the share of records that would equal another, and how many each would equal.
+    """With each field left out in turn: the share of records that equal another, and the size of those groups.
 
-    Without a row id, duplicates meet in twos and threes. Without a serial number, whole batches do.
+    Small groups suggest that the field is a row id. Large ones suggest a serial number of otherwise equal items.
     """
     mixers = np.asarray(np.random.default_rng(0).integers(1 << 62, size=cells.shape[1])) | 1
     whole, every = np.einsum("rf,f->r", cells, mixers, dtype=np.int64), len(cells) // LARGEST_FITTED + 1
@@ -90,15 +90,15 @@ def _without_each(cells: Ints) -> list[Floats]:
 def _when_others_agree(features: Structs, told: Floats) -> list[Floats]:
     """For each field: how often the other fields of two neighbours agree, and how this one then compares.
 
-    A column that then differs tells siblings apart, or is only a row's own id. One that then agrees shows duplicates.
+    If it usually agrees too, the table has duplicates. If not, it is a row id, or it tells similar things apart.
     """
-    likeness, compared = features["likeness"], features["both_filled"] * told
-    agreed = (compared * likeness).sum(axis=1, keepdims=True) - compared * likeness
+    similarity, compared = features["similarity"], features["both_filled"] * told
+    agreed = (compared * similarity).sum(axis=1, keepdims=True) - compared * similarity
     others = np.maximum(compared.sum(axis=1, keepdims=True) - compared, (told.sum() - told) / 2)
     counted = np.clip(5 * agreed / (others + 1e-6) - 3.5, 0, 1) * features["both_filled"]
-    levels, total = levels_of(likeness, features["both_filled"]), counted.sum(axis=0)
+    levels, total = levels_of(similarity, features["both_filled"]), counted.sum(axis=0)
     return [
         np.sqrt(total / max(len(features), 1)),
         *((counted * (levels == level)).sum(axis=0) / (total + 2) for level in range(LEVELS - 1)),
-        (likeness == 1).sum(axis=0) / (features["both_filled"].sum(axis=0) + 2),
+        (similarity == 1).sum(axis=0) / (features["both_filled"].sum(axis=0) + 2),
     ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from strsim.arrays import Floats, Ints, Structs
+from strsim.runtime.arrays import Floats, Ints, Structs
 
 MOST_REASONS = 4
 # What may be wrong with a column, in order of precedence: the feature that shows it, and the words for it.
@@ -25,12 +25,12 @@ _OBJECTIONS = (
     "spelling of {}",
     "form of {}",
 )
-DIFFERENT = 0.35  # a likeness
+DIFFERENT = 0.35  # cells less similar than this are called different, as at the lowest of `profiles.LEVEL_EDGES`
 NOTHING = -1
 
 
-class Verdicts(NamedTuple):
-    """What each field says of some pairs: [pair, field]."""
+class ColumnEvidence(NamedTuple):
+    """Each field's features and vote for some pairs, as [pair, field]."""
 
     features: Structs
     votes: Floats  # log odds for the pair
@@ -43,21 +43,21 @@ class Verdicts(NamedTuple):
         return earned[:, self.shown] / np.maximum(earned.sum(axis=1, keepdims=True), 1e-9)
 
 
-def _support(verdicts: Verdicts) -> Floats:
-    return verdicts.features["likeness"] * np.logaddexp(0, verdicts.votes)
+def _support(evidence: ColumnEvidence) -> Floats:
+    return evidence.features["similarity"] * np.logaddexp(0, evidence.votes)
 
 
-def phrase_numbers(verdicts: Verdicts) -> Ints:
+def phrase_numbers(evidence: ColumnEvidence) -> Ints:
     """For each pair: what is said of each field in the table's order, and then what is said against the pair."""
-    features, pairs = verdicts.features, np.arange(len(verdicts.votes))
-    likeness = features["likeness"]
-    is_unequal = (features["both_filled"] > 0) & (likeness < 1)
-    worst = np.where(is_unequal, verdicts.votes, np.inf).argmin(axis=1)
-    against = np.argsort(verdicts.shown)[worst] * len(_OBJECTIONS) + _faults(features[pairs, worst])
-    support = _support(verdicts) * (likeness >= DIFFERENT)
-    if len(verdicts.shown) > MOST_REASONS:
+    features, pairs = evidence.features, np.arange(len(evidence.votes))
+    similarity = features["similarity"]
+    is_unequal = (features["both_filled"] > 0) & (similarity < 1)
+    worst = np.where(is_unequal, evidence.votes, np.inf).argmin(axis=1)
+    against = np.argsort(evidence.shown)[worst] * len(_OBJECTIONS) + _faults(features[pairs, worst])
+    support = _support(evidence) * (similarity >= DIFFERENT)
+    if len(evidence.shown) > MOST_REASONS:
         support *= np.argsort(np.argsort(-support, axis=1, kind="stable"), axis=1) < MOST_REASONS
-    hundredths = np.where(support > 0, np.floor(likeness * 100 + 1e-3), NOTHING)[:, verdicts.shown]
+    hundredths = np.where(support > 0, np.floor(similarity * 100 + 1e-3), NOTHING)[:, evidence.shown]
     return np.column_stack([hundredths, np.where(is_unequal.any(axis=1), against, NOTHING)]).astype(np.int16)
 
 
@@ -75,13 +75,13 @@ def reasons(names: Sequence[str], numbers: Ints) -> pl.Series:
 
 def _faults(cells: Structs) -> Ints:
     """For each pair of cells, the place of the first objection that fits."""
-    is_different, none_spare = cells["likeness"] < DIFFERENT, cells["none_spare"] > 0
+    is_different, all_matched = cells["similarity"] < DIFFERENT, cells["all_matched"] > 0
     fits = [
         *((cells[feature] > 0) & ~is_different for feature in _FAULTS),
         is_different,
-        ~none_spare.any(axis=1),
-        ~none_spare.all(axis=1),
-        cells["slips"] > 0,
+        ~all_matched.any(axis=1),
+        ~all_matched.all(axis=1),
+        cells["typos"] > 0,
         np.ones(len(cells), np.bool_),
     ]
     return np.argmax(fits, axis=0)

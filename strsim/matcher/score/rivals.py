@@ -1,41 +1,41 @@
-"""A join's second fitted step: the chance that a candidate is its query's match, given the rivals.
+"""A join's second network: the chance that a candidate is the match, given the query's other candidates (its rivals).
 
 Pairs come in order of their queries. A `Lookup` sees only a query's own rivals, and a `join` the other queries too.
 """
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints, distinct, run_starts, slices
 from strsim.matcher.edges import Edges
 from strsim.matcher.score import _rival_kernels as kernels
 from strsim.matcher.score._context_kernels import SCALE, STRONGEST, WEAKEST
-from strsim.matcher.score.context import STRENGTH_MARKS, LevelOdds, Recurrence
+from strsim.matcher.score.context import LOGIT_MARKS, LevelOdds, Recurrence
 from strsim.matcher.score.networks import Weights, chance, log_odds
-from strsim.matcher.score.pairs import Rated
+from strsim.matcher.score.pairs import PairScores
 from strsim.matcher.score.profiles import size_trait
+from strsim.runtime.arrays import Floats, Ints, distinct, run_starts, slices
 
 PAIRS_PER_CHUNK = 20_000
-SURE = 1.0  # log odds
+SURE = 1.0  # the log odds above which a match counts as confident in the statistics of the table
 
 
-def _rivals(groups: Ints, strengths: Floats, cosines: Floats) -> Floats:
+def _rivals(groups: Ints, logits: Floats, cosines: Floats) -> Floats:
     found = np.empty((len(groups), kernels.OUTPUTS), np.float32)
-    kernels.describe_rivals(groups, strengths, cosines, found)
+    kernels.describe_rivals(groups, logits, cosines, found)
     return found
 
 
 class OwnRivals:
     network = "lookup"
 
-    def __init__(self, near: Edges, rated: Rated, targets: int) -> None:
-        self._near, self._rated = near, rated
-        self._own = _rivals(near.left, rated.strengths, near.scores)
-        self.traits: list[float] = [size_trait(targets), rated.levels.shape[1] == 1]
+    def __init__(self, near: Edges, pair_scores: PairScores, targets: int) -> None:
+        self._near, self._pair_scores = near, pair_scores
+        self._own = _rivals(near.left, pair_scores.logits, near.scores)
+        self.traits: list[float] = [size_trait(targets), pair_scores.levels.shape[1] == 1]
 
     def features(self, pairs: slice | Ints) -> Floats:
-        strengths = np.minimum(np.maximum(self._rated.strengths[pairs], WEAKEST), STRONGEST) / SCALE
-        parts = [strengths[:, None], self._near.scores[pairs, None], self._own[pairs], self._rated.summaries[pairs]]
-        traits = np.empty((len(strengths), len(self.traits)), np.float32)
+        logits = np.minimum(np.maximum(self._pair_scores.logits[pairs], WEAKEST), STRONGEST) / SCALE
+        parts = [logits[:, None], self._near.scores[pairs, None], self._own[pairs], self._pair_scores.summaries[pairs]]
+        traits = np.empty((len(logits), len(self.traits)), np.float32)
         traits[:] = self.traits
         return np.concatenate([*parts, *self._more(pairs), traits], axis=1, dtype=np.float32)
 
@@ -50,25 +50,27 @@ class OwnRivals:
 
 
 class AllRivals(OwnRivals):
-    """Being spoken for counts against a target only as far as sure matches seldom share one."""
+    """Also sees whether other queries match the same target, and whether that is usual, as it is for bank lines."""
 
     network = "join"
 
-    def __init__(self, near: Edges, rated: Rated, targets: int, queries: int, shares: Floats, one_to_one: bool) -> None:
-        super().__init__(near, rated, targets)
-        strengths, order = rated.strengths, np.argsort(near.right, kind="stable")
+    def __init__(
+        self, near: Edges, pair_scores: PairScores, targets: int, queries: int, shares: Floats, one_to_one: bool
+    ) -> None:
+        super().__init__(near, pair_scores, targets)
+        logits, order = pair_scores.logits, np.argsort(near.right, kind="stable")
         self._theirs = np.empty_like(self._own)
-        self._theirs[order] = _rivals(near.right[order], strengths[order], near.scores[order])
+        self._theirs[order] = _rivals(near.right[order], logits[order], near.scores[order])
         leads = self._own[:, len(kernels.PLACES_SHOWN)]
-        self._likely = chance(strengths) * (leads + 1) / 2
+        self._likely = chance(logits) * (leads + 1) / 2
         self._claims = np.bincount(near.right, self._likely)
         self._recurrence, self._level_odds = (
-            Recurrence(rated.swaps, self._likely, near.scores),
-            LevelOdds(rated.levels, self._likely, shares),
+            Recurrence(pair_scores.swaps, self._likely, near.scores),
+            LevelOdds(pair_scores.levels, self._likely, shares),
         )
         best = np.flatnonzero(leads >= 0)
         best = best[run_starts(near.left[best])]
-        sure = near.right[best[strengths[best] > SURE]]
+        sure = near.right[best[logits[best] > SURE]]
         sharing = 0 if one_to_one else (len(sure) - len(distinct(sure))) / (len(sure) + 2)
         self.traits = [
             size_trait(queries),
@@ -76,13 +78,17 @@ class AllRivals(OwnRivals):
             np.sqrt(sharing),
             np.log1p(min(len(sure), 1000)) / 5,
             leads[best].sum() / (queries + 2),
-            self._likely[best] @ strengths[best].clip(WEAKEST, STRONGEST) / (self._likely[best].sum() + 2) / SCALE,
-            *((strengths[best] > mark).sum() / (queries + 2) for mark in STRENGTH_MARKS),
+            self._likely[best] @ logits[best].clip(WEAKEST, STRONGEST) / (self._likely[best].sum() + 2) / SCALE,
+            *((logits[best] > mark).sum() / (queries + 2) for mark in LOGIT_MARKS),
             *self.traits,
         ]
 
     def _more(self, pairs: slice | Ints) -> list[Floats]:
-        likely, rated = self._likely[pairs], self._rated
+        likely, pair_scores = self._likely[pairs], self._pair_scores
         taken = np.log1p((self._claims[self._near.right[pairs]] - likely).clip(0, 20))
-        columns = [taken, *self._recurrence.of(rated.swaps[pairs], likely), *self._level_odds.of(rated.levels[pairs])]
+        columns = [
+            taken,
+            *self._recurrence.of(pair_scores.swaps[pairs], likely),
+            *self._level_odds.of(pair_scores.levels[pairs]),
+        ]
         return [self._theirs[pairs], np.array(columns, np.float32).T]

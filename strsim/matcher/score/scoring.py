@@ -1,40 +1,40 @@
-"""The score stage as a whole."""
+"""The score stage of `dedupe`: features, then the first network, then the second."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from strsim.arrays import Floats, Ints, pair_codes, split_codes
 from strsim.matcher.block.candidates import Candidates, unordered
 from strsim.matcher.edges import Edges
-from strsim.matcher.prepare.records import Records
+from strsim.matcher.prepare.distinct_records import Records
 from strsim.matcher.score.context import Context
-from strsim.matcher.score.evidence import Comparable
+from strsim.matcher.score.evidence import FeatureExtractor
 from strsim.matcher.score.networks import Weights, chance
-from strsim.matcher.score.pairs import PairRater
+from strsim.matcher.score.pairs import PairScorer
 from strsim.matcher.score.profiles import profile
+from strsim.runtime.arrays import Floats, Ints, pair_codes, split_codes
 
-ALMOST_SURE = 0.9999  # only identical rows score 1
+HIGHEST_CHANCE = 0.9999  # only identical rows score 1
 
 
 class ScoredPairs(NamedTuple):
-    """The candidates' log odds, and the means to rate any other pair."""
+    """The candidates' log odds, and a scorer for any other pair."""
 
     codes: Ints  # sorted
     alone: Floats  # from each pair's own columns
     in_context: Floats
-    copies: Floats  # for each record, the chance that its rows are one thing
-    rater: PairRater
-    file: Floats  # what the file as a whole is like
+    copy_chances: Floats  # for each record, the chance that its rows are one thing
+    scorer: PairScorer
+    table_traits: Floats  # statistics of the whole table, for the third network
 
     def edges(self) -> Edges:
-        return Edges(*split_codes(self.codes), np.minimum(chance(self.in_context), ALMOST_SURE))
+        return Edges(*split_codes(self.codes), np.minimum(chance(self.in_context), HIGHEST_CHANCE))
 
     def chances(self, left: Ints, right: Ints, workers: int | None = 1) -> Floats:
-        found = np.minimum(chance(self._log_odds(self.in_context, left, right, workers)), ALMOST_SURE)
+        found = np.minimum(chance(self._log_odds(self.in_context, left, right, workers)), HIGHEST_CHANCE)
         return np.where(left == right, 1.0, found)
 
-    def strengths(self, left: Ints, right: Ints, workers: int | None = 1) -> Floats:
+    def logits(self, left: Ints, right: Ints, workers: int | None = 1) -> Floats:
         """Log odds from the pairs' own columns."""
         return self._log_odds(self.alone, left, right, workers)
 
@@ -46,28 +46,32 @@ class ScoredPairs(NamedTuple):
         found = np.empty(len(codes), np.float32)
         found[known] = of_candidates[places[known]]
         if not known.all():
-            found[~known] = self.rater.rate(*split_codes(codes[~known]), workers).strengths
+            found[~known] = self.scorer.score(*split_codes(codes[~known]), workers).logits
         return found
 
 
 def incomplete_copies(rows: Ints, cells: Ints) -> Ints:
-    """The records that stand for several rows and have a blank, which may hide what tells those rows apart."""
+    """Records of several identical rows that have a blank. The missing value may have differed between the rows."""
     repeated = np.flatnonzero(rows > 1)
     return repeated[(cells[repeated] < 0).any(axis=1)]
 
 
-def copy_chances(rows: Ints, rater: PairRater, workers: int | None) -> Floats:
-    chances, unsure = np.ones(len(rows), np.float32), incomplete_copies(rows, rater.comparable.side.cells)
-    chances[unsure] = chance(rater.rate(unsure, unsure, workers).strengths)
+def copy_chances(rows: Ints, scorer: PairScorer, workers: int | None) -> Floats:
+    chances, unsure = np.ones(len(rows), np.float32), incomplete_copies(rows, scorer.extractor.side.cells)
+    chances[unsure] = chance(scorer.score(unsure, unsure, workers).logits)
     return chances
 
 
 def score(records: Records, candidates: Candidates, weights: Weights, workers: int | None) -> ScoredPairs:
-    comparable, near = Comparable(records, candidates.vectors), candidates.near
-    rater = PairRater(comparable, profile(records, comparable, *candidates.nearest[:2]), weights)
-    rated = rater.rate(near.left, near.right, workers, "Scoring pairs")
-    context = Context(near, rated, records.rows, rater.profile.shares, candidates.effort.neighbours)
-    strengths = rated.strengths, context.strengths(weights, workers)
+    extractor, near = FeatureExtractor(records, candidates.vectors), candidates.near
+    scorer = PairScorer(extractor, profile(records, extractor, *candidates.nearest[:2]), weights)
+    pair_scores = scorer.score(near.left, near.right, workers, "Scoring pairs")
+    context = Context(near, pair_scores, records.rows, scorer.profile.shares, candidates.effort.neighbours)
+    logits = pair_scores.logits, context.logits(weights, workers)
     return ScoredPairs(
-        pair_codes(near.left, near.right), *strengths, copy_chances(records.rows, rater, workers), rater, context.file
+        pair_codes(near.left, near.right),
+        *logits,
+        copy_chances(records.rows, scorer, workers),
+        scorer,
+        context.table_traits,
     )

@@ -58,7 +58,7 @@ def _households(draws, rows):
     def rewrite(person):
         if draws.chance(swapped):
             return person | {"given": person["surname"], "surname": person["given"]}
-        return person | {"given": edits.slip(draws, person["given"])} if draws.chance(0.4) else person
+        return person | {"given": edits.typo(draws, person["given"])} if draws.chance(0.4) else person
 
     return Recipe(shown, new, sibling, rewrite, tuple(shown), missing=0)
 
@@ -111,35 +111,35 @@ def _contacts(draws, rows):
 
 
 @cache
-def _real_word_slips():
+def _real_word_typos():
     """For long words, the other words that they become when an inner letter is dropped."""
     found = sorted({word for phrase in (*words("job"), *nouns()) for word in phrase.lower().split() if word.isalpha()})
-    slips = [(word, word[:at] + word[at + 1 :]) for word in found if len(word) > 5 for at in range(2, len(word) - 1)]
-    tokens = encode([pl.Series([slip for _, slip in slips])], np.zeros((0, 1), np.int32), 1).values.tokens
-    return [pair for pair, marks in zip(slips, tokens["marks"], strict=True) if marks & KNOWN_WORD]
+    typos = [(word, word[:at] + word[at + 1 :]) for word in found if len(word) > 5 for at in range(2, len(word) - 1)]
+    tokens = encode([pl.Series([typo for _, typo in typos])], np.zeros((0, 1), np.int32), 1).values.tokens
+    return [pair for pair, marks in zip(typos, tokens["marks"], strict=True) if marks & KNOWN_WORD]
 
 
 def _phrases(draws, rows):
-    """Beside a word that is the same, a dropped letter is a slip even if it leaves a real word."""
+    """Beside a word that is the same, a dropped letter is a typo even if it leaves a real word."""
 
     def new():
-        word, slip = draws.pick(_real_word_slips())
+        word, typo = draws.pick(_real_word_typos())
         other, form = draws.pick(nouns()), draws.one("{} {}|{} {}|{1} {0}")
         if draws.chance(0.3):
-            return {"value": (job := draws.pick(words("job"))), "slipped": job, "form": form, "word": word}
+            return {"value": (job := draws.pick(words("job"))), "mistyped": job, "form": form, "word": word}
         return {
             "value": form.format(other, word).title(),
-            "slipped": form.format(other, slip),
+            "mistyped": form.format(other, typo),
             "form": form,
             "word": word,
         }
 
     def sibling(thing):
         value = thing["form"].format(draws.pick(nouns()), thing["word"]).title()
-        return thing | {"value": value, "slipped": value}
+        return thing | {"value": value, "mistyped": value}
 
     def rewrite(thing):
-        return thing | {"value": thing["slipped"]} if draws.chance(0.6) else thing
+        return thing | {"value": thing["mistyped"]} if draws.chance(0.6) else thing
 
     return Recipe({"value": "text"}, new, sibling, rewrite)
 

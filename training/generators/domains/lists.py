@@ -76,7 +76,7 @@ def _real_source(draws, count, kinds):
 
 @cache
 def _near_words():
-    """Real words and names, each with those that one slip would turn it into."""
+    """Real words and names, each with those that one typo would turn it into."""
     found = {word.title() for kind in ("country", "surname") for word in words(kind)} | set(map(str.title, nouns()))
     found |= {word.title() for kind in ("job", "colour") for phrase in words(kind) for word in phrase.split()}
     found = sorted(word for word in found | set(world_cities()) if word.isalpha() and len(word) > 4)

@@ -120,7 +120,7 @@ def people(draws, rows):
         if len(shown) > 4 and draws.chance(moves / 2):
             return p | draws.pick(({"phone": draws.digits(10)}, {"email": contacts.email(p["given"], p["surname"])}))
         if form == "census":
-            return p | {key: edits.slip(draws, p[key]) for key in ("given", "surname") if draws.chance(0.45)}
+            return p | {key: edits.typo(draws, p[key]) for key in ("given", "surname") if draws.chance(0.45)}
         return p
 
     essential = ("name", "given", "surname", *[c for c in shown if c in ("born", "address", "email", "phone")][:1])

@@ -136,7 +136,7 @@ def _releases(draws, rows):
         if draws.chance(tagged):
             copy["genre"] = draws.pick(_GENRES)
         if draws.chance(2 * tagged):
-            parts = [edits.slip(draws, p) if draws.chance(0.2) else p for p in draws.some(release["parts"], 0.9)]
+            parts = [edits.typo(draws, p) if draws.chance(0.2) else p for p in draws.some(release["parts"], 0.9)]
             copy["contents"] = " ".join(f"{i}. {p}" if listed else p for i, p in enumerate(parts, 1))
         return copy
 

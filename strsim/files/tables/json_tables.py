@@ -1,0 +1,73 @@
+"""JSON Lines, and a JSON array of objects. Numbers stay as they were written."""
+
+import json
+from typing import Any
+
+import polars as pl
+
+from strsim import limits
+from strsim.errors import InputError
+from strsim.files.tables.loaded import Loaded
+from strsim.text.column_names import free_name
+
+
+class _Number(str):
+    """The digits of a number, which need no quotes when a nested value is written out again."""
+
+
+def _object(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(members)
+    if len(found) < len(members):
+        found = {}
+        for key, value in members:
+            found[free_name(key, found)] = value
+    return found
+
+
+_DECODER = json.JSONDecoder(parse_int=_Number, parse_float=_Number, parse_constant=_Number, object_pairs_hook=_object)
+
+
+def read_json(text: str) -> Loaded:
+    try:
+        records = _records(text)
+        names = dict.fromkeys(name for record in records for name in record)
+        if not names:
+            raise InputError("it holds no records")
+        limits.check_shape(len(records), len(names), len(text))
+        cells = {name: [_cell(record.get(name)) for record in records] for name in names}
+        return Loaded(pl.DataFrame(cells, schema=dict.fromkeys(names, pl.String)))
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno} is not valid JSON ({error.msg}, column {error.colno})") from None
+    except RecursionError:
+        raise InputError("its JSON is nested too deeply to be a table") from None
+    except UnicodeError:
+        raise InputError("a string in it holds half of a surrogate pair, which is not text") from None
+
+
+def _records(text: str) -> list[dict[str, Any]]:
+    values: list[Any] = []
+    at = 0
+    while (at := json.decoder.WHITESPACE.match(text, at).end()) < len(text):  # type: ignore[attr-defined]
+        value, at = _DECODER.raw_decode(text, at)
+        values.append(value)
+    if len(values) == 1 and isinstance(values[0], list):
+        values = values[0]
+    elif len(values) == 1 and isinstance(values[0], dict):
+        for key, inner in values[0].items():
+            if isinstance(inner, list) and inner and isinstance(inner[0], dict):
+                raise InputError(f'its records are wrapped inside "{key}"; save that array alone')
+    if not all(isinstance(value, dict) for value in values):
+        raise InputError('it needs one object a row, such as {"name": "Oak Farm"}')
+    return values
+
+
+def _cell(value: Any) -> str | None:
+    return value if value is None or isinstance(value, str) else _written(value)
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_written(key)}: {_written(inner)}" for key, inner in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_written, value)) + "]"
+    return value if isinstance(value, _Number) else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,152 @@
+"""The one way in for tables: picks a format from the content and the name."""
+
+import io
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from strsim import limits
+from strsim.errors import InputError, LimitError, OptionError
+from strsim.files.sources import PathLike, decode, name_of, naming, read_bytes, suffix_of
+from strsim.files.tables.delimited import read_delimited
+from strsim.files.tables.fasta import is_fasta, read_fasta
+from strsim.files.tables.json_tables import read_json
+from strsim.files.tables.loaded import Dialect, Loaded, ReadOptions
+from strsim.text.column_names import folded, free_name
+from strsim.wording import counted, listed, quoted
+
+SOURCE_COLUMN = "source_file"
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"(?:[^"\\]|\\.)*+"\s*:')
+
+
+def read_table(
+    path: PathLike,
+    *,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+    skip_rows: int | None = None,
+    header: bool = True,
+) -> pl.DataFrame:
+    """Read CSV, TSV, a workbook, JSON, FASTA, Parquet or .npy. Every cell is text, except in the last two."""
+    return load_table(
+        path, ReadOptions(delimiter, encoding, None if sheet is None else str(sheet), skip_rows, header)
+    ).table
+
+
+def load_table(path: PathLike, options: ReadOptions) -> Loaded:
+    """The table, with what a summary should say about how it was read."""
+    with naming(path):
+        if (options.skip_rows or 0) < 0:
+            raise OptionError("the rows to skip cannot be fewer than 0")
+        loaded = _parse(read_bytes(path), suffix_of(path), options)
+        _check_cells(loaded.table)
+    loaded.notes = [f"{name_of(path)}: {note}" for note in loaded.notes]
+    loaded.warnings = [f"{name_of(path)}: {warning}" for warning in loaded.warnings]
+    return loaded
+
+
+def _parse(data: bytes, suffix: str, options: ReadOptions) -> Loaded:
+    if not data:
+        raise InputError("it is empty")
+    if data.startswith(WORKBOOK_MAGIC):
+        from strsim.files.tables.workbooks import read_workbook
+
+        return read_workbook(data, options)
+    if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or suffix == ".parquet"):
+        return _read_parquet(data)
+    if data.startswith(b"\x93NUMPY"):
+        return _read_npy(data)
+    if data.startswith(b"%PDF-"):
+        raise InputError("it is a PDF, not a table; export the data as CSV or xlsx")
+    text, encoding, had_bom = decode(data, options.encoding)
+    del data
+    if re.match(r"\s*<(!doctype|html|\?xml|table)\b", text[:200], re.IGNORECASE):
+        raise InputError("it is HTML or XML, not a table; open it in a spreadsheet and save it as xlsx or CSV")
+    if is_fasta(text, suffix):
+        return read_fasta(text)
+    is_json = suffix in JSON_SUFFIXES or (suffix not in (".csv", ".tsv") and _JSON_START.match(text))
+    loaded = read_json(text) if is_json else read_delimited(text, options)
+    loaded.dialect = Dialect(loaded.dialect.separator, bom=had_bom or encoding is not None)
+    if encoding:
+        loaded.notes.insert(0, f"read as {encoding}" + ("" if options.encoding else "; --encoding overrules that"))
+    return loaded
+
+
+def _read_parquet(data: bytes) -> Loaded:
+    try:
+        scan = pl.scan_parquet(io.BytesIO(data))
+        rows = scan.select(pl.len()).collect().item()
+        limits.check_shape(rows, scan.collect_schema().len(), len(data) * limits.MOST_EXPANSION)
+        return Loaded(scan.collect())
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+        raise InputError("the Parquet data is damaged or cut short; fetch the file again") from None
+
+
+def _read_npy(data: bytes) -> Loaded:
+    """One vector a row."""
+    try:
+        matrix = np.load(io.BytesIO(data), allow_pickle=False)
+    except (ValueError, EOFError, OSError, MemoryError):
+        raise InputError("it is cut short, or holds Python objects; save a plain array of numbers") from None
+    if matrix.ndim != 2 or matrix.dtype.kind not in "biuf" or not matrix.shape[1]:
+        raise InputError(f"it holds {matrix.dtype} in the shape {matrix.shape}; save numbers, with one vector a row")
+    kind = np.float32 if matrix.dtype.char == "e" else matrix.dtype.newbyteorder("=")
+    return Loaded(pl.Series("vector", np.ascontiguousarray(matrix, kind)).to_frame())
+
+
+def _check_cells(table: pl.DataFrame) -> None:
+    for column in table:
+        if column.dtype == pl.String and (column.str.len_bytes() > limits.LONGEST_CELL).any():
+            for row in (column.str.len_chars() > limits.LONGEST_CELL).arg_true().head(1):
+                raise LimitError(
+                    f"row {row + 1} of {quoted(column.name)} has over {limits.LONGEST_CELL:,} characters, "
+                    "which is the limit for a cell"
+                )
+
+
+def load_tables(paths: Sequence[PathLike], options: ReadOptions) -> Loaded:
+    """Several files as one table, with columns lined up by name and a last column that names each row's file."""
+    parts = [load_table(path, options) for path in paths]
+    if len(parts) == 1:
+        return parts[0]
+    spelling: dict[str, str] = {}
+    tables = [_respelled(part.table, spelling) for part in parts]
+    whole = Loaded(pl.DataFrame(), parts[0].dialect, sequences=all(part.sequences for part in parts))
+    names = list(dict.fromkeys(name for table in tables for name in table.columns))
+    for path, part, table in zip(paths, parts, tables, strict=True):
+        whole.notes += part.notes
+        whole.warnings += part.warnings
+        if lacking := [name for name in names if name not in table.columns]:
+            said = whole.notes if set(table.columns) & set(tables[0].columns) else whole.warnings
+            said.append(f"{name_of(path)}: lacks {counted(len(lacking), 'column')} ({listed(lacking)})")
+    source = free_name(SOURCE_COLUMN, names)
+    tables = _with_common_types(tables, names)
+    whole.table = pl.concat(tables, how="diagonal").with_columns(
+        pl.concat(pl.repeat(name_of(path), table.height, eager=True) for path, table in zip(paths, tables, strict=True))
+        .cast(pl.String)
+        .alias(source)
+    )
+    return whole
+
+
+def _respelled(table: pl.DataFrame, spelling: dict[str, str]) -> pl.DataFrame:
+    """Each column under the name that the first file to have it used."""
+    renamed: dict[str, pl.Series] = {}
+    for column in table:
+        usual = spelling.setdefault(folded(column.name), column.name)
+        renamed[column.name if usual in renamed or usual in table.columns else usual] = column
+    return pl.DataFrame(renamed)
+
+
+def _with_common_types(tables: list[pl.DataFrame], names: list[str]) -> list[pl.DataFrame]:
+    """Where files disagree on a column's type, text loses nothing."""
+    mixed = {name for name in names if len({table.schema[name] for table in tables if name in table.schema}) > 1}
+    try:
+        return [pl.DataFrame([c.cast(pl.String) if c.name in mixed else c for c in table]) for table in tables]
+    except pl.exceptions.PolarsError:
+        raise InputError(f"the files hold different kinds of value in {listed(sorted(mixed))}") from None

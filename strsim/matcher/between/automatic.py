@@ -1,0 +1,149 @@
+"""Finds and scores the candidates of a query in the automatic mode."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from strsim.matcher.between.finder import Hits, Request, SegmentedFinder
+from strsim.matcher.between.targets import MOST_CANDIDATES, Asked, AutoTargets
+from strsim.matcher.edges import Edges
+from strsim.matcher.prepare.distinct_records import keyed, prepare_sides, with_weights
+from strsim.matcher.prepare.fields import Cleaning, Field
+from strsim.matcher.score.networks import chance
+from strsim.matcher.score.pairs import PairScores
+from strsim.matcher.score.reasons import ColumnEvidence, phrase_numbers, reasons
+from strsim.matcher.score.rivals import AllRivals, OwnRivals
+from strsim.matcher.score.scoring import HIGHEST_CHANCE
+from strsim.runtime.arrays import Bools, Floats, Ints
+from strsim.text.single_value import SingleValueCleaner
+from strsim.wording import counted
+
+THRESHOLD = 0.45  # F1 is highest when the threshold is about half of the F1 reached
+RIVAL_SHARE = 0.75  # a match is ambiguous if the second best has this share of its chance
+LEAST_CHANCE_LISTED = 0.02  # by `top`; a lower chance is noise to a reader
+RELATED = 0.12  # the least cosine of a row that is shown as a nearest miss
+MOST_AGAINST_EXACT_MATCH = 0.4  # under the threshold, so that a row identical to the query always wins
+
+
+@dataclass(frozen=True)
+class AutoFinder(SegmentedFinder[AutoTargets]):
+    fields: Sequence[Field]
+    forms: Mapping[str, str]
+    key_of_query: Ints | None = None  # set in a `join`, where the queries are scored together
+
+    @classmethod
+    def of(
+        cls,
+        columns: Sequence[pl.Series],
+        asked: Sequence[pl.Series] | None,
+        cleaning: Cleaning,
+        threshold: float | None,
+        workers: int | None,
+        chosen: Sequence[Field] | None = None,
+    ) -> Self:
+        fields, forms = prepare_sides([columns] if asked is None else [asked, columns], cleaning)
+        records = with_weights(keyed(columns, chosen or fields, cleaning, forms))
+        queries = None if asked is None else keyed(asked, records.fields, cleaning, forms)
+        segments, cutoff = ((0, AutoTargets(records, queries, workers)),), THRESHOLD if threshold is None else threshold
+        known = None if queries is None else queries.of_row
+        return cls(cleaning, records.of_row, len(records), segments, workers, cutoff, records.fields, forms, known)
+
+    def extended(self, columns: Sequence[pl.Series]) -> Self:
+        records = keyed(columns, self.fields, self.cleaning, self.forms)
+        return self._with(AutoTargets(records, None, self.workers, self.segments[0][1]), records.of_row, len(records))
+
+    def with_workers(self, workers: int | None) -> Self:
+        """This changes the shared segments, so call it only on a finder that has just been loaded."""
+        for _, targets in self.segments:
+            targets.workers = workers
+        return replace(self, workers=workers)
+
+    @property
+    def perfect(self) -> float:
+        return 1
+
+    @property
+    def field_shares(self) -> list[float]:
+        return self.segments[0][1].profile.shares.tolist()
+
+    @cached_property
+    def _single_value(self) -> SingleValueCleaner:
+        return SingleValueCleaner(self.fields[0].kind, self.cleaning.forms, self.forms, self.cleaning.missing)
+
+    def asking(self, columns: Sequence[pl.Series]) -> tuple[Ints, list[Asked]]:
+        """Each query's key, and the queries as each segment needs them."""
+        if self.key_of_query is not None:
+            return self.key_of_query, [targets.known for _, targets in self.segments if targets.known]
+        is_one = len(columns) == len(columns[0]) == 1 and self.cleaning.normalize == "standard"
+        if is_one and (text := self._single_value.form(columns[0][0] or "")):
+            return np.zeros(1, np.int32), [targets.asking_one(text) for _, targets in self.segments]
+        queries = keyed(columns, self.fields, self.cleaning, self.forms)
+        return queries.of_row, [targets.asking(queries) for _, targets in self.segments]
+
+    def find(self, columns: Sequence[pl.Series], request: Request) -> Hits:
+        key_of_query, sides = self.asking(columns)
+        near, pair_scores, is_same, capped = self._pair_scores(sides, request.top or MOST_CANDIDATES)
+        first = self.segments[0][1]
+        rivals = OwnRivals(near, pair_scores, self.keys)
+        if self.key_of_query is not None:
+            rivals = AllRivals(
+                near, pair_scores, self.keys, len(sides[0].places), first.profile.shares, request.one_to_one
+            )
+        chances = np.minimum(rivals.chances(first.scorer.weights), HIGHEST_CHANCE)
+        if is_same.any():
+            beaten = np.bincount(near.left, is_same)[near.left] > 0
+            chances = np.where(is_same, 1, np.where(beaten, np.minimum(chances, MOST_AGAINST_EXACT_MATCH), chances))
+        alone = np.maximum(chances, np.minimum(chance(pair_scores.logits), HIGHEST_CHANCE))
+        related = (alone > LEAST_CHANCE_LISTED) | (near.scores > RELATED)
+        left, right, chances, alone = near.left[related], near.right[related], chances[related].round(4), alone[related]
+
+        def explain(at: Ints) -> pl.Series:
+            numbers = [
+                phrase_numbers(self._column_evidence(sides, left[at[part]], right[at[part]]))
+                for part in first.scorer.chunks(len(at))
+            ]
+            return reasons([field.name for field in self.fields], np.concatenate(numbers))
+
+        def shares(at: Ints) -> Floats:
+            return self._column_evidence(sides, left[at], right[at]).shares
+
+        warnings = [f"{counted(capped, 'row has', 'rows have')} only very common words, so their blocks were capped"]
+        return Hits(key_of_query, left, right, chances, chances, alone, explain, shares, warnings[:capped])
+
+    def _pair_scores(self, sides: Sequence[Asked], top: int) -> tuple[Edges, PairScores, Bools, int]:
+        """The candidates of all segments, by query. Also marks the identical pairs, and counts the capped queries."""
+        found, capped = [], 0
+        for (first, targets), asked in zip(self.segments, sides, strict=True):
+            near, count = targets.candidates(asked, top, None if self.alive is None else self.alive[first:])
+            found.append((near._replace(right=near.right + first), *targets.score(asked, near)))
+            capped += count
+        if len(found) == 1:
+            return *found[0], capped
+        columns = [
+            np.concatenate(parts)
+            for parts in zip(*((*near, *pair_scores, same) for near, pair_scores, same in found), strict=True)
+        ]
+        order = np.argsort(columns[0], kind="stable")
+        left, right, cosines, *rest, is_same = (column[order] for column in columns)
+        return Edges(left, right, cosines), PairScores._make(rest), is_same, capped
+
+    def _column_evidence(self, sides: Sequence[Asked], left: Ints, right: Ints) -> ColumnEvidence:
+        parts, places, shown = [], [], list(range(len(self.fields)))
+        for (first, targets), asked in zip(self.segments, sides, strict=True):
+            places.append(own := np.flatnonzero((right >= first) & (right < first + len(targets))))
+            parts.append(targets.scorer.asking(asked.queries).column_evidence(left[own], right[own] - first, shown)[:2])
+        order = np.argsort(np.concatenate(places))
+        features, votes = (np.concatenate(part)[order] for part in zip(*parts, strict=True))
+        return ColumnEvidence(features, votes, shown)
+
+    def judge(self, best: Floats, second: Floats, are_rivals: Bools) -> tuple[Bools, Bools]:
+        """Two rivals split the chance that one of them is right, so a near tie is judged by their sum."""
+        tied = second >= RIVAL_SHARE * best
+        return best + np.where(tied & are_rivals, second, 0) >= self.cutoff, tied
+
+    def is_worth_listing(self, closeness: Floats, alone: Floats) -> Bools:
+        return alone >= LEAST_CHANCE_LISTED

@@ -1,0 +1,172 @@
+"""From a finder's hits, which are between keys, to each left row's match and runner-up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from rapidfuzz.distance import Indel
+from rapidfuzz.process import cpdist
+
+from strsim import limits
+from strsim.matcher.between.automatic import AutoFinder
+from strsim.matcher.between.finder import Finder, Hits, Request
+from strsim.matcher.decide.assignment import assign
+from strsim.matcher.decide.constraints import Constraints
+from strsim.matcher.prepare.keys import joined
+from strsim.runtime.arrays import Bools, Floats, Groups, Ints, joined_ranges, pair_codes, ranks_within
+from strsim.text.normalizing import normalize
+
+ROWS_PER_KEY = 12  # of the right rows with one key, only this many are compared, which bounds the work
+DECIDED = -1  # stands for the hit of a pair that a person decided
+
+
+class RowPairs(NamedTuple):
+    """Pairs of rows, by left row and then best first."""
+
+    left: Ints
+    right: Ints
+    hits: Ints
+    scores: Floats
+    closeness: Floats
+    spelling: Floats  # how alike the cells are as typed, which breaks ties in closeness
+
+    def where(self, kept: Bools | Ints) -> "RowPairs":
+        return RowPairs._make(column[kept] for column in self)
+
+    def ordered(self) -> "RowPairs":
+        return self.where(np.lexsort((self.right, -self.spelling, -self.closeness, self.left)))
+
+
+class Choice(NamedTuple):
+    """For each left row. The first two are positions among the offers, or -1."""
+
+    best: Ints
+    runner_up: Ints
+    tied: Bools
+
+
+@dataclass(frozen=True)
+class Targets:
+    """The right table's rows, by key."""
+
+    finder: Finder
+    columns: Sequence[pl.Series] = field(repr=False)
+
+    @cached_property
+    def text(self) -> pl.Series:
+        return joined(self.columns, ", ")
+
+    @cached_property
+    def rows(self) -> Groups:
+        """Within a key, one row of each spelling comes before any repeat."""
+        groups = Groups(self.finder.key_of_row)
+        if (groups.sizes > ROWS_PER_KEY).any():
+            repeats = ~self.text.is_first_distinct().to_numpy()[groups.members]
+            groups.members = groups.members[np.lexsort((repeats, self.finder.key_of_row[groups.members]))]
+        return groups
+
+
+class Matches(NamedTuple):
+    """The outcome of a search, from which the output and the report are drawn."""
+
+    targets: Targets
+    hits: Hits
+    pairs: RowPairs
+    choice: Choice
+
+    @classmethod
+    def of(
+        cls, hits: Hits, asked: Sequence[pl.Series], targets: Targets, request: Request, constraints: Constraints
+    ) -> "Matches":
+        pairs = _row_pairs(hits, asked, targets, request.listed, constraints, rotate=request.one_to_one)
+        if request.one_to_one:
+            return cls(targets, hits, pairs, _choose_one_to_one(pairs, hits, targets.finder, len(asked[0])))
+        return cls(targets, hits, pairs, _choose(pairs, targets.finder, len(asked[0])))
+
+
+def _row_pairs(
+    hits: Hits, asked: Sequence[pl.Series], targets: Targets, top: int, rules: Constraints, rotate: bool
+) -> RowPairs:
+    """With `rotate`, identical left rows get different ones of many identical right rows, as one-to-one needs."""
+    asking, rows = Groups(hits.key_of_query), targets.rows
+    at = np.repeat(np.arange(len(hits.left)), asking.sizes[hits.left])
+    left, keys = asking.members_of(hits.left), hits.right[at]
+    counts = rows.sizes[keys] if rules.exact else np.minimum(rows.sizes[keys], max(ROWS_PER_KEY, top + 1))
+    limits.check_pair_count(float(counts.sum()))
+    places = joined_ranges(ranks_within(at) if rotate else np.zeros_like(at), counts) % np.repeat(
+        rows.sizes[keys], counts
+    )
+    at, left = np.repeat(at, counts), np.repeat(left, counts)
+    right = rows.members[rows.offsets[hits.right[at]] + places]
+    pairs = _under_rules(
+        RowPairs(left, right, at, hits.scores[at].round(6), hits.closeness[at], np.zeros(len(at))),
+        hits,
+        rules,
+        len(asked[0]),
+    ).ordered()
+
+    # Only rows that tie for first place need their spelling compared.
+    firsts = np.arange(len(pairs.left)) - ranks_within(pairs.left)
+    level = pairs.closeness == pairs.closeness[firsts]
+    level &= np.bincount(firsts[level], minlength=len(level))[firsts] > 1
+    if not (level := level & (pairs.closeness == targets.finder.perfect)).any():
+        return pairs
+    typed = joined(asked, ", ").gather(pairs.left[level]), targets.text.gather(pairs.right[level])
+    own, theirs = (normalize(side).to_list() for side in typed)
+    alike = cpdist(own, theirs, scorer=Indel.normalized_similarity, dtype=np.float64)
+    pairs.spelling[level] = alike + (typed[0] == typed[1]).to_numpy()
+    return pairs.ordered()
+
+
+def _under_rules(pairs: RowPairs, hits: Hits, rules: Constraints, left_rows: int) -> RowPairs:
+    """Exact labels run over the left rows and then the right ones. A decided match outranks every other."""
+    for labels in rules.exact:
+        own, theirs = labels[pairs.left], labels[pairs.right + left_rows]
+        pairs = pairs.where((own == theirs) | (own < 0) | (theirs < 0))
+    if not (decided := np.hstack([rules.together, rules.apart])).size:
+        return pairs
+    pairs = pairs.where(~np.isin(pair_codes(pairs.left, pairs.right), pair_codes(decided[0], decided[1])))
+    # A rejected rival no longer counts against the row's other candidates.
+    freed = np.isin(pairs.left, rules.apart[0]) & (hits.alone[pairs.hits] > pairs.closeness)
+    pairs.scores[freed] = pairs.closeness[freed] = hits.alone[pairs.hits[freed]].round(4)
+    count = rules.together.shape[1]
+    added = *rules.together, np.full(count, DECIDED), np.ones(count), np.full(count, 1e6), np.zeros(count)
+    return RowPairs._make(map(np.append, pairs, added))
+
+
+def _choose(pairs: RowPairs, finder: Finder, rows: int) -> Choice:
+    ranks = ranks_within(pairs.left)
+    first, second = np.full(rows, -1), np.full(rows, -1)
+    first[pairs.left[ranks == 0]], second[pairs.left[ranks == 1]] = (
+        np.flatnonzero(ranks == 0),
+        np.flatnonzero(ranks == 1),
+    )
+    closeness, spelling = np.append(pairs.closeness, -np.inf), np.append(pairs.spelling, 0)
+    hits = np.append(pairs.hits, DECIDED)
+    taken, tied = finder.judge(closeness[first], closeness[second], hits[first] != hits[second])
+    # In the automatic mode, a cell that equals the query as typed beats one that equals it only after cleaning.
+    tied &= taken & ~((spelling[first] > spelling[second]) & (spelling[first] >= 1) & isinstance(finder, AutoFinder))
+    return Choice(np.where(taken, first, -1), np.where(taken, second, first), tied)
+
+
+def _choose_one_to_one(pairs: RowPairs, hits: Hits, finder: Finder, rows: int) -> Choice:
+    """A row whose first choice is better used elsewhere takes another, if that would be a match on its own."""
+    free = _choose(pairs, finder, rows)
+    worth = np.where(pairs.hits == DECIDED, pairs.closeness, np.append(hits.alone, 0)[pairs.hits])
+    eligible = (worth >= finder.cutoff) & (pairs.closeness >= finder.cutoff / 10 if finder.cutoff > 0 else True)
+    eligible[free.best[free.best >= 0]] = True
+    at = np.flatnonzero(eligible)
+    gains = (
+        worth[at] + (pairs.closeness[at] + pairs.spelling[at]) / 100 + (1 - finder.cutoff if finder.cutoff <= 0 else 0)
+    )
+    at = at[assign(pairs.left[at], pairs.right[at], gains)]
+    best = np.full(rows, -1)
+    best[pairs.left[at]] = at
+    first = np.where(free.best >= 0, free.best, free.runner_up)
+    runner_up = np.where(best == first, free.runner_up, first)
+    runner_up[runner_up == best] = -1
+    spoken_for = np.isin(np.append(pairs.right, -1)[runner_up], pairs.right[at])
+    return Choice(best, runner_up, free.tied & (best >= 0) & ~spoken_for)

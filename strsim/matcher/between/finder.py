@@ -1,0 +1,91 @@
+"""What a join needs from any way of finding candidates. `automatic.py` and `by_measure.py` are the two ways."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, Self, TypeAlias, TypeVar
+
+import numpy as np
+import polars as pl
+
+from strsim.matcher.prepare.fields import Cleaning
+from strsim.runtime.arrays import Bools, Floats, Ints
+
+
+class Hits(NamedTuple):
+    """Pairs of a query's key and a target's key."""
+
+    key_of_query: Ints
+    left: Ints
+    right: Ints
+    scores: Floats
+    closeness: Floats  # what candidates are ranked by, and what the finder's cutoff applies to
+    alone: Floats  # the closeness that the pair would have with no rivals
+    explain: Callable[[Ints], pl.Series]  # from positions among these pairs
+    shares: Callable[[Ints], Floats] | None = None  # [pair, field]: each one's share of the evidence
+    warnings: Sequence[str] = ()
+
+
+class Request(NamedTuple):
+    listed: int = 1  # candidates to list for each query
+    misses: bool = True  # also find the rows just under the threshold
+    one_to_one: bool = False
+    is_constrained: bool = False  # rules or decisions may rule out the best candidates
+
+    @property
+    def top(self) -> int | None:
+        """The candidates to find for each query. None means all."""
+        return None if self.one_to_one or self.is_constrained else self.listed
+
+
+Segment = TypeVar("Segment")
+
+
+@dataclass(frozen=True)
+class SegmentedFinder(ABC, Generic[Segment]):
+    """An index that never changes. Added rows go in a new segment, and the older segments are shared."""
+
+    cleaning: Cleaning
+    key_of_row: Ints
+    keys: int  # including those whose rows have been removed
+    segments: tuple[tuple[int, Segment], ...]  # each with the number of its first key
+    workers: int | None
+    cutoff: float  # the least closeness that is a match
+
+    @property
+    @abstractmethod
+    def perfect(self) -> float:
+        """The closeness of two equal values."""
+
+    @abstractmethod
+    def find(self, columns: Sequence[pl.Series], request: Request) -> Hits:
+        """The candidates of these queries."""
+
+    @abstractmethod
+    def extended(self, columns: Sequence[pl.Series]) -> Self:
+        """A finder that has these rows too."""
+
+    @abstractmethod
+    def judge(self, best: Floats, second: Floats, are_rivals: Bools) -> tuple[Bools, Bools]:
+        """From the closeness of each query's two best rows: whether the best is a match, and whether it is a tie."""
+
+    @abstractmethod
+    def is_worth_listing(self, closeness: Floats, alone: Floats) -> Bools:
+        """Marks the pairs that `top` may list."""
+
+    @cached_property
+    def alive(self) -> Bools | None:
+        """Marks the keys that still have a row, unless all do."""
+        marks = np.bincount(self.key_of_row + 1, minlength=self.keys + 1)[1:] > 0
+        return None if marks.all() else marks
+
+    def keeping(self, rows: Bools) -> Self:
+        return replace(self, key_of_row=self.key_of_row[rows])
+
+    def _with(self, segment: Segment, key_of_row: Ints, keys: int) -> Self:
+        stacked = np.append(self.key_of_row, np.where(key_of_row < 0, -1, key_of_row + self.keys))
+        return replace(self, key_of_row=stacked, keys=self.keys + keys, segments=(*self.segments, (self.keys, segment)))
+
+
+Finder: TypeAlias = SegmentedFinder[Any]

@@ -1,0 +1,83 @@
+"""A finder as plain data: a tree for JSON, and the arrays that it points to. Restoring one runs nothing from it."""
+
+import zlib
+from collections.abc import Callable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from strsim.matcher.between.automatic import AutoFinder
+from strsim.matcher.between.targets import AutoTargets
+from strsim.matcher.block.neighbours import Effort, NeighbourIndex
+from strsim.matcher.block.vectors import Vectors
+from strsim.matcher.prepare.encoding import Encoded, Frequencies, Values
+from strsim.matcher.prepare.fields import Cleaning, Field
+from strsim.matcher.score.evidence import FeatureExtractor, Side
+from strsim.matcher.score.profiles import Profile
+
+_OBJECTS = (
+    AutoFinder,
+    AutoTargets,
+    Cleaning,
+    FeatureExtractor,
+    Effort,
+    Encoded,
+    Field,
+    Frequencies,
+    NeighbourIndex,
+    Vectors,
+)
+_CLASSES: dict[str, Any] = {kind.__name__: kind for kind in (*_OBJECTS, Profile, Side, Values)}
+
+Part = np.ndarray | pl.Series
+
+
+@cache
+def stamp() -> str:
+    """A checksum of the code and word tables that built an index. With another stamp, the index is built again."""
+    root, state = Path(__file__).parent.parent, 0
+    for path in sorted([*(root / "matcher").rglob("*"), *(root / "text").rglob("*")]):
+        if path.suffix in (".py", ".txt", ".bin"):
+            state = zlib.crc32(path.read_bytes(), state)
+    return f"{state:08x}"
+
+
+def taken_apart(finder: AutoFinder) -> tuple[Any, list[Part]]:
+    parts: list[Part] = []
+    places: dict[int, int] = {}
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, np.ndarray | pl.Series):
+            if places.setdefault(id(value), len(parts)) == len(parts):
+                parts.append(value)
+            return {"part": places[id(value)]}
+        if type(value) in _CLASSES.values():
+            own = value._asdict() if hasattr(value, "_asdict") else vars(value)
+            kept = (name for name in own if not isinstance(getattr(type(value), name, None), cached_property))
+            return {"class": type(value).__name__, "of": {name: plain(own[name]) for name in kept}}
+        if isinstance(value, list | tuple):
+            return list(map(plain, value))
+        return {"words": value} if isinstance(value, dict) else value
+
+    return plain(finder), parts
+
+
+def put_together(tree: Any, part: Callable[[int], Part]) -> AutoFinder:
+    def restored(node: Any) -> Any:
+        if isinstance(node, list):
+            return tuple(map(restored, node))
+        if not isinstance(node, dict):
+            return node
+        if "class" not in node:
+            return part(node["part"]) if "part" in node else node["words"]
+        kind, own = _CLASSES[node["class"]], {name: restored(value) for name, value in node["of"].items()}
+        if issubclass(kind, tuple):
+            return kind(**own)
+        made = object.__new__(kind)
+        vars(made).update(own)
+        return made
+
+    return restored(tree)

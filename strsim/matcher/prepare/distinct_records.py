@@ -1,0 +1,155 @@
+"""The prepare stage: from columns to `Records`, in which identical rows are one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from strsim.matcher.prepare.encoding import UNSEEN_RECORDS
+from strsim.matcher.prepare.fields import (
+    IDS,
+    MOST_FIELDS,
+    Cleaning,
+    Column,
+    Field,
+    information,
+    reason_to_ignore,
+    weighed,
+)
+from strsim.matcher.prepare.keys import Keys
+from strsim.runtime.arrays import Bools, Ints
+from strsim.runtime.threads import run_chunks
+from strsim.text.kinds import WORDY_KINDS
+
+PAIRS_OF_ROWS = 2  # n rows make about n² pairs, so an agreement is evidence only if it is rarer than 1 in n²
+
+
+@dataclass(frozen=True)
+class Records:
+    """The distinct records, in sorted order."""
+
+    fields: list[Field]
+    texts: list[pl.Series]  # each field's distinct values, sorted
+    cells: Ints  # [record, field]: a position in those, or -1
+    of_row: Ints  # -1 for a blank row
+    ignored: dict[str, str] = field(default_factory=dict)  # each column that is no evidence, and why
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @classmethod
+    def of(cls, fields: Sequence[Field], columns: Sequence[Keys], left_out: Bools | None = None) -> "Records":
+        if left_out is not None and left_out.any():
+            columns = [Keys(keys.values, np.where(left_out, np.int32(-1), keys.of_row)) for keys in columns]
+        return cls(list(fields), [column.values for column in columns], *_distinct_rows(columns))
+
+    @cached_property
+    def rows(self) -> Ints:
+        """How many rows stand behind each record."""
+        return np.bincount(self.of_row[self.of_row >= 0], minlength=len(self))
+
+
+def _distinct_rows(columns: Sequence[Keys]) -> tuple[Ints, Ints]:
+    if len(columns) == 1:
+        return np.arange(len(columns[0]), dtype=np.int32).reshape(-1, 1), columns[0].of_row
+    table = pl.DataFrame([column.of_row for column in columns], orient="col")
+    ordered = table.with_row_index("row").filter(pl.max_horizontal(table.columns) >= 0).sort(table.columns)
+    cells = ordered.drop("row").to_numpy(order="c")
+    is_first = np.ones(len(cells), np.bool_)
+    is_first[1:] = (cells[1:] != cells[:-1]).any(axis=1)
+    of_row = np.full(table.height, -1, np.int32)
+    of_row[ordered["row"].to_numpy()] = np.cumsum(is_first) - 1
+    return cells[is_first], of_row
+
+
+def umlaut_forms(columns: Sequence[Column]) -> Mapping[str, str]:
+    return {spelled: plain for column in columns for spelled, plain in column.umlaut_forms().items()}
+
+
+def prepare(
+    values: Sequence[pl.Series], cleaning: Cleaning, fields: Sequence[Field] | None, named: bool, workers: int | None
+) -> Records:
+    """With no `fields`, works them out. Columns that the user `named` are all kept."""
+    columns = list(run_chunks(lambda column: Column(column, cleaning), values, workers, "Reading columns"))
+    forms = umlaut_forms(columns)
+
+    def classed(place: int) -> tuple[Field, Keys, Bools]:
+        column = columns[place]
+        found = Field(column.name, fields[place].kind if fields else column.kind())
+        return found, *column.keys(found.kind, forms)
+
+    classes = list(run_chunks(classed, range(len(columns)), workers, "Cleaning columns"))
+    found = [(field, keys) for field, keys, _ in classes]
+    ignored = {} if named or fields else _ignored(found)
+    useful = sorted((pair for pair in found if pair[0].name not in ignored), key=lambda pair: -information(pair[1]))
+    ignored |= {f.name: f"not among the {MOST_FIELDS} most telling" for f, _ in useful[MOST_FIELDS:]}
+    # The order of the table's columns must change nothing, so they are put in an order of their own.
+    kept = sorted(useful[:MOST_FIELDS], key=_place)
+    stand_ins = np.logical_or.reduce([marks for field, _, marks in classes if field.name not in ignored])
+    kept_fields, kept_keys = zip(*kept, strict=True)
+    records = Records.of(kept_fields, kept_keys, _too_vague(kept_keys, stand_ins))
+    return replace(with_weights(records), ignored=ignored)
+
+
+def _place(column: tuple[Field, Keys]) -> tuple[bool, float, str]:
+    field, keys = column
+    return field.kind not in WORDY_KINDS, -round(information(keys), 6), field.name
+
+
+def _too_vague(columns: Sequence[Keys], stand_ins: Bools) -> Bools:
+    """Marks rows that hold a stand-in and little else. Two donors called Anonymous in one town are no match."""
+    rows = np.flatnonzero(stand_ins)
+    told, everyone = np.zeros(len(rows)), np.log(len(stand_ins) + UNSEEN_RECORDS)
+    for keys in columns if len(rows) else ():
+        counts, own = np.bincount(keys.of_row + 1), keys.of_row[rows]
+        told += (everyone - np.log(counts[own + 1])) * (own >= 0)
+    vague = np.zeros_like(stand_ins)
+    vague[rows] = told < PAIRS_OF_ROWS * everyone
+    return vague
+
+
+def _ignored(found: Sequence[tuple[Field, Keys]]) -> dict[str, str]:
+    """The columns to leave out, and why. One stays if it is all that some row has, so that identical rows match."""
+    reasons = {field.name: why for field, keys in found if (why := reason_to_ignore(keys, field.kind))}
+    rest = [keys for field, keys in found if field.name not in reasons]
+    if _alike_by_chance(rest):
+        reasons = {name: why for name, why in reasons.items() if why != IDS}
+    if len(reasons) == len(found):
+        return {name: why for name, why in reasons.items() if why == IDS} if set(reasons.values()) != {IDS} else {}
+    blank = np.logical_and.reduce([keys.of_row < 0 for field, keys in found if field.name not in reasons])
+    needed = {field.name for field, keys in found if (keys.of_row[blank] >= 0).any()}
+    return {name: why for name, why in reasons.items() if why == IDS or name not in needed}
+
+
+def _alike_by_chance(columns: Sequence[Keys]) -> bool:
+    """Whether the columns are only categories, so that different things must often agree in all of them."""
+    if len(columns) < 2 or (rows := len(columns[0].of_row)) < UNSEEN_RECORDS:
+        return False
+    return all(len(keys) ** 2 < 4 * rows for keys in columns)
+
+
+def keyed(
+    values: Sequence[pl.Series], fields: Sequence[Field], cleaning: Cleaning, forms: Mapping[str, str]
+) -> Records:
+    """Records under fields that are already chosen."""
+    columns = (
+        Column(column, cleaning).keys(field.kind, forms)[0] for column, field in zip(values, fields, strict=True)
+    )
+    return Records.of(fields, list(columns))
+
+
+def prepare_sides(sides: Sequence[Sequence[pl.Series]], cleaning: Cleaning) -> tuple[list[Field], Mapping[str, str]]:
+    """The kind of each field of a join, and the spellings that stand for umlauts. The last side is looked up."""
+    columns = [[Column(column, cleaning) for column in side] for side in sides]
+    fields = []
+    for alike in zip(*columns, strict=True):
+        kinds = [column.kind() for column in alike if len(column.sample())] or ["name"]
+        mixed = "code" if set(kinds) <= {"code", "number", "phone"} else "name"
+        fields.append(Field(alike[0].name, kinds[-1] if len(set(kinds)) == 1 or "address" in kinds[-1:] else mixed))
+    return fields, umlaut_forms([column for side in columns for column in side])
+
+
+def with_weights(records: Records) -> Records:
+    return replace(records, fields=weighed(records.fields, records.texts, records.cells))

@@ -1,0 +1,1 @@
+"""Runs the stages on the rows of one table, for `dedupe`."""

@@ -1,0 +1,71 @@
+"""Compares the rows of one table by one named measure."""
+
+from copy import copy
+
+import numpy as np
+import polars as pl
+
+from strsim.core.criterion import Criterion
+from strsim.index.shards import build_index
+from strsim.matcher.decide.clustering import Dendrogram, cluster
+from strsim.matcher.decide.constraints import Nodes
+from strsim.matcher.edges import Edges
+from strsim.matcher.prepare.keys import distinct_keys
+from strsim.matcher.score.reasons import two_decimals
+from strsim.runtime.arrays import Floats, Ints, pair_codes
+
+MOST_NEAR_MISSES = 20_000_000  # a report shows no near misses if there would be more, to bound memory
+
+
+class MeasureComparer:
+    """One measure on one column of keys. Blocking is exact."""
+
+    def __init__(self, keys: pl.Series, criterion: Criterion, workers: int | None = None) -> None:
+        distinct = distinct_keys(keys)
+        self.warnings: list[str] = []
+        self._workers = workers
+        self.key_of_row, self.criterion = distinct.of_row, criterion
+        self._index = build_index(distinct.values, criterion, workers)
+
+    @property
+    def cutoff(self) -> float:
+        return self.criterion.cutoff
+
+    @property
+    def threshold(self) -> float | None:
+        return self.cutoff if self.criterion.max_distance is None else None
+
+    def widened(self) -> "MeasureComparer":
+        wider = copy(self)
+        wider.criterion = self.criterion.widened()
+        wider._index = self._index.with_criterion(wider.criterion)
+        return wider if wider._index.expected_pairs() < MOST_NEAR_MISSES else self
+
+    def shares(self, left: Ints, right: Ints) -> None:
+        return None
+
+    def scored_edges(self) -> Edges:
+        near = self._index.near()
+        return Edges(near.left, near.right, near.closeness(self.criterion))
+
+    def closeness(self, left: Ints, right: Ints) -> Floats:
+        return self._index.compare(left, right).closeness(self.criterion)
+
+    def score(self, left: Ints, right: Ints) -> Floats:
+        return np.nan_to_num(self._index.compare(left, right).scores)
+
+    def reasons(self, left: Ints, right: Ints) -> pl.Series:
+        return f"{self.criterion.measure.name} " + two_decimals(self.score(left, right))
+
+    def cluster(self, nodes: Nodes, edges: Edges) -> Dendrogram:
+        apart, cutoff = nodes.apart, self.cutoff
+        forbidden = np.append(pair_codes(apart[0], apart[1]), pair_codes(apart[1], apart[0]))
+
+        def closeness(left: Ints, right: Ints) -> Floats:
+            found = nodes.by_key(self.closeness, left, right, blank=min(cutoff - 1, 0))
+            return np.where(np.isin(pair_codes(left, right), forbidden), -np.inf, found) if len(forbidden) else found
+
+        edges = nodes.edges_from(edges, self.closeness)
+        return cluster(
+            edges, closeness, nodes.weights, cutoff, tied_to=nodes.tied_to, labels=nodes.labels, workers=self._workers
+        )

@@ -1,0 +1,1 @@
+"""`strsim.dedupe`. Start at `job.py`."""

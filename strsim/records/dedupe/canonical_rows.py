@@ -1,0 +1,126 @@
+"""Chooses the canonical row of each cluster, and fills its gaps from the others."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import polars as pl
+
+from strsim.errors import OptionError, check_choice
+from strsim.matcher.prepare.keys import joined
+from strsim.records.inputs.tables import as_text_column, is_comparable
+from strsim.records.inputs.values import shown
+from strsim.runtime.arrays import Floats, Ints
+from strsim.text.column_names import find_column
+from strsim.text.dates import as_dates
+from strsim.text.kinds import as_numbers
+from strsim.text.normalizing import is_missing, normalize
+
+PREFERENCES = ("commonest", "first", "last", "longest", "complete", "max:COLUMN", "min:COLUMN")
+
+
+def gaps(column: pl.Series, placeholders: Iterable[str] | None) -> pl.Series:
+    return is_missing(column.cast(pl.String), placeholders) if is_comparable(column) else column.is_null()
+
+
+def preference(table: pl.DataFrame, compared: Sequence[str], prefer: str, placeholders: Iterable[str] | None) -> Floats:
+    """For each row, a number that is lower the more it is preferred."""
+    rule, _, name = prefer.partition(":")
+    rule = rule.strip().lower()
+    if rule in ("max", "min") and not name:
+        raise OptionError(f"say which column, as in {rule}:updated")
+    check_choice("preference", f"{rule}:COLUMN" if name else rule, PREFERENCES)
+    match rule:
+        case "first" | "last":
+            return np.arange(table.height) * (1.0 if rule == "first" else -1.0)
+        case "longest":
+            lengths = (
+                as_text_column(shown(table.get_column(name))).str.strip_chars().str.len_chars() for name in compared
+            )
+            return -np.array([length.fill_null(0) for length in lengths], np.float64).sum(axis=0)
+        case "complete":
+            return np.sum([gaps(column, placeholders).to_numpy() for column in table], axis=0, dtype=np.float64)
+        case "max" | "min":
+            values = _ordered(table.get_column(find_column(name, table.columns)), placeholders)
+            return values.rank("dense", descending=rule == "max").cast(pl.Float64).fill_null(np.inf).to_numpy()
+    return np.zeros(table.height)
+
+
+def _ordered(column: pl.Series, placeholders: Iterable[str] | None) -> pl.Series:
+    """Text as numbers or as dates, if most of it is."""
+    if column.dtype != pl.String:
+        return column if is_comparable(column) else as_text_column(column)
+    column = column.set(gaps(column, placeholders), None)
+    if (numbers := as_numbers(column)).count() * 2 > column.count():
+        return numbers
+    if (dates := as_dates(normalize(column))).count() * 2 > column.count():
+        return dates + _time_of_day(column)
+    return column
+
+
+def _time_of_day(column: pl.Series) -> pl.Series:
+    parts = column.str.extract_groups(r"(?i)(?<h>\d\d?)(?<rest>:\d\d[\d:.]*) ?(?<half>[ap]m)?").struct.unnest()
+    hour, half = pl.col("h").cast(pl.Int32, strict=False), pl.col("half").str.to_lowercase()
+    hour = pl.when(half.is_null()).then(hour).otherwise(hour % 12 + 12 * (half == "pm"))
+    return parts.select((hour.cast(pl.String).str.zfill(2) + pl.col("rest")).fill_null("")).to_series()
+
+
+def canonical_rows(cluster_of_row: Ints, compared: Sequence[pl.Series], scores: Floats, preferred: Floats) -> Ints:
+    """For each row, the most preferred row of its cluster, and among those the one with the commonest spelling.
+
+    Ties go to fewer blanks, then a higher score, tidier spacing, mixed case, and alphabetical order.
+    """
+    rows = np.flatnonzero(np.bincount(cluster_of_row)[cluster_of_row] > 1)
+    cells = [column.gather(rows).fill_null("") for column in compared]
+    spelling = pl.col("spelling")
+    shouted = (spelling == spelling.str.to_uppercase()) | (spelling == spelling.str.to_lowercase())
+    ranked = pl.DataFrame(
+        {
+            "cluster": cluster_of_row[rows],
+            "row": rows,
+            "preferred": preferred[rows],
+            "spelling": joined(cells, "\x1f"),
+            "gaps": sum((column.str.strip_chars() == "").cast(pl.Int32) for column in cells),
+            "oddness": -scores[rows].round(6),
+        }
+    ).sort(
+        "cluster",
+        "preferred",
+        -pl.len().over("cluster", "spelling").cast(pl.Int64),
+        "gaps",
+        "oddness",
+        spelling.str.contains(r"(^|\x1f)\s|\s($|\x1f)|\s\s"),
+        shouted,
+        "spelling",
+        "row",
+    )
+    return _spread_winners(cluster_of_row, ranked)
+
+
+def _spread_winners(cluster_of_row: Ints, ranked: pl.DataFrame) -> Ints:
+    """For each row, its cluster's first in `ranked`, or else some row of the cluster."""
+    winners = ranked.filter(pl.col("cluster").is_first_distinct())
+    chosen = np.empty(len(cluster_of_row) + 1, np.int64)
+    chosen[cluster_of_row] = np.arange(len(cluster_of_row))
+    chosen[winners["cluster"].to_numpy()] = winners["row"].to_numpy()
+    return chosen[cluster_of_row]
+
+
+def with_gaps_filled(
+    table: pl.DataFrame, cluster_of_row: Ints, preferred: Floats, placeholders: Iterable[str] | None
+) -> pl.DataFrame:
+    """Each gap takes the value of the most preferred row of its cluster that has one, or else the commonest."""
+    rows = np.arange(table.height)
+    is_grouped = np.bincount(cluster_of_row)[cluster_of_row] > 1
+
+    def filled(column: pl.Series) -> pl.Series:
+        is_gap = gaps(column, placeholders).to_numpy()
+        donors = rows[is_grouped & ~is_gap]
+        values = column.gather(donors).cast(pl.String) if is_comparable(column) else pl.Series(donors)
+        found = {"cluster": cluster_of_row[donors], "row": donors, "preferred": preferred[donors], "value": values}
+        ranked = pl.DataFrame(found).sort(
+            "cluster", "preferred", -pl.len().over("cluster", "value").cast(pl.Int64), "value"
+        )
+        source = _spread_winners(cluster_of_row, ranked)
+        return column.gather(np.where(is_gap & ~is_gap[source], source, rows))
+
+    return pl.DataFrame(list(map(filled, table)))

@@ -1,0 +1,1 @@
+"""The caller's tables and options, turned into the types that the jobs use."""

@@ -1,0 +1,1 @@
+"""`strsim.join` and `strsim.Lookup`. Start at `job.py`."""

@@ -1,0 +1,76 @@
+"""`strsim.join`: matches the rows of one table to those of another."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from strsim.errors import OptionError, check_choice
+from strsim.matcher.between.finder import Request
+from strsim.records.inputs.spec import MatchSpec
+from strsim.records.inputs.tables import as_table
+from strsim.records.join.column_pairs import pair_columns
+from strsim.records.join.matching import PairedTables, choose_matches, decisions_between, index_right_table
+from strsim.records.join.output import HOW
+from strsim.records.join.result import JoinResult, join_result
+from strsim.records.review.saved_models import with_saved_model
+from strsim.runtime.dask import running_on
+from strsim.text.column_names import Names, as_list
+
+
+def check_top(top: int) -> None:
+    if top < 1:
+        raise OptionError(f"top must be 1 or more, not {top}")
+
+
+def join(
+    left: Any,
+    right: Any,
+    columns: Names = None,
+    *,
+    left_on: Names = None,
+    right_on: Names = None,
+    exclude: Names = None,
+    id: str | None = None,
+    how: str = "left",
+    top: int = 1,
+    one_to_one: bool = False,
+    runner_up: bool = True,
+    measure: str = "auto",
+    threshold: float | None = None,
+    max_distance: float | None = None,
+    as_: str | None = None,
+    ngram: int = 2,
+    weights: Sequence[int] | None = None,
+    p: float = 2,
+    center: float | None = None,
+    normalize: str = "standard",
+    missing: Iterable[str] | None = None,
+    strict: bool = False,
+    loose: bool = False,
+    synonyms: Any = None,
+    ignore_words: Iterable[str] | None = None,
+    exact: Names = None,
+    decisions: Any = None,
+    model: Any = None,
+    workers: int | None = None,
+    executor: Any = None,
+) -> JoinResult:
+    """Each left row, then its best match in `right` or none.
+
+    Under an explicit measure, `runner_up=False` spares the slower search below the threshold.
+
+    >>> join(["OAK FARM LTD", "Ash Yard"], ["Elm Mill", "Oak Farm"]).table["value_right"].to_list()
+    ['Oak Farm', None]
+    """
+    check_choice("how", how, HOW)
+    check_top(top)
+    tables = as_table(left), as_table(right)
+    spec = MatchSpec.parse(locals(), tables[0])
+    spec = with_saved_model(spec, model, "join", names_columns=bool(as_list(left_on) or as_list(right_on)))
+    paired = PairedTables.of(tables, pair_columns(tables, spec, left_on, right_on), spec)
+    decided, constraints = decisions_between(paired, one_to_one)
+    request = Request(top, runner_up, one_to_one, is_constrained=bool(spec.exact) or decisions is not None)
+    with running_on(executor):
+        finder = index_right_table(paired, request)
+        hits = finder.find(paired.asked, request)
+    matches = choose_matches(paired, finder, hits, request, decided, constraints)
+    return join_result((left, right), paired, matches, decided, how, top)

@@ -1,0 +1,239 @@
+"""`strsim.Lookup`: a table that is indexed once and then answers many queries."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from io import BytesIO
+from threading import Lock
+from typing import IO, Any, NamedTuple, Self, overload
+
+import numpy as np
+import polars as pl
+
+from strsim.errors import InputError, OptionError
+from strsim.files.atomic import replacing
+from strsim.files.sources import PathLike, naming
+from strsim.matcher.between.automatic import AutoFinder
+from strsim.matcher.between.by_measure import MeasureFinder
+from strsim.matcher.between.choosing import Matches, Targets
+from strsim.matcher.between.finder import Finder, Request
+from strsim.matcher.decide.constraints import Constraints
+from strsim.records.inputs.columns import compared_columns
+from strsim.records.inputs.spec import MatchSpec
+from strsim.records.inputs.tables import as_column, as_table, as_text_column
+from strsim.records.join.column_pairs import informative_columns
+from strsim.records.join.job import check_top
+from strsim.records.join.lookup_files import Saved, read_lookup, write_lookup
+from strsim.records.join.output import join_table
+from strsim.text.column_names import Names, as_list, find_column
+from strsim.wording import listed, quoted
+
+SAVED_OPTIONS = ("measure", "threshold", "max_distance", "ngram", "normalize", "strict", "loose")
+NO_RULES = Constraints()
+Query = str | Mapping[str, Any]
+ROWS_CHANGED_CHEAPLY = 0.05  # past this share of the table, the whole index is built again
+SMALL_TABLE = 2000  # rows; a smaller index is quick to build, so it is neither patched nor saved
+
+
+@dataclass(frozen=True)
+class Match:
+    row: int  # its position in the table, from 0
+    record: dict[str, Any]
+    score: float
+    ambiguous: bool  # another row is as good, or nearly
+    id: Any = None  # its cell in the `id` column, if there is one
+    accepted: bool = True  # false for a candidate that is not the match
+
+
+class _State(NamedTuple):
+    """Replaced whole, so that a query sees the table either before a change or after it."""
+
+    table: pl.DataFrame
+    targets: Targets
+    base: Finder
+    removed: int  # rows, since `base` was built
+
+
+class Lookup:
+    """Answers single queries and batches from any number of threads. Its options mean what they do in `join`.
+
+    >>> Lookup(["Elm Mill", "Oak Farm Ltd"]).match("OAK FARMS").record
+    {'value': 'Oak Farm Ltd'}
+    """
+
+    def __init__(
+        self,
+        table: Any,
+        columns: Names = None,
+        *,
+        exclude: Names = None,
+        id: str | None = None,
+        measure: str = "auto",
+        threshold: float | None = None,
+        max_distance: float | None = None,
+        ngram: int = 2,
+        normalize: str = "standard",
+        missing: Iterable[str] | None = None,
+        strict: bool = False,
+        loose: bool = False,
+        synonyms: Any = None,
+        ignore_words: Iterable[str] | None = None,
+        workers: int | None = None,
+    ) -> None:
+        arguments = locals()
+        self._spec = MatchSpec.parse(arguments)
+        cleaning = self._spec.cleaning
+        self._matching = {name: arguments[name] for name in SAVED_OPTIONS}
+        self._matching |= {"missing": cleaning.missing, "synonyms": dict(cleaning.forms)}
+        if self._spec.kind != "text":
+            raise OptionError(f"a Lookup compares text; for {self._spec.kind} use join")
+        table = as_table(table)
+        self.id = None if id is None else find_column(id, table.columns)
+        self.columns = compared_columns(table, columns, exclude, id)
+        if not as_list(columns):
+            self.columns = informative_columns(table, [name for name in table.columns if name not in self.columns])
+        self._workers, self._adding = workers, Lock()
+        self._state = self._built(table)
+
+    def __len__(self) -> int:
+        return self._state.table.height
+
+    @overload
+    def match(self, query: Query, *, top: None = None) -> Match | None: ...
+
+    @overload
+    def match(self, query: Query, *, top: int) -> list[Match]: ...
+
+    def match(self, query: Query, *, top: int | None = None) -> Match | list[Match] | None:
+        """The best match, if there is one. With several compared columns, the query maps their names to values.
+
+        With `top`, a list of up to that many candidates, best first. Only the match is `accepted`.
+        """
+        check_top(1 if top is None else top)
+        finder = (state := self._state).targets.finder
+        if isinstance(query, str) and len(self.columns) == 1 and query.isascii():
+            asked = [pl.Series("", [query], pl.String)]
+        elif isinstance(query, str) and len(self.columns) == 1:
+            asked = [as_text_column(as_column([query]))]
+        else:
+            asked = self._compared(as_table([query]))
+        hits = finder.find(asked, request := Request(top or 1, misses=False))
+        if not len(hits.left):
+            return None if top is None else []
+        _, _, pairs, ((best,), _, (tied,)) = Matches.of(hits, asked, state.targets, request, NO_RULES)
+
+        def found(at: int) -> Match:
+            record = state.table.row(row := int(pairs.right[at]), named=True)
+            is_tied = bool(tied and at < 2)
+            return Match(
+                row, record, float(pairs.scores[at]), is_tied, record[self.id] if self.id else None, bool(at == best)
+            )
+
+        if top is None:
+            return found(best) if best >= 0 else None
+        worthy = finder.is_worth_listing(pairs.closeness, hits.alone[pairs.hits])
+        return [found(at) for at in np.flatnonzero(worthy)[:top]]
+
+    def match_many(self, queries: Any, *, top: int = 1, runner_up: bool = True) -> pl.DataFrame:
+        """A table like that of `join`. No query affects another's answer."""
+        check_top(top)
+        state, queries = self._state, as_table(queries)
+        asked = self._compared(queries)
+        hits = state.targets.finder.find(asked, request := Request(top, runner_up))
+        return join_table((queries, state.table), Matches.of(hits, asked, state.targets, request, NO_RULES), top=top)[0]
+
+    def add(self, rows: Any) -> None:
+        """Append rows, given as the table was. Queries go on meanwhile."""
+        rows = as_table([rows] if isinstance(rows, str | Mapping) else rows)
+        if not rows.height:
+            return
+        rows = rows.with_columns(self._named(rows)).drop(rows.columns if self._is_bare(rows) else [])
+        with self._adding:
+            state = self._state
+            self._state = self._updated(
+                pl.concat([state.table, rows], how="diagonal_relaxed"), state.base, state.removed
+            )
+
+    def remove(self, ids: Any) -> None:
+        """Remove the rows with this id, or with any in a list. Later rows move up. Queries go on meanwhile."""
+        if self.id is None:
+            raise OptionError("rows are removed by their id; name its column with id= when you make the Lookup")
+        wanted = as_text_column(as_column(ids if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids]))
+        with self._adding:
+            state = self._state
+            own = as_text_column(state.table.get_column(self.id))
+            gone = own.is_in(wanted.implode()).fill_null(False)
+            for absent in wanted.filter(~wanted.is_in(own.filter(gone).implode()).fill_null(False)).head(1):
+                raise InputError(f"no row has the id {quoted(str(absent))}, so nothing was removed")
+            base = state.base.keeping(~gone.to_numpy()[: len(state.base.key_of_row)])
+            self._state = self._updated(state.table.filter(~gone), base, state.removed + int(gone.sum()))
+
+    def save(self, path: PathLike) -> None:
+        """Write the table, the options and the index to one file, for `Lookup.load`."""
+        with replacing(path) as file:
+            self._write(file)
+
+    @classmethod
+    def load(cls, path: PathLike, *, workers: int | None = None) -> Self:
+        """Open a saved `Lookup`. If another release saved it, its index is built again."""
+        lookup = cls.__new__(cls)
+        try:
+            with open(path, "rb") as file, naming(path):
+                lookup._read(file, workers)
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror}") from None
+        return lookup
+
+    def __getstate__(self) -> tuple[bytes, int | None]:
+        self._write(file := BytesIO())
+        return file.getvalue(), self._workers
+
+    def __setstate__(self, state: tuple[bytes, int | None]) -> None:
+        self._read(BytesIO(state[0]), state[1])
+
+    def _write(self, file: IO[bytes]) -> None:
+        state = self._state
+        options = {"matching": self._matching, "columns": self.columns, "id": self.id, "removed": state.removed}
+        base = state.base if isinstance(state.base, AutoFinder) and len(self) >= SMALL_TABLE else None
+        write_lookup(Saved(options, state.table, base), file)
+
+    def _read(self, file: IO[bytes], workers: int | None) -> None:
+        options, table, base = read_lookup(file)
+        self._matching, self.columns, self.id = options["matching"], options["columns"], options["id"]
+        self._spec, self._workers, self._adding = MatchSpec.parse(self._matching), workers, Lock()
+        self._state = (
+            self._built(table) if base is None else self._updated(table, base.with_workers(workers), options["removed"])
+        )
+
+    def _updated(self, table: pl.DataFrame, base: Finder, removed: int) -> _State:
+        """`base` indexes the table's first rows. `removed` counts the rows removed since it was built."""
+        indexed, values = len(base.key_of_row), self._compared(table)
+        changes = table.height - indexed + removed
+        if changes and (indexed < SMALL_TABLE or changes > indexed * ROWS_CHANGED_CHEAPLY):
+            return self._built(table)
+        finder = base.extended([column[indexed:] for column in values]) if table.height > indexed else base
+        return _State(table, Targets(finder, values), base, removed)
+
+    def _built(self, table: pl.DataFrame) -> _State:
+        spec, values = self._spec, self._compared(table)
+        finder: Finder
+        if spec.criterion:
+            finder = MeasureFinder.of(values, spec.criterion, spec.cleaning, self._workers)
+        else:
+            finder = AutoFinder.of(values, None, spec.cleaning, spec.threshold, self._workers)
+        return _State(table, Targets(finder, values), finder, 0)
+
+    def _is_bare(self, table: pl.DataFrame) -> bool:
+        """A plain list of values stands for the one compared column."""
+        return table.width == len(self.columns) == 1 and table.columns != self.columns
+
+    def _named(self, table: pl.DataFrame) -> list[pl.Series]:
+        if self._is_bare(table):
+            return [table.to_series().alias(self.columns[0])]
+        if not set(self.columns) & set(table.columns):
+            raise InputError(f"give values for {listed(self.columns)} by name, or choose one column to look in")
+        return [
+            table.get_column(name, default=pl.Series(name, [None] * table.height, pl.Null)) for name in self.columns
+        ]
+
+    def _compared(self, table: pl.DataFrame) -> list[pl.Series]:
+        return list(map(as_text_column, self._named(table)))

@@ -1,0 +1,1 @@
+"""`strsim.pairs` and `strsim.matrix`, which apply one named measure."""

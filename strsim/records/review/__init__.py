@@ -1,0 +1,1 @@
+"""What people check, decide and save, for both `dedupe` and `join`."""

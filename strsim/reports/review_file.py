@@ -1,0 +1,91 @@
+"""The doubtful pairs as a spreadsheet, which becomes a decisions file as it is filled in."""
+
+import os
+
+import polars as pl
+
+from strsim.errors import InputError, OptionError
+from strsim.files.sources import PathLike
+from strsim.files.tables.loaded import Loaded, ReadOptions
+from strsim.files.tables.reader import load_table
+from strsim.files.tables.writer import format_of
+from strsim.records.inputs.row_ids import restored, spreadsheet_safe
+from strsim.records.inputs.tables import write_table
+from strsim.records.review.decisions import COLUMNS
+from strsim.records.review.inspection import Inspection
+from strsim.text.column_names import folded, free_name
+
+MOST_PAIRS_A_SIDE = 250
+LONGEST_CELL = 2000
+
+
+def earlier_review(path: PathLike) -> Loaded | None:
+    """The file that is already there, if any. Fails if writing over it could lose something."""
+    if not os.path.isfile(path) or not os.path.getsize(path):
+        return None
+    if format_of(path) == "xlsx":
+        from strsim.files.tables.workbooks import sheet_count
+
+        if sheet_count(os.fspath(path)) > 1:
+            raise OptionError(f"writing over {path} would lose its other sheets; name a new review file")
+    loaded = load_table(path, ReadOptions(expected=COLUMNS))
+    loaded.table = loaded.table.rename({name: folded(name) for name in loaded.table.columns if folded(name) in COLUMNS})
+    if not set(COLUMNS) <= set(loaded.table.columns):
+        raise InputError(f"{path} is already there and is not a review file; name another")
+    return loaded
+
+
+def write_review_file(found: Inspection, path: PathLike) -> int:
+    """Rows in which anything was typed stay at the top. Returns the number of pairs that are left to decide."""
+    earlier, pairs = earlier_review(path), _doubtful(found)
+    if earlier:
+        own = [
+            name
+            for name in earlier.table.columns
+            if name == "decision" or (not name.startswith(("left_", "right_")) and name not in pairs.columns)
+        ]
+        typed = earlier.table.cast(pl.String).fill_null("")
+        typed = typed.filter(
+            pl.DataFrame([typed.get_column(name).str.strip_chars() != "" for name in own]).max_horizontal()
+        )
+        left, right = (
+            spreadsheet_safe(restored(typed[name], side.ids)) for name, side in zip(COLUMNS, found.sides, strict=False)
+        )
+        pairs = _without(pairs, left, right, either_way=found.job == "dedupe")
+        table = pl.concat([typed, pairs], how="diagonal")
+    else:
+        table = pairs
+    separator = earlier.dialect.separator if earlier else ","
+    write_table(table, path, separator=separator, bom=True, escape_formulas=True)
+    return pairs.height
+
+
+def _without(pairs: pl.DataFrame, left: pl.Series, right: pl.Series, either_way: bool) -> pl.DataFrame:
+    for a, b in [(left, right), (right, left)][: 1 + either_way]:
+        pairs = pairs.join(pl.DataFrame({"left_id": a, "right_id": b}), COLUMNS[:2], "anti", maintain_order="left")
+    return pairs
+
+
+def _doubtful(found: Inspection) -> pl.DataFrame:
+    wanted = ["left", "right", "score", "reason", "chosen"]
+    taken = found.taken.filter((pl.col("score") < 1) | (pl.col("label") == "Ambiguous"), pl.col("reason") != "decided")
+    taken = taken.filter(pl.col("chosen") | (pl.col("label") == "Ambiguous")).sort("score", maintain_order=True)
+    sides = taken.select(wanted), found.misses.with_columns(chosen=False).select(wanted)
+    pairs = pl.concat([side.head(MOST_PAIRS_A_SIDE) for side in sides], how="vertical_relaxed")
+    pairs = pairs.sort((pl.col("score") - (found.threshold or 0)).abs(), maintain_order=True)
+    left, right = found.sides
+    columns = {
+        "left_id": spreadsheet_safe(left.ids.gather(pairs["left"])),
+        "right_id": spreadsheet_safe(right.ids.gather(pairs["right"])),
+        "decision": pl.Series([""] * pairs.height, dtype=pl.String),
+        "matched": pl.Series(["no", "yes"]).gather(pairs["chosen"].cast(pl.Int32)),
+        "score": pairs["score"].round(4).cast(pl.String),
+    }
+    for own, theirs in zip(left.cells, right.cells, strict=True):
+        columns[free_name(f"left_{own.name}", columns)] = own.gather(pairs["left"]).str.head(LONGEST_CELL)
+        columns[free_name(f"right_{theirs.name}", columns)] = theirs.gather(pairs["right"]).str.head(LONGEST_CELL)
+    table = pl.DataFrame(columns | {"reason": pairs["reason"]}).filter(
+        pl.col("left_id").ne(pl.col("right_id")) | (found.job == "join")
+    )
+    decided = spreadsheet_safe(found.decided["left_id"]), spreadsheet_safe(found.decided["right_id"])
+    return _without(table.unique(COLUMNS[:2], maintain_order=True), *decided, either_way=found.job == "dedupe")

@@ -1,0 +1,128 @@
+"""Runs a job's chunks on a Dask cluster, which does all the scheduling and reruns whatever a lost worker held."""
+
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
+from typing import Any, TypeVar
+from uuid import uuid4
+
+from strsim.errors import OptionError, StrsimError, missing_extra
+from strsim.runtime.threads import in_order, run_chunks
+
+Shared = TypeVar("Shared")
+Chunk = TypeVar("Chunk")
+Result = TypeVar("Result")
+
+CONNECT_SECONDS, WORKER_SECONDS = 4, 30
+TASKS_PER_THREAD = 8
+
+
+class _Parcel:
+    """Pickles a value whole. Dask would pickle its parts separately, and so copy any object that they share."""
+
+    def __init__(self, pickled: bytes) -> None:
+        self.data, self._size = pickle.loads(pickled), len(pickled)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Parcel, (pickle.dumps(self.data, 5),)
+
+    def __sizeof__(self) -> int:
+        return self._size
+
+
+def _unpacked_call(work: Callable[..., Result], *parcels: _Parcel | None) -> Result:
+    return work(*(parcel and parcel.data for parcel in parcels))
+
+
+class Cluster:
+    def __init__(self, client: Any) -> None:
+        self._client, self.is_open = client, True
+        try:
+            client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except TimeoutError:
+            raise StrsimError("the cluster has no workers; start one with: dask worker ADDRESS") from None
+        self.threads = sum(client.nthreads().values())
+
+    def ship(self, data: object) -> Any:
+        """Send data to the cluster as a task, because Dask cannot recover scattered data from a lost worker."""
+        import dask
+
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
+            return self._client.submit(_Parcel, pickle.dumps(data, 5), key=f"strsim-data-{uuid4().hex}")
+
+    def run(self, tasks: Sequence[tuple[Any, ...]], stage: str) -> Iterator[Any]:
+        """Yield each task's result, in order. A task is a function, and the shipped data that it is called with."""
+        from distributed import KilledWorker
+        from distributed.client import ClosedClientError, FutureCancelledError
+
+        def submit(task: tuple[Any, ...]) -> Any:
+            return self._client.submit(_unpacked_call, *task, key=f"strsim-{uuid4().hex}")
+
+        try:
+            yield from in_order(submit, tasks, self.threads, stage)
+        except KilledWorker:
+            raise StrsimError("one task killed each worker that tried it; give the workers more memory") from None
+        except ImportError as error:
+            raise StrsimError(f"a worker lacks {error.name}; install this version of strsim on every worker") from None
+        except (OSError, ClosedClientError, FutureCancelledError) as error:
+            raise StrsimError(f"lost the scheduler ({type(error).__name__}); check it, and run again") from None
+
+
+current_cluster: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
+
+
+@contextmanager
+def running_on(executor: Any) -> Iterator[None]:
+    """`executor` is a Dask client, or None for this machine alone."""
+    if executor is None:
+        yield
+        return
+    if not hasattr(executor, "nthreads"):
+        raise OptionError(f"the executor must be a dask.distributed.Client, not {type(executor).__name__}")
+    cluster = Cluster(executor)
+    token = current_cluster.set(cluster)
+    try:
+        yield
+    finally:
+        cluster.is_open = False
+        current_cluster.reset(token)
+
+
+@contextmanager
+def connected(address: str | None) -> Iterator[Any]:
+    """A client of the scheduler at that address, or None if there is no address."""
+    if address is None:
+        yield None
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise missing_extra("a cluster needs Dask", "dask") from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError):
+        raise StrsimError(
+            f"no Dask scheduler answers at {address}; give the address that it printed, such as tcp://HOST:8786"
+        ) from None
+    with client:
+        yield client
+
+
+def _each(work: Callable[[Shared, Chunk], Result], chunks: Sequence[Chunk], shared: Shared) -> list[Result]:
+    return [work(shared, chunk) for chunk in chunks]
+
+
+def run_shared(
+    work: Callable[[Shared, Chunk], Result], shared: Shared, chunks: Sequence[Chunk], workers: int | None, stage: str
+) -> Iterator[Result]:
+    """As `run_chunks`, but a named stage goes to the job's cluster, if it has one. `shared` is sent once a call."""
+    cluster = current_cluster.get()
+    if cluster is None or not stage:
+        yield from run_chunks(partial(work, shared), chunks, workers, stage)
+        return
+    data, size = cluster.ship(shared), len(chunks) // (cluster.threads * TASKS_PER_THREAD) + 1
+    tasks = [(partial(_each, work, chunks[start : start + size]), data) for start in range(0, len(chunks), size)]
+    for results in cluster.run(tasks, stage):
+        yield from results
