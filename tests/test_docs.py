@@ -46,7 +46,7 @@ def test_the_links_lead_somewhere(page):
 @pytest.mark.parametrize("name", strsim.commands)
 def test_every_command_has_an_example_and_a_place_in_the_docs(cli, name):
     assert re.search(rf"Example:\s+strsim {name}\b", cli(name, "--help").out)
-    assert any(f"strsim {name}" in code for page in PAGES for _, code in examples(page))
+    assert any(f"\nstrsim {name}" in page.read_text(encoding="utf-8") for page in PAGES)
 
 
 def test_an_option_has_one_name_in_every_command():

@@ -67,7 +67,7 @@ class Case:
 
 def case_of(table, weight):
     """None if the table has no candidate pairs."""
-    records = prepare(table.records.get_columns(), Cleaning(), None, False, 1)
+    records = prepare(table.records.get_columns(), Cleaning(), False, 1)
     rng, effort = np.random.default_rng(len(records)), None
     if table.family is None and len(records) > 1000 and rng.random() < LEAST_EFFORT_SHARE:
         count = int(rng.choice([neighbours.FEWEST_NEIGHBOURS, 3, 5, 8]))

@@ -30,7 +30,7 @@ def fingerprint(weights):
 
 
 def _inputs(table, weights):
-    records = prepare(table.get_columns(), Cleaning(), None, False, 1)
+    records = prepare(table.get_columns(), Cleaning(), False, 1)
     candidates = block(records, 1)
     pairs, near = score(records, candidates, weights, 1), candidates.near
     scorer = pairs.scorer

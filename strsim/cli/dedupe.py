@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from strsim.cli import console
-from strsim.cli.options import PATH, auto_options, column_options, match_options, scheduler_option
+from strsim.cli.options import PATH, auto_options, column_options, dedupe_options, match_options, scheduler_option
 from strsim.cli.reading import Reading, reading_options
-from strsim.cli.review_options import ReviewOptions, review_options
+from strsim.cli.review_options import ReviewOptions, review_options, write_mapping
 from strsim.cli.writing import Writing, writing_options
 
 SEQUENCE_THRESHOLD = 0.95  # allows for the errors of a sequencer
@@ -18,14 +18,7 @@ SEQUENCE_THRESHOLD = 0.95  # allows for the errors of a sequencer
 @column_options
 @match_options(measure="auto", normalize="standard")
 @auto_options
-@click.option("--keep", default="all", show_default=True, metavar="ROWS", help="all, canonical, duplicates or merged.")
-@click.option(
-    "--prefer",
-    default="commonest",
-    show_default=True,
-    metavar="ROW",
-    help="The row that survives: commonest, first, last, longest, complete, max:COLUMN or min:COLUMN.",
-)
+@dedupe_options
 @click.option("--dupes-output", type=PATH, metavar="FILE", help="Save the rows that do not survive.")
 @click.option("--previous", type=PATH, metavar="FILE", help="An earlier output, whose cluster ids are kept.")
 @scheduler_option
@@ -35,6 +28,7 @@ SEQUENCE_THRESHOLD = 0.95  # allows for the errors of a sequencer
 def dedupe_command(
     files: tuple[str, ...],
     dupes_output: str | None,
+    save_mapping: str | None,
     reviewing: ReviewOptions,
     reading: Reading,
     writing: Writing,
@@ -50,7 +44,7 @@ def dedupe_command(
     """
     from strsim.records.dedupe.job import dedupe
 
-    reviewing.check(writing, files, options, [dupes_output])
+    reviewing.check(writing, files, options, [dupes_output], save_mapping)
     loaded = reading.load(files, options["columns"])
     if len(files) > 1:
         options["exclude"] += (loaded.table.columns[-1],)
@@ -62,6 +56,7 @@ def dedupe_command(
                 SEQUENCE_THRESHOLD if options["max_distance"] is None else None
             )
     result = dedupe(loaded.table, **options)
+    write_mapping(result, save_mapping)
     if dupes_output:  # first, so that --in-place cannot lose them
         writing.write_file(result.dropped, dupes_output, loaded.dialect)
     reviewing.write(result, files)

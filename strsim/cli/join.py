@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from strsim.cli import console
-from strsim.cli.options import PATH, auto_options, column_options, match_options, scheduler_option
+from strsim.cli.options import PATH, auto_options, column_options, join_options, match_options, scheduler_option
 from strsim.cli.reading import Reading, reading_options
 from strsim.cli.review_options import ReviewOptions, review_options
 from strsim.cli.writing import Writing, writing_options
@@ -15,11 +15,8 @@ from strsim.cli.writing import Writing, writing_options
 @click.argument("left", type=PATH)
 @click.argument("right", type=PATH)
 @column_options
-@click.option("--left-on", multiple=True, metavar="A,B", help="Columns of LEFT to compare.")
-@click.option("--right-on", multiple=True, metavar="A,B", help="The columns of RIGHT that they meet.")
-@click.option("--how", default="left", show_default=True, metavar="ROWS", help="left, inner, anti or full.")
+@join_options
 @click.option("--top", type=int, default=1, show_default=True, metavar="N", help="Candidates to list for each row.")
-@click.option("--one-to-one", is_flag=True, help="Use each row of RIGHT at most once.")
 @click.option("--runner-up/--no-runner-up", default=True, help="With -m, also look just below the threshold.")
 @match_options(measure="auto", normalize="standard")
 @auto_options

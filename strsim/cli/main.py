@@ -17,6 +17,7 @@ from strsim.cli.evaluate import evaluate_command
 from strsim.cli.join import join_command
 from strsim.cli.measures import measures_command
 from strsim.cli.pairs import pairs_command
+from strsim.cli.review import review_command
 from strsim.cli.suggest import suggest_command
 from strsim.errors import OptionError, StrsimError
 
@@ -42,6 +43,7 @@ for command in (
     join_command,
     measures_command,
     pairs_command,
+    review_command,
     suggest_command,
 ):
     strsim.add_command(command)

@@ -95,6 +95,12 @@ auto_options = stacked(
     ),
     click.option("--ignore-words", multiple=True, callback=comma_list, metavar="A,B", help="Words that mean nothing."),
     click.option("--exact", multiple=True, metavar="A,B", help="Columns that must agree, unless blank."),
+    click.option("--same", multiple=True, metavar="A,B", help="Columns in which an equal value is a match."),
+    click.option(
+        "--within", multiple=True, metavar="COLUMN=3d", help="How close dates or numbers must be: 3d, 1 or 2%."
+    ),
+    click.option("--ignore-pattern", multiple=True, metavar="REGEX", help="Text that means nothing, such as '\\d+$'."),
+    click.option("--kind", multiple=True, metavar="COLUMN=KIND", help="Such as person, address, phone, date or code."),
 )
 
 
@@ -108,3 +114,25 @@ def match_options(measure: str, normalize: str) -> Decorator:
         click.option("--missing", multiple=True, callback=comma_list, metavar="A,B", help="Values that mean nothing."),
         workers_option,
     )
+
+
+dedupe_options = stacked(
+    click.option(
+        "--keep", default="all", show_default=True, metavar="ROWS", help="all, canonical, duplicates or merged."
+    ),
+    click.option(
+        "--prefer",
+        default="commonest",
+        show_default=True,
+        metavar="ROW",
+        help="The row that survives: commonest, first, last, longest, complete, max:COLUMN or min:COLUMN.",
+    ),
+    click.option("--mapping", type=PATH, metavar="FILE", help="A table of value,canonical_value to apply."),
+    click.option("--save-mapping", type=PATH, metavar="FILE", help="For one column: save each value and its spelling."),
+)
+join_options = stacked(
+    click.option("--left-on", multiple=True, metavar="A,B", help="Columns of LEFT to compare."),
+    click.option("--right-on", multiple=True, metavar="A,B", help="The columns of RIGHT that they meet."),
+    click.option("--how", default="left", show_default=True, metavar="ROWS", help="left, inner, anti or full."),
+    click.option("--one-to-one", is_flag=True, help="Use each row of RIGHT at most once."),
+)

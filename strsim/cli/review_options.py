@@ -25,9 +25,14 @@ class ReviewOptions:
     save_model: str | None = None
 
     def check(
-        self, writing: Writing, files: Sequence[str], options: dict[str, Any], tables: Sequence[str | None] = ()
+        self,
+        writing: Writing,
+        files: Sequence[str],
+        options: dict[str, Any],
+        tables: Sequence[str | None] = (),
+        save_mapping: str | None = None,
     ) -> None:
-        """Fail now if an output cannot be written. --review may be the --decisions, and --save-model the --model."""
+        """Fail now if an output cannot be written. A review file, model or mapping may replace its earlier self."""
         from strsim.reports.review_file import earlier_review
 
         options["decisions"] = options["decisions"] or None
@@ -36,8 +41,9 @@ class ReviewOptions:
         previous = (
             None if _is(options.get("previous"), writing.output) and writing.in_place else options.get("previous")
         )
-        inputs = [*files, *kept, options["synonyms"], model, previous]
-        writing.check(inputs, [self.review, *tables], [self.report, self.save_model])
+        mapping = None if _is(options.get("mapping"), save_mapping) else options.get("mapping")
+        inputs = [*files, *kept, options["synonyms"], model, previous, mapping]
+        writing.check(inputs, [self.review, *tables, save_mapping], [self.report, self.save_model])
         if self.review:
             earlier_review(self.review)
         if self.save_model and options["measure"].lower() != "auto":
@@ -56,6 +62,14 @@ class ReviewOptions:
             console.say(f"wrote the model to {self.save_model}")
 
 
+def write_mapping(result: "DedupeResult", path: str | None) -> None:
+    import strsim
+
+    if path:
+        strsim.save_mapping(result.mapping, path)
+        console.say(f"wrote the mapping to {path}")
+
+
 def _is(path: str | None, other: str | None) -> bool:
     return path is not None and other is not None and os.path.realpath(path) == os.path.realpath(other)
 
@@ -65,7 +79,7 @@ review_options = bundled(
     ReviewOptions,
     report_option,
     click.option(
-        "--review", type=PATH, metavar="FILE", help="Write the doubtful pairs to a .csv or .xlsx file, to decide."
+        "--review", type=PATH, metavar="FILE", help="Write the best questions to a .csv or .xlsx file, to answer."
     ),
     click.option(
         "--decisions", multiple=True, type=PATH, metavar="FILE", help="Pairs marked yes or no, which always hold."

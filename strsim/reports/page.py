@@ -1,4 +1,4 @@
-"""One offline HTML file: a template, its style and script, and the data that the script draws."""
+"""One self-contained HTML page: a template, its style and script, and the data that the script draws."""
 
 import base64
 import hashlib
@@ -10,6 +10,11 @@ from typing import Any
 from strsim.files.atomic import replacing
 from strsim.files.sources import PathLike
 
+SCRIPTS = {
+    "documents": ("common.js", "documents.js"),
+    "table": ("common.js", "table_marks.js", "table_search.js", "table_cards.js", "table_scores.js", "table.js"),
+}
+
 
 def _asset(name: str) -> str:
     return files("strsim.reports").joinpath("assets", name).read_text(encoding="utf-8")
@@ -19,16 +24,21 @@ def _digest(text: str) -> str:
     return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
 
 
-def write_page(kind: str, data: dict[str, Any], path: PathLike) -> None:
+def page(kind: str, data: dict[str, Any]) -> bytes:
     """Users' text travels only as JSON, and the script sets it only as text. Nothing else may run or load."""
-    style, script = _asset("common.css") + _asset(f"{kind}.css"), _asset("common.js") + _asset(f"{kind}.js")
+    style, script = _asset("common.css") + _asset(f"{kind}.css"), "".join(map(_asset, SCRIPTS[kind]))
     payload = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
-    page = Template(_asset("page.html")).substitute(
-        policy=f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; img-src data:",
+    policy = f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; img-src data:"
+    text = Template(_asset("page.html")).substitute(
+        policy=policy + "; connect-src 'self'" * bool(data.get("live")),
         body=_asset(f"{kind}.html"),
         style=style,
         script=script,
         data=payload,
     )
+    return text.encode(errors="replace")
+
+
+def write_page(kind: str, data: dict[str, Any], path: PathLike) -> None:
     with replacing(path) as file:
-        file.write(page.encode(errors="replace"))
+        file.write(page(kind, data))

@@ -15,7 +15,6 @@ from strsim.records.review.decisions import COLUMNS
 from strsim.records.review.inspection import Inspection
 from strsim.text.column_names import folded, free_name
 
-MOST_PAIRS_A_SIDE = 250
 LONGEST_CELL = 2000
 
 
@@ -67,12 +66,7 @@ def _without(pairs: pl.DataFrame, left: pl.Series, right: pl.Series, either_way:
 
 
 def _doubtful(found: Inspection) -> pl.DataFrame:
-    wanted = ["left", "right", "score", "reason", "chosen"]
-    taken = found.taken.filter((pl.col("score") < 1) | (pl.col("label") == "Ambiguous"), pl.col("reason") != "decided")
-    taken = taken.filter(pl.col("chosen") | (pl.col("label") == "Ambiguous")).sort("score", maintain_order=True)
-    sides = taken.select(wanted), found.misses.with_columns(chosen=False).select(wanted)
-    pairs = pl.concat([side.head(MOST_PAIRS_A_SIDE) for side in sides], how="vertical_relaxed")
-    pairs = pairs.sort((pl.col("score") - (found.threshold or 0)).abs(), maintain_order=True)
+    pairs = found.explain(found.questions)
     left, right = found.sides
     columns = {
         "left_id": spreadsheet_safe(left.ids.gather(pairs["left"])),
@@ -87,5 +81,8 @@ def _doubtful(found: Inspection) -> pl.DataFrame:
     table = pl.DataFrame(columns | {"reason": pairs["reason"]}).filter(
         pl.col("left_id").ne(pl.col("right_id")) | (found.job == "join")
     )
-    decided = spreadsheet_safe(found.decided["left_id"]), spreadsheet_safe(found.decided["right_id"])
+    decided = (
+        spreadsheet_safe(found.decisions.answers["left_id"]),
+        spreadsheet_safe(found.decisions.answers["right_id"]),
+    )
     return _without(table.unique(COLUMNS[:2], maintain_order=True), *decided, either_way=found.job == "dedupe")

@@ -15,9 +15,9 @@ def write_report(result: DedupeResult | JoinResult | DocumentResult, path: PathL
     if isinstance(result, DocumentResult):
         write_page("documents", {"title": title, **document_report(result)}, path)
     else:
-        write_page("table", {"title": title, **table_report(result._inspect())}, path)
+        write_page("table", {"title": title, **table_report(result._review.inspect())}, path)
 
 
 def write_review(result: DedupeResult | JoinResult, path: PathLike) -> int:
-    """The doubtful pairs, with an empty `decision` column. Keeps what is typed in the file; returns the pairs added."""
-    return write_review_file(result._inspect(), path)
+    """The best questions, with an empty `decision` column. Keeps what is typed in the file; returns the pairs added."""
+    return write_review_file(result._review.inspect(), path)

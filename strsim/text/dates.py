@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from strsim.runtime.arrays import Floats
 from strsim.text.lexicon import lines_of
 
 _TIME = r"( ?t? ?\d{1,2} \d\d( \d+)*( ?[ap]m)?( ?z| utc| gmt)?)?$"
@@ -41,3 +42,9 @@ def _digits(parts: pl.DataFrame) -> pl.Series:
     century = pl.when(year.str.len_chars() == 4).then(pl.lit("")).when(year < str(CENTURY_PIVOT)).then(pl.lit("20"))
     month = pl.coalesce(month.str.extract(r"^(\d+)$"), *named).str.zfill(2)
     return parts.select(century.otherwise(pl.lit("19")) + year + month + pl.col("d").str.zfill(2)).to_series()
+
+
+def in_days(dates: pl.Series) -> Floats:
+    """Days since 1970, from eight digits and perhaps six more for the time. NaN where it is no date."""
+    moments = dates.str.replace(" ", "", literal=True).str.pad_end(14, "0")
+    return moments.str.to_datetime("%Y%m%d%H%M%S", strict=False).dt.epoch("s").to_numpy() / 86_400

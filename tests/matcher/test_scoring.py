@@ -11,7 +11,7 @@ from strsim.matcher.block.candidates import block
 from strsim.matcher.block.typos import typo_index, typos_within
 from strsim.matcher.decide.cluster_pairs import _rivals
 from strsim.matcher.prepare.distinct_records import prepare
-from strsim.matcher.prepare.fields import Cleaning, Field
+from strsim.matcher.prepare.fields import Cleaning
 from strsim.matcher.score import _context_kernels, networks, rivals
 from strsim.matcher.score import features as f
 from strsim.matcher.score.context import Context
@@ -21,13 +21,13 @@ from strsim.runtime.arrays import split_codes
 from tests.support import invented_people, near_copies
 
 
-def staged(table, fields=None):
-    records = prepare(pl.DataFrame(table).get_columns(), Cleaning(), fields, True, 1)
+def staged(table, kinds=()):
+    records = prepare(pl.DataFrame(table).get_columns(), Cleaning(kinds=dict(kinds)), True, 1)
     return records, block(records, 1)
 
 
 def cells(a, b, kind="name"):
-    records, candidates = staged({"value": [a, b]}, [Field("value", kind)])
+    records, candidates = staged({"value": [a, b]}, {"value": kind})
     return FeatureExtractor(records, candidates.vectors).evidence(np.array([0]), np.array([1])).features[0, 0]
 
 

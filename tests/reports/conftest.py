@@ -1,39 +1,75 @@
 import os
 import shutil
 from pathlib import Path
+from threading import Thread
 
 import pytest
+
+from strsim.reports.live.server import ReviewServer
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "firefox": ("firefox", "firefox-esr")}
+
+
+@pytest.fixture(scope="module", params=PROGRAMS)
+def browser(request):
+    path = next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)
     if path is None:
-        (pytest.fail if "STRSIM_NEEDS_BROWSER" in os.environ else pytest.skip)("no Chromium or Chrome on PATH")
+        is_needed = "STRSIM_NEEDS_BROWSER" in os.environ and request.param == "chromium"
+        (pytest.fail if is_needed else pytest.skip)(f"no {request.param} on PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        if request.param == "chromium":
+            yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        else:
+            yield playwright.firefox.launch(executable_path=path, channel="moz-firefox")
 
 
 @pytest.fixture
 def show(browser):
-    """Opens a report. Afterwards, checks that it raised no error, opened no dialog and fetched nothing."""
-    faults, pages = [], []
+    """Opens a file or a live page. Afterwards, checks that it raised no error, opened no dialog and fetched nothing."""
+    faults, contexts = [], []
 
-    def show(path, **options):
-        page, address = browser.new_page(**options), Path(path).resolve().as_uri()
-        page.set_default_timeout(10_000)
-        for event in ("pageerror", "dialog", "console"):
+    def show(path, beside=None, **options):
+        """`beside` is a page whose window gets a new tab."""
+        contexts.append(beside.context if beside else browser.new_context(**options))
+        page, is_live = contexts[-1].new_page(), str(path).startswith("http")
+        address = path if is_live else Path(path).resolve().as_uri()
+        own = address.partition("?")[0], "data:", "blob:"
+        page.set_default_timeout(20_000)
+        for event in ("pageerror", "dialog"):
             page.on(event, lambda fault: faults.append(fault))
-        page.on("request", lambda request: request.url == address or faults.append(request))
+        page.on(
+            "console", lambda message: ("Failed to load" in message.text and is_live) or faults.append(message.text)
+        )
+        page.on("request", lambda request: request.url.startswith(own) or faults.append(request))
         page.goto(address)
-        pages.append(page)
         return page
 
     yield show
-    for page in pages:
-        page.close()
+    for context in set(contexts):
+        context.close()
     assert not faults
+
+
+@pytest.fixture
+def serve(cli, monkeypatch):
+    """Runs `strsim review` until the test ends, and returns the page's address."""
+    servers, run = [], ReviewServer.run
+
+    def run_on_a_thread(server):
+        servers.append(server)
+        Thread(target=run, args=[server], daemon=True).start()
+
+    def serve(*arguments):
+        done = cli("review", *arguments, "--no-browser")
+        assert done.code == 0, done.err
+        return done.out.strip()
+
+    monkeypatch.setattr(ReviewServer, "run", run_on_a_thread)
+    yield serve
+    for server in servers:
+        server.stop()

@@ -13,6 +13,7 @@ from strsim.matcher.between.targets import MOST_CANDIDATES, Asked, AutoTargets
 from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.distinct_records import keyed, prepare_sides, with_weights
 from strsim.matcher.prepare.fields import Cleaning, Field
+from strsim.matcher.score.learning import differences
 from strsim.matcher.score.networks import chance
 from strsim.matcher.score.pairs import PairScores
 from strsim.matcher.score.reasons import ColumnEvidence, phrase_numbers, reasons
@@ -43,10 +44,9 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
         cleaning: Cleaning,
         threshold: float | None,
         workers: int | None,
-        chosen: Sequence[Field] | None = None,
     ) -> Self:
         fields, forms = prepare_sides([columns] if asked is None else [asked, columns], cleaning)
-        records = with_weights(keyed(columns, chosen or fields, cleaning, forms))
+        records = with_weights(keyed(columns, fields, cleaning, forms))
         queries = None if asked is None else keyed(asked, records.fields, cleaning, forms)
         segments, cutoff = ((0, AutoTargets(records, queries, workers)),), THRESHOLD if threshold is None else threshold
         known = None if queries is None else queries.of_row
@@ -78,7 +78,11 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
         """Each query's key, and the queries as each segment needs them."""
         if self.key_of_query is not None:
             return self.key_of_query, [targets.known for _, targets in self.segments if targets.known]
-        is_one = len(columns) == len(columns[0]) == 1 and self.cleaning.normalize == "standard"
+        is_one = (
+            len(columns) == len(columns[0]) == 1
+            and self.cleaning.normalize == "standard"
+            and not self.cleaning.patterns
+        )
         if is_one and (text := self._single_value.form(columns[0][0] or "")):
             return np.zeros(1, np.int32), [targets.asking_one(text) for _, targets in self.segments]
         queries = keyed(columns, self.fields, self.cleaning, self.forms)
@@ -111,8 +115,16 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
         def shares(at: Ints) -> Floats:
             return self._column_evidence(sides, left[at], right[at]).shares
 
+        def differences_of(at: Ints) -> Ints:
+            parts = (at[part] for part in first.scorer.chunks(len(at)))
+            return np.concatenate(
+                [differences(self._column_evidence(sides, left[own], right[own]).features) for own in parts]
+            )
+
         warnings = [f"{counted(capped, 'row has', 'rows have')} only very common words, so their blocks were capped"]
-        return Hits(key_of_query, left, right, chances, chances, alone, explain, shares, warnings[:capped])
+        return Hits(
+            key_of_query, left, right, chances, chances, alone, explain, shares, warnings[:capped], differences_of
+        )
 
     def _pair_scores(self, sides: Sequence[Asked], top: int) -> tuple[Edges, PairScores, Bools, int]:
         """The candidates of all segments, by query. Also marks the identical pairs, and counts the capped queries."""

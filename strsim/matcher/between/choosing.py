@@ -14,13 +14,14 @@ from strsim import limits
 from strsim.matcher.between.automatic import AutoFinder
 from strsim.matcher.between.finder import Finder, Hits, Request
 from strsim.matcher.decide.assignment import assign
-from strsim.matcher.decide.constraints import Constraints
+from strsim.matcher.decide.constraints import JoinConstraints, overlap
 from strsim.matcher.prepare.keys import joined
 from strsim.runtime.arrays import Bools, Floats, Groups, Ints, joined_ranges, pair_codes, ranks_within
 from strsim.text.normalizing import normalize
 
 ROWS_PER_KEY = 12  # of the right rows with one key, only this many are compared, which bounds the work
-DECIDED = -1  # stands for the hit of a pair that a person decided
+DECIDED = -1  # stands for the hit of a pair that a decision or a `same` column makes a match
+DECIDED_CLOSENESS, SAME_CLOSENESS = 1e6, 1e4  # above any score
 
 
 class RowPairs(NamedTuple):
@@ -41,7 +42,7 @@ class RowPairs(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """For each left row. The first two are positions among the offers, or -1."""
+    """For each left row. The first two are positions among the `RowPairs`, or -1."""
 
     best: Ints
     runner_up: Ints
@@ -77,9 +78,14 @@ class Matches(NamedTuple):
     pairs: RowPairs
     choice: Choice
 
+    @property
+    def right_rows(self) -> Ints:
+        """Each left row's match, or -1."""
+        return np.append(self.pairs.right, -1)[self.choice.best]
+
     @classmethod
     def of(
-        cls, hits: Hits, asked: Sequence[pl.Series], targets: Targets, request: Request, constraints: Constraints
+        cls, hits: Hits, asked: Sequence[pl.Series], targets: Targets, request: Request, constraints: JoinConstraints
     ) -> "Matches":
         pairs = _row_pairs(hits, asked, targets, request.listed, constraints, rotate=request.one_to_one)
         if request.one_to_one:
@@ -88,13 +94,13 @@ class Matches(NamedTuple):
 
 
 def _row_pairs(
-    hits: Hits, asked: Sequence[pl.Series], targets: Targets, top: int, rules: Constraints, rotate: bool
+    hits: Hits, asked: Sequence[pl.Series], targets: Targets, top: int, rules: JoinConstraints, rotate: bool
 ) -> RowPairs:
     """With `rotate`, identical left rows get different ones of many identical right rows, as one-to-one needs."""
     asking, rows = Groups(hits.key_of_query), targets.rows
     at = np.repeat(np.arange(len(hits.left)), asking.sizes[hits.left])
     left, keys = asking.members_of(hits.left), hits.right[at]
-    counts = rows.sizes[keys] if rules.exact else np.minimum(rows.sizes[keys], max(ROWS_PER_KEY, top + 1))
+    counts = rows.sizes[keys] if rules.bounds else np.minimum(rows.sizes[keys], max(ROWS_PER_KEY, top + 1))
     limits.check_pair_count(float(counts.sum()))
     places = joined_ranges(ranks_within(at) if rotate else np.zeros_like(at), counts) % np.repeat(
         rows.sizes[keys], counts
@@ -105,7 +111,6 @@ def _row_pairs(
         RowPairs(left, right, at, hits.scores[at].round(6), hits.closeness[at], np.zeros(len(at))),
         hits,
         rules,
-        len(asked[0]),
     ).ordered()
 
     # Only rows that tie for first place need their spelling compared.
@@ -121,20 +126,41 @@ def _row_pairs(
     return pairs.ordered()
 
 
-def _under_rules(pairs: RowPairs, hits: Hits, rules: Constraints, left_rows: int) -> RowPairs:
-    """Exact labels run over the left rows and then the right ones. A decided match outranks every other."""
-    for labels in rules.exact:
-        own, theirs = labels[pairs.left], labels[pairs.right + left_rows]
-        pairs = pairs.where((own == theirs) | (own < 0) | (theirs < 0))
-    if not (decided := np.hstack([rules.together, rules.apart])).size:
+def _under_rules(pairs: RowPairs, hits: Hits, rules: JoinConstraints) -> RowPairs:
+    """Drop the pairs that are ruled out, and put those that are ruled in above every other."""
+    if rules.bounds is None and not (rules.same.size or rules.together.size or rules.apart.size):
         return pairs
-    pairs = pairs.where(~np.isin(pair_codes(pairs.left, pairs.right), pair_codes(decided[0], decided[1])))
-    # A rejected rival no longer counts against the row's other candidates.
-    freed = np.isin(pairs.left, rules.apart[0]) & (hits.alone[pairs.hits] > pairs.closeness)
+    allowed = ~np.isin(pair_codes(pairs.left, pairs.right), pair_codes(*rules.apart))
+    if rules.bounds is not None:
+        allowed &= overlap(rules.bounds[0][pairs.left], rules.bounds[1][pairs.right]).all(axis=1)
+    # A better candidate that is ruled out no longer counts against the row's others.
+    best_dropped = np.full(len(hits.key_of_query), -np.inf)
+    np.maximum.at(best_dropped, pairs.left[~allowed], pairs.closeness[~allowed])
+    pairs = pairs.where(allowed)
+    freed = (best_dropped[pairs.left] >= pairs.closeness) & (hits.alone[pairs.hits] > pairs.closeness)
     pairs.scores[freed] = pairs.closeness[freed] = hits.alone[pairs.hits[freed]].round(4)
-    count = rules.together.shape[1]
-    added = *rules.together, np.full(count, DECIDED), np.ones(count), np.full(count, 1e6), np.zeros(count)
-    return RowPairs._make(map(np.append, pairs, added))
+    if rules.same.size:
+        pairs = _with_certain(pairs, rules.same, _ranked_among_same(pairs, rules.same, len(best_dropped)))
+    return _with_certain(pairs, rules.together, np.full(rules.together.shape[1], DECIDED_CLOSENESS))
+
+
+def _ranked_among_same(pairs: RowPairs, same: Ints, rows: int) -> Floats:
+    """Of several right rows with the left row's value, the one that is closest in the other columns comes first."""
+    codes = pl.Series(pair_codes(*same))
+    known = pair_codes(pairs.left, pairs.right), pairs.closeness.astype(np.float64)
+    closeness, best = (
+        codes.replace_strict(*known, default=-np.inf, return_dtype=pl.Float64).to_numpy(),
+        np.full(rows, -np.inf),
+    )
+    np.maximum.at(best, same[0], closeness)
+    return np.where(closeness == best[same[0]], SAME_CLOSENESS, SAME_CLOSENESS / 10)
+
+
+def _with_certain(pairs: RowPairs, certain: Ints, closeness: Floats) -> RowPairs:
+    count, rest = len(closeness), pairs.where(~np.isin(pair_codes(pairs.left, pairs.right), pair_codes(*certain)))
+    return RowPairs._make(
+        map(np.append, rest, (*certain, np.full(count, DECIDED), np.ones(count), closeness, np.zeros(count)))
+    )
 
 
 def _choose(pairs: RowPairs, finder: Finder, rows: int) -> Choice:

@@ -10,6 +10,9 @@ import numpy as np
 import polars as pl
 
 from strsim.matcher.prepare.fields import Cleaning
+from strsim.matcher.score.learning import Corrections, logit
+from strsim.matcher.score.networks import chance
+from strsim.matcher.score.scoring import HIGHEST_CHANCE
 from strsim.runtime.arrays import Bools, Floats, Ints
 
 
@@ -25,6 +28,17 @@ class Hits(NamedTuple):
     explain: Callable[[Ints], pl.Series]  # from positions among these pairs
     shares: Callable[[Ints], Floats] | None = None  # [pair, field]: each one's share of the evidence
     warnings: Sequence[str] = ()
+    differences: Callable[[Ints], Ints] | None = None  # [pair, field]: see `learning.differences`
+
+    def corrected(self, corrections: Corrections) -> "Hits":
+        """Identical pairs keep their score of 1, and a query's chances still add up to no more than 1."""
+        assert self.differences
+        at = np.flatnonzero(self.scores < 1)
+        changes, scores, alone = corrections.of(self.differences(at)), self.scores.copy(), self.alone.copy()
+        for chances in (scores, alone):
+            chances[at] = np.minimum(chance(logit(chances[at]) + changes), HIGHEST_CHANCE)
+        scores[at] = (scores[at] / np.maximum(np.bincount(self.left[at], scores[at]), 1)[self.left[at]]).round(4)
+        return self._replace(scores=scores, closeness=scores, alone=np.maximum(alone, scores))
 
 
 class Request(NamedTuple):

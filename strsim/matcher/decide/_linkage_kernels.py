@@ -38,24 +38,32 @@ def unite(left: Ints, right: Ints, largest: int, parents: Ints, sizes: Ints) -> 
     return refused
 
 
+@kernel
+def add_to_parents(into: Ints, sizes: Floats) -> None:
+    for node in range(len(into) - 1, -1, -1):
+        if into[node] != node:
+            sizes[into[node]] += sizes[node]
+
+
 @inlined
-def _may_join(labels: Ints, a: int, b: int) -> bool:
-    for column in range(labels.shape[1]):
-        if labels[a, column] != labels[b, column] and min(labels[a, column], labels[b, column]) >= 0:
+def _may_join(bounds: Floats, a: int, b: int) -> bool:
+    for rule in range(bounds.shape[1]):
+        if bounds[a, rule, 0] > bounds[b, rule, 1] or bounds[b, rule, 0] > bounds[a, rule, 1]:
             return False
     return True
 
 
 @inlined
 def _merge(
-    a: int, b: int, height: float, lists: Ints, following: Ints, weights: Floats, labels: Ints, tree: Any
+    a: int, b: int, height: float, lists: Ints, following: Ints, weights: Floats, bounds: Floats, tree: Any
 ) -> None:
     parents, into, heights = tree
     kept, gone = min(a, b), max(a, b)
     parents[gone], into[gone], heights[gone] = kept, kept, height
     weights[kept] += weights[gone]
-    for column in range(labels.shape[1]):
-        labels[kept, column] = max(labels[kept, column], labels[gone, column])
+    for rule in range(bounds.shape[1]):
+        bounds[kept, rule, 0] = max(bounds[kept, rule, 0], bounds[gone, rule, 0])
+        bounds[kept, rule, 1] = min(bounds[kept, rule, 1], bounds[gone, rule, 1])
     if lists[gone, FIRST] >= 0:
         following[lists[gone, LAST]] = lists[kept, FIRST]
         if lists[kept, FIRST] < 0:
@@ -70,7 +78,7 @@ def link(
     scores: Floats,
     weights: Floats,
     tied_to: Ints,
-    labels: Ints,
+    bounds: Floats,
     threshold: float,
     into: Ints,
     heights: Floats,
@@ -103,7 +111,7 @@ def link(
     tree = parents, into, heights
     for node in range(size):
         if tied_to[node] != node:
-            _merge(tied_to[node], node, np.inf, lists, following, weights, labels, tree)
+            _merge(tied_to[node], node, np.inf, lists, following, weights, bounds, tree)
     entry_of, chain = np.full(size, -1, np.int32), np.empty(size, np.int32)
     finished = np.zeros(size, np.bool_)  # no later merge can bring these up to the threshold
     depth = start = 0
@@ -135,15 +143,15 @@ def link(
             other = targets[at]
             entry_of[other] = -1
             mean = np.rint(sums[at] / (weights[tip] * weights[other]) / GRAIN) * GRAIN
-            if (mean > best or (mean == best and other < nearest)) and _may_join(labels, tip, other):
+            if (mean > best or (mean == best and other < nearest)) and _may_join(bounds, tip, other):
                 nearest, best = other, mean
-            back = mean if other == before and _may_join(labels, tip, other) else back
+            back = mean if other == before and _may_join(bounds, tip, other) else back
             at = following[at]
         if best < threshold - SLACK:
             finished[tip] = True
             depth -= 1
         elif back >= best - 1.5 * GRAIN:
-            _merge(tip, before, back, lists, following, weights, labels, tree)
+            _merge(tip, before, back, lists, following, weights, bounds, tree)
             depth -= 2
         else:
             chain[depth] = nearest

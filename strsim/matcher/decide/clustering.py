@@ -1,11 +1,12 @@
 """Average-linkage clustering. Unlike connected components, it does not join unlike records through a chain."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
+from strsim.matcher.block.candidates import unordered
 from strsim.matcher.decide import _linkage_kernels as kernels
 from strsim.matcher.edges import Edges, Scorer
 from strsim.runtime.arrays import Floats, Groups, Ints, batches
@@ -23,11 +24,53 @@ class Dendrogram:
     heights: Floats  # minus infinity for a node that merged into none
     cut_edges: int  # edges given up to keep groups within the limit
     scores: Floats | None = None  # each node's mean score with the rest of its cluster, if merging worked that out
+    unmerged: Edges | None = None  # the chances between clusters that stayed apart, if merging worked those out
 
     def labels(self, threshold: float = -np.inf) -> Ints:
         """Each node's cluster, named by its earliest node."""
         nodes = np.flatnonzero(self.heights >= threshold - kernels.SLACK)
         return components(nodes, self.into[nodes], len(self.into))
+
+    def with_ties(self, tied_to: Ints, weights: Ints) -> "Dendrogram":
+        """Also merge, with certainty, the clusters of any nodes that are tied."""
+        before = self.labels()
+        joined = components(before, before[tied_to], len(before))
+        moved = np.flatnonzero(joined != np.arange(len(before)))
+        into, heights = self.into.copy(), self.heights.copy()
+        into[moved], heights[moved] = joined[moved], np.inf
+        old, new = (np.bincount(labels, weights, len(before))[labels] - 1 for labels in (before, joined[before]))
+        if self.scores is None:
+            return replace(self, into=into, heights=heights)
+        scores = np.where(new > old, (np.nan_to_num(self.scores) * old + new - old) / np.maximum(new, 1), self.scores)
+        return replace(self, into=into, heights=heights, scores=scores)
+
+    def chances(self, left: Ints, right: Ints) -> Floats:
+        """For pairs of nodes: the weakest merge on the way from one to the other, or else their clusters' chance."""
+        if not len(self.into):
+            return np.zeros(len(left))
+        assert self.unmerged
+        labels, found = self.labels(), np.ones(len(left))
+        between = pl.DataFrame(
+            {
+                "pair": unordered(labels[self.unmerged.left], labels[self.unmerged.right]),
+                "chance": self.unmerged.scores.astype(float),
+            }
+        )
+        apart = pl.Series(unordered(labels[left], labels[right])).replace_strict(
+            *between.group_by("pair").max(), default=0.0, return_dtype=pl.Float64
+        )
+        is_together = labels[left] == labels[right]
+        earlier, later = np.minimum(left, right), np.maximum(left, right)
+        while (is_open := is_together & (earlier != later)).any():
+            found[is_open] = np.minimum(found, self.heights[later])[is_open]
+            earlier, later = np.sort([earlier, np.where(is_open, self.into[later], later)], axis=0)
+        return np.where(is_together, found, apart.to_numpy())
+
+    def branch_sizes(self, weights: Ints) -> Floats:
+        """For each node, the rows that it brought along when it merged."""
+        sizes = weights.astype(np.float64)
+        kernels.add_to_parents(self.into, sizes)
+        return sizes
 
 
 def components(left: Ints, right: Ints, size: int) -> Ints:
@@ -37,20 +80,20 @@ def components(left: Ints, right: Ints, size: int) -> Ints:
 
 
 def link(
-    edges: Edges, weights: Ints, threshold: float, tied_to: Ints | None = None, labels: Ints | None = None
+    edges: Edges, weights: Ints, threshold: float, tied_to: Ints | None = None, bounds: Floats | None = None
 ) -> Dendrogram:
     """Merge clusters while the mean score between them, over all their rows, reaches the threshold.
 
     Each pair has at most one edge. With none it scores 0, and minus infinity keeps it apart for good. `weights`
-    counts the rows behind each node. A node always joins the earlier node that it is `tied_to`. In each column of
-    `labels`, all of a cluster's nodes have one label, or -1.
+    counts the rows behind each node. A node always joins the earlier node that it is `tied_to`. The `bounds` of a
+    cluster's nodes must overlap, as `constraints.py` explains.
     """
     size = len(weights)
     into, heights = np.arange(size, dtype=np.int32), np.full(size, -np.inf)
     tied = into.copy() if tied_to is None else tied_to.astype(np.int32)
-    labels = np.zeros((size, 0), np.int32) if labels is None else labels.astype(np.int32, order="C")
+    bounds = np.zeros((size, 0, 2)) if bounds is None else bounds.astype(np.float64, order="C")
     ends = edges.left.astype(np.int32), edges.right.astype(np.int32), edges.scores.astype(np.float64)
-    kernels.link(*ends, weights.astype(np.float64), tied, labels, float(threshold), into, heights)
+    kernels.link(*ends, weights.astype(np.float64), tied, bounds, float(threshold), into, heights)
     return Dendrogram(into, heights, 0)
 
 
@@ -61,7 +104,7 @@ def cluster(
     threshold: float,
     *,
     tied_to: Ints | None = None,
-    labels: Ints | None = None,
+    bounds: Floats | None = None,
     largest: int = LARGEST_GROUP,
     workers: int | None = None,
 ) -> Dendrogram:
@@ -77,7 +120,7 @@ def cluster(
         nodes, (left, right) = groups.members_of(batch), groups.pairs_within(batch)
         place[nodes] = np.arange(len(nodes))
         inner = Edges(place[left], place[right], score(left, right))
-        tree = link(inner, weights[nodes], threshold, place[tied[nodes]], None if labels is None else labels[nodes])
+        tree = link(inner, weights[nodes], threshold, place[tied[nodes]], None if bounds is None else bounds[nodes])
         into[nodes], heights[nodes] = nodes[tree.into], tree.heights
 
     run_all(link_batch, list(_batched(groups)), workers, "Clustering")

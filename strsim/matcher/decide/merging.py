@@ -8,12 +8,16 @@ import numpy as np
 from strsim.matcher.block.candidates import unordered
 from strsim.matcher.decide.cluster_pairs import ClusterPairs, ScoredEdges, cluster_pairs
 from strsim.matcher.decide.clustering import Dendrogram, link
+from strsim.matcher.decide.constraints import breaks_constraints, shared_bounds
+from strsim.matcher.decide.nodes import Nodes
 from strsim.matcher.edges import Edges, Scorer
 from strsim.matcher.score.scoring import HIGHEST_CHANCE
 from strsim.runtime.arrays import Floats, Ints, distinct, split_codes
 
 # The least chance that merges in each round, unless the threshold is higher. Early merges are evidence for later ones.
 ROUNDS = (0.97, 0.85, 0.7, 0.5, 0.0, 0.0, 0.0)
+
+TRIES_WITH_LATE_TIES = 2  # each is a whole clustering
 
 Judge = Callable[[ClusterPairs, Ints], Floats]  # also gets each node's cluster; gives the pairs' chances
 
@@ -23,7 +27,7 @@ class NodeConstraints:
     """`Constraints`, in terms of nodes. `clustering.link` explains the first two."""
 
     tied_to: Ints | None = None
-    labels: Ints | None = None
+    bounds: Floats | None = None
     apart: Ints | None = None  # [2, pair]
 
 
@@ -51,7 +55,7 @@ def merge(
             np.maximum(weights, 1),
             max(level, threshold),
             tied_to if turn == 0 else None,
-            _merged_labels(constraints.labels, cluster_of),
+            None if constraints.bounds is None else shared_bounds(constraints.bounds, cluster_of),
         )
         merged, joined = np.flatnonzero(tree.heights > -np.inf), tree.labels()
         if len(merged):
@@ -65,7 +69,23 @@ def merge(
             chances = np.minimum(judge(pairs, cluster_of), HIGHEST_CHANCE) if len(pairs.left) else np.zeros(0)
             edges = Edges(pairs.left, pairs.right, chances)
     others = np.bincount(cluster_of, rows, size)[cluster_of] - 1
-    return Dendrogram(into, heights, 0, np.where(others > 0, totals / np.maximum(others, 1), np.nan))
+    return Dendrogram(into, heights, 0, np.where(others > 0, totals / np.maximum(others, 1), np.nan), edges)
+
+
+def merge_nodes(nodes: Nodes, merge_under: Callable[[NodeConstraints], Dendrogram]) -> Dendrogram:
+    """Tied nodes are joined last, so that each brings its whole cluster along.
+
+    Where that would break a constraint they are joined first, and the other nodes then choose their sides.
+    """
+    early = np.arange(len(nodes.keys))
+    if (nodes.tied_to == early).all():
+        return merge_under(NodeConstraints(None, nodes.bounds, nodes.apart))
+    for _ in range(TRIES_WITH_LATE_TIES):
+        found = merge_under(NodeConstraints(early, nodes.bounds, nodes.apart)).with_ties(nodes.tied_to, nodes.weights)
+        if not (is_broken := breaks_constraints(found.labels(), nodes.bounds, nodes.apart)).any():
+            return found
+        early = np.where(is_broken, nodes.tied_to, early)
+    return merge_under(NodeConstraints(nodes.tied_to, nodes.bounds, nodes.apart))
 
 
 def _with_forbidden_pairs(edges: Edges, apart: Ints | None, cluster_of: Ints) -> Edges:
@@ -74,14 +94,6 @@ def _with_forbidden_pairs(edges: Edges, apart: Ints | None, cluster_of: Ints) ->
     barred = distinct(unordered(*cluster_of[apart]))
     free = edges.where(~np.isin(unordered(edges.left, edges.right), barred))
     return Edges._make(map(np.append, free, (*split_codes(barred), np.full(len(barred), -np.inf))))
-
-
-def _merged_labels(labels: Ints | None, cluster_of: Ints) -> Ints | None:
-    if labels is None:
-        return None
-    merged = labels.copy()
-    np.maximum.at(merged, cluster_of, labels)
-    return merged
 
 
 def _gained(edges: Edges, joined: Ints, weights: Ints) -> Floats:

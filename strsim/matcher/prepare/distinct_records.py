@@ -68,21 +68,19 @@ def umlaut_forms(columns: Sequence[Column]) -> Mapping[str, str]:
     return {spelled: plain for column in columns for spelled, plain in column.umlaut_forms().items()}
 
 
-def prepare(
-    values: Sequence[pl.Series], cleaning: Cleaning, fields: Sequence[Field] | None, named: bool, workers: int | None
-) -> Records:
-    """With no `fields`, works them out. Columns that the user `named` are all kept."""
+def prepare(values: Sequence[pl.Series], cleaning: Cleaning, named: bool, workers: int | None) -> Records:
+    """If the user `named` the columns, or gave a column's kind, none of those is left out."""
     columns = list(run_chunks(lambda column: Column(column, cleaning), values, workers, "Reading columns"))
     forms = umlaut_forms(columns)
 
     def classed(place: int) -> tuple[Field, Keys, Bools]:
         column = columns[place]
-        found = Field(column.name, fields[place].kind if fields else column.kind())
+        found = Field(column.name, column.kind())
         return found, *column.keys(found.kind, forms)
 
     classes = list(run_chunks(classed, range(len(columns)), workers, "Cleaning columns"))
     found = [(field, keys) for field, keys, _ in classes]
-    ignored = {} if named or fields else _ignored(found)
+    ignored = {} if named else {name: why for name, why in _ignored(found).items() if name not in cleaning.kinds}
     useful = sorted((pair for pair in found if pair[0].name not in ignored), key=lambda pair: -information(pair[1]))
     ignored |= {f.name: f"not among the {MOST_FIELDS} most telling" for f, _ in useful[MOST_FIELDS:]}
     # The order of the table's columns must change nothing, so they are put in an order of their own.
@@ -147,7 +145,9 @@ def prepare_sides(sides: Sequence[Sequence[pl.Series]], cleaning: Cleaning) -> t
     for alike in zip(*columns, strict=True):
         kinds = [column.kind() for column in alike if len(column.sample())] or ["name"]
         mixed = "code" if set(kinds) <= {"code", "number", "phone"} else "name"
-        fields.append(Field(alike[0].name, kinds[-1] if len(set(kinds)) == 1 or "address" in kinds[-1:] else mixed))
+        given = next((cleaning.kinds[column.name] for column in alike if column.name in cleaning.kinds), None)
+        found = kinds[-1] if len(set(kinds)) == 1 or "address" in kinds[-1:] else mixed
+        fields.append(Field(alike[0].name, given or found))
     return fields, umlaut_forms([column for side in columns for column in side])
 
 

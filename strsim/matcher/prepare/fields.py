@@ -42,17 +42,26 @@ class Cleaning:
     normalize: str = "standard"
     missing: tuple[str, ...] | None = None
     forms: Mapping[str, str] = field(default_factory=dict)  # the user's synonyms and ignored words
+    patterns: Sequence[str] = ()  # regular expressions for text to ignore
+    kinds: Mapping[str, str] = field(default_factory=dict)  # by column, where the user gave one
+
+    def without_patterns(self, values: pl.Series) -> pl.Series:
+        """A value that would be left with no letter or digit stays as it was."""
+        for pattern in self.patterns:
+            rest = values.str.strip_chars().str.replace_all(f"(?i){pattern}", " ").str.strip_chars()
+            values = rest.zip_with(rest.str.contains(r"[\pL\d]"), values)
+        return values
 
     def keys(self, values: pl.Series) -> pl.Series:
         return keys_of(values, self.normalize, self.missing)
 
     def joined_keys(self, columns: Sequence[pl.Series]) -> pl.Series:
         """Several columns as one string, with a space between those that are filled."""
-        return lexicon.rewritten(joined([self.keys(column) for column in columns]), self.forms)
+        return lexicon.rewritten(joined([self.keys(self.without_patterns(column)) for column in columns]), self.forms)
 
     def comparable(self, values: pl.Series, kind: str, forms: Mapping[str, str]) -> tuple[pl.Series, pl.Series]:
         """The form in which the automatic mode compares the values, and the marks of stand-ins such as 000-0000."""
-        values = repaired(values)
+        values = self.without_patterns(repaired(values)) if kind in WORDY_KINDS else repaired(values)
         keys = self.keys(details.with_signs_spelled(values) if self.normalize == "standard" else values)
         keys = with_digits(lexicon.rewritten(keys, self.forms)) if kind in WORDY_KINDS else keys
         plain = comparable_form(values, keys, kind, {**forms, **self.forms})
@@ -80,7 +89,7 @@ class Column:
         return cells.filter(self._cleaning.keys(cells).is_not_null())
 
     def kind(self) -> str:
-        return kind_of(self.sample())
+        return self._cleaning.kinds.get(self.name) or kind_of(self.sample())
 
     def umlaut_forms(self) -> dict[str, str]:
         return lexicon.umlaut_forms(self.typed.values)

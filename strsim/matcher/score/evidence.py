@@ -14,6 +14,7 @@ from strsim.matcher.score import _cell_kernels as kernels
 from strsim.matcher.score._pairing_kernels import MOST_TOKENS
 from strsim.matcher.score.features import FEATURES, WIDTH
 from strsim.runtime.arrays import Floats, Ints, Structs, offsets_of
+from strsim.text.dates import in_days
 from strsim.text.kinds import WORDY_KINDS
 
 # For each distinct value. `rank` is the share of the column's records with a smaller amount.
@@ -114,6 +115,5 @@ def _amounts(texts: pl.Series, kind: str) -> Floats:
     if kind not in AMOUNT_KINDS:
         return np.full(len(texts), np.nan)
     if kind == "date":
-        moments = texts.str.replace(" ", "", literal=True).str.pad_end(14, "0")
-        return moments.str.to_datetime("%Y%m%d%H%M%S", strict=False).dt.epoch("s").to_numpy() / 86_400
+        return in_days(texts)
     return texts.cast(pl.Float64, strict=False).to_numpy()

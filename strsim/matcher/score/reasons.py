@@ -53,7 +53,7 @@ def phrase_numbers(evidence: ColumnEvidence) -> Ints:
     similarity = features["similarity"]
     is_unequal = (features["both_filled"] > 0) & (similarity < 1)
     worst = np.where(is_unequal, evidence.votes, np.inf).argmin(axis=1)
-    against = np.argsort(evidence.shown)[worst] * len(_OBJECTIONS) + _faults(features[pairs, worst])
+    against = np.argsort(evidence.shown)[worst] * len(_OBJECTIONS) + faults(features[pairs, worst])
     support = _support(evidence) * (similarity >= DIFFERENT)
     if len(evidence.shown) > MOST_REASONS:
         support *= np.argsort(np.argsort(-support, axis=1, kind="stable"), axis=1) < MOST_REASONS
@@ -73,16 +73,16 @@ def reasons(names: Sequence[str], numbers: Ints) -> pl.Series:
     return said.replace("", "values in other columns")
 
 
-def _faults(cells: Structs) -> Ints:
+def faults(cells: Structs) -> Ints:
     """For each pair of cells, the place of the first objection that fits."""
     is_different, all_matched = cells["similarity"] < DIFFERENT, cells["all_matched"] > 0
     fits = [
         *((cells[feature] > 0) & ~is_different for feature in _FAULTS),
         is_different,
-        ~all_matched.any(axis=1),
-        ~all_matched.all(axis=1),
+        ~all_matched.any(axis=-1),
+        ~all_matched.all(axis=-1),
         cells["typos"] > 0,
-        np.ones(len(cells), np.bool_),
+        np.ones(cells.shape, np.bool_),
     ]
     return np.argmax(fits, axis=0)
 

@@ -2,24 +2,24 @@
 
 from collections.abc import Sequence
 from copy import copy
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
 
-from strsim.matcher.block.candidates import block
-from strsim.matcher.decide.calibration import informed_threshold
+from strsim.matcher.block.candidates import block, unordered
 from strsim.matcher.decide.cluster_pairs import ClusterPairs, ScoredEdges
 from strsim.matcher.decide.clustering import Dendrogram
-from strsim.matcher.decide.constraints import Nodes
-from strsim.matcher.decide.merging import NodeConstraints, merge
+from strsim.matcher.decide.merging import merge, merge_nodes
+from strsim.matcher.decide.nodes import Nodes
 from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.distinct_records import Records
 from strsim.matcher.score import networks
 from strsim.matcher.score._context_kernels import WEAKEST
+from strsim.matcher.score.learning import Corrections, differences, fit_corrections, logit, within_reach
 from strsim.matcher.score.reasons import DIFFERENT, ColumnEvidence, phrase_numbers, reasons
 from strsim.matcher.score.scoring import score
-from strsim.runtime.arrays import Bools, Floats, Ints, distinct
+from strsim.runtime.arrays import Bools, Floats, Ints, distinct, split_codes
 from strsim.runtime.threads import run_chunks
 from strsim.wording import counted
 
@@ -38,6 +38,7 @@ class AutoComparer:
         self.fields = [records.fields[place] for place in self._shown]
         candidates = block(records, workers)
         self.pairs = score(records, candidates, self._weights, workers)
+        self.corrections: Corrections | None = None
         self.warnings: list[str] = []
         if candidates.capped:
             self.warnings.append(
@@ -53,17 +54,38 @@ class AutoComparer:
     def field_shares(self) -> list[float]:
         return self.pairs.scorer.profile.shares[self._shown].tolist()
 
-    def widened(self) -> "AutoComparer":
-        wider = copy(self)
-        wider.threshold, wider.warnings = min(self.threshold, NEAR_MISS), []
-        return wider
-
-    def learn_from(self, left_rows: Ints, right_rows: Ints, is_match: Bools) -> None:
+    def taught(self, left_rows: Ints, right_rows: Ints, is_match: Bools, expected: Floats) -> "AutoComparer":
+        """A copy that has learnt from these answers. `expected` are their chances before."""
         left, right = self.key_of_row[left_rows], self.key_of_row[right_rows]
-        telling = (left >= 0) & (right >= 0) & (left != right)
-        self.threshold = informed_threshold(
-            self.threshold, self.score(left[telling], right[telling]), is_match[telling]
-        )
+        at = np.flatnonzero((left >= 0) & (right >= 0) & (left != right))
+        # Answers on identical rows teach nothing, and one on other copies of the same two rows counts once.
+        at = at[np.unique(unordered(left[at], right[at]), return_index=True)[1]]
+        if not len(at):
+            return self
+        left, right = left[at], right[at]
+        return self.corrected(fit_corrections(self.differences(left, right), logit(expected[at]), is_match[at]))
+
+    def corrected(self, corrections: Corrections) -> "AutoComparer":
+        (at, found), other = self._correctable, copy(self)
+        changes = np.zeros_like(self.pairs.alone)
+        changes[at] = corrections.of(found)
+        other.corrections = corrections
+        other.pairs = self.pairs._replace(alone=self.pairs.alone + changes, in_context=self.pairs.in_context + changes)
+        return other
+
+    @cached_property
+    def _correctable(self) -> tuple[Ints, Ints]:
+        at = within_reach(self.pairs.in_context)
+        return at, self.differences(*split_codes(self.pairs.codes[at]))
+
+    def differences(self, left: Ints, right: Ints) -> Ints:
+        """[pair, column]: see `learning.differences`."""
+
+        def measure(part: slice) -> Ints:
+            ends = np.minimum(left[part], right[part]), np.maximum(left[part], right[part])
+            return differences(self.pairs.scorer.extractor.evidence(*ends).features)[:, self._shown]
+
+        return np.concatenate(list(run_chunks(measure, self.pairs.scorer.chunks(len(left)), self._workers)))
 
     def scored_edges(self) -> Edges:
         return self.pairs.edges()
@@ -83,8 +105,13 @@ class AutoComparer:
         edges = nodes.edges_from(edges, self.closeness)
         logits = self.pairs.alone if nodes.are_keys else logits_of(edges.left, edges.right)
         scored = ScoredEdges(edges, logits, np.append(self.pairs.copy_chances, 1)[nodes.keys])
-        constraints = NodeConstraints(nodes.tied_to, nodes.labels, nodes.apart)
-        return merge(scored, nodes.weights, logits_of, judge, self.threshold, self.pairs.table_traits, constraints)
+        return merge_nodes(
+            nodes, partial(merge, scored, nodes.weights, logits_of, judge, self.threshold, self.pairs.table_traits)
+        )
+
+    def unmerged(self, nodes: Nodes, dendrogram: Dendrogram) -> Edges:
+        assert dendrogram.unmerged
+        return dendrogram.unmerged.at_least(NEAR_MISS)
 
     def reasons(self, left: Ints, right: Ints) -> pl.Series:
         def explain(part: slice) -> Ints:

@@ -1,6 +1,6 @@
 """Compares the rows of one table by one named measure."""
 
-from copy import copy
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -8,7 +8,8 @@ import polars as pl
 from strsim.core.criterion import Criterion
 from strsim.index.shards import build_index
 from strsim.matcher.decide.clustering import Dendrogram, cluster
-from strsim.matcher.decide.constraints import Nodes
+from strsim.matcher.decide.merging import merge_nodes
+from strsim.matcher.decide.nodes import Nodes
 from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.keys import distinct_keys
 from strsim.matcher.score.reasons import two_decimals
@@ -35,12 +36,6 @@ class MeasureComparer:
     def threshold(self) -> float | None:
         return self.cutoff if self.criterion.max_distance is None else None
 
-    def widened(self) -> "MeasureComparer":
-        wider = copy(self)
-        wider.criterion = self.criterion.widened()
-        wider._index = self._index.with_criterion(wider.criterion)
-        return wider if wider._index.expected_pairs() < MOST_NEAR_MISSES else self
-
     def shares(self, left: Ints, right: Ints) -> None:
         return None
 
@@ -65,7 +60,14 @@ class MeasureComparer:
             found = nodes.by_key(self.closeness, left, right, blank=min(cutoff - 1, 0))
             return np.where(np.isin(pair_codes(left, right), forbidden), -np.inf, found) if len(forbidden) else found
 
-        edges = nodes.edges_from(edges, self.closeness)
-        return cluster(
-            edges, closeness, nodes.weights, cutoff, tied_to=nodes.tied_to, labels=nodes.labels, workers=self._workers
-        )
+        linked = partial(cluster, nodes.edges_from(edges, self.closeness), closeness, nodes.weights, cutoff)
+        return merge_nodes(nodes, lambda own: linked(tied_to=own.tied_to, bounds=own.bounds, workers=self._workers))
+
+    def unmerged(self, nodes: Nodes, dendrogram: Dendrogram) -> Edges:
+        return nodes.edges_from(self._with_near_misses, self.closeness)
+
+    @cached_property
+    def _with_near_misses(self) -> Edges:
+        wider = self._index.with_criterion(self.criterion.widened())
+        near = (wider if wider.expected_pairs() < MOST_NEAR_MISSES else self._index).near()
+        return Edges(near.left, near.right, near.closeness(self.criterion))

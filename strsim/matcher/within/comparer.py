@@ -5,7 +5,7 @@ from typing import Protocol
 import polars as pl
 
 from strsim.matcher.decide.clustering import Dendrogram
-from strsim.matcher.decide.constraints import Nodes
+from strsim.matcher.decide.nodes import Nodes
 from strsim.matcher.edges import Edges
 from strsim.runtime.arrays import Floats, Ints
 
@@ -27,9 +27,6 @@ class Comparer(Protocol):
     def threshold(self) -> float | None:
         """The cutoff as a score, or None if the user gave a maximum distance."""
 
-    def widened(self) -> "Comparer":
-        """The same, with a lower cutoff that takes in the near misses."""
-
     def shares(self, left: Ints, right: Ints) -> Floats | None:
         """[pair, column]: each column's share of the evidence for the pair. None under a named measure."""
 
@@ -47,3 +44,6 @@ class Comparer(Protocol):
 
     def cluster(self, nodes: Nodes, edges: Edges) -> Dendrogram:
         """Merge the nodes, given the edges from `scored_edges`."""
+
+    def unmerged(self, nodes: Nodes, dendrogram: Dendrogram) -> Edges:
+        """The closeness of pairs of nodes that came near to merging. Some may have merged through other nodes."""

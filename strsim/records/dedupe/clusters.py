@@ -6,22 +6,33 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from strsim.matcher.block.candidates import unordered
 from strsim.matcher.decide.clustering import Dendrogram, mean_scores
-from strsim.matcher.decide.constraints import Constraints, Nodes
+from strsim.matcher.decide.nodes import Nodes
+from strsim.matcher.edges import Edges
 from strsim.matcher.within.automatic import AutoComparer
+from strsim.matcher.within.comparer import Comparer
 from strsim.records.dedupe.canonical_rows import canonical_rows
 from strsim.records.dedupe.comparing import ComparedRows
-from strsim.records.review.decisions import Decisions
-from strsim.runtime.arrays import Bools, Floats, Ints
+from strsim.records.dedupe.constraining import Answers
+from strsim.records.inputs.rules import with_tolerances
+from strsim.records.inputs.tables import as_text_column
+from strsim.records.review.decisions import Decisions, first_rows
+from strsim.runtime.arrays import Bools, Floats, Ints, split_codes
 
 
 @dataclass(frozen=True)
 class Clusters:
     compared: ComparedRows
+    comparer: Comparer  # after learning from the decisions
     decisions: Decisions
     nodes: Nodes
     dendrogram: Dendrogram
-    preferred: Floats  # for each row; the lowest in a cluster becomes canonical
+
+    @property
+    def rows(self) -> int:
+        """The table's own rows. The arrays here go on with any that a mapping added."""
+        return self.compared.rows.table.height
 
     @cached_property
     def labels(self) -> Ints:
@@ -39,7 +50,8 @@ class Clusters:
 
     @cached_property
     def sizes(self) -> Ints:
-        return np.bincount(self.of_row)[self.of_row]
+        """For each row, how many of the table's own rows are in its cluster."""
+        return np.bincount(self.of_row[: self.rows], minlength=len(self.of_row))[self.of_row]
 
     @cached_property
     def scores(self) -> Floats:
@@ -50,31 +62,66 @@ class Clusters:
         return np.append(scores, np.nan)[self.nodes.of_row]
 
     def reasons(self, rows: Ints, others: Ints) -> pl.Series:
-        comparer = self.compared.comparer
-        own, theirs = comparer.key_of_row[rows], comparer.key_of_row[others]
-        is_decided = self.nodes.are_tied(rows, others)
-        reasons = pl.Series(["same as the canonical row", "decided"]).gather(
-            (is_decided | (own < 0) | (theirs < 0)).astype(np.int32)
+        own, theirs = self.comparer.key_of_row[rows], self.comparer.key_of_row[others]
+        is_ruled = (self.nodes.are_tied(rows, others) & (own != theirs)) | (own < 0) | (theirs < 0)
+        ties = self.compared.rows.ties
+        causes = [(labels[rows] == labels[others]) & (labels[rows] >= 0) for labels in ties.values()]
+        cause = np.argmax([~is_ruled, *causes, is_ruled], axis=0)
+        reasons = pl.Series(
+            ["same as the canonical row", *ties, "decided" if len(self.decisions.answers) else "rules"]
+        ).gather(cause)
+        differing = np.flatnonzero((own != theirs) & ~is_ruled)
+        reasons = reasons.scatter(differing, self.comparer.reasons(own[differing], theirs[differing]))
+        return with_tolerances(
+            reasons, self.compared.spec, self.compared.rows.bounds[rows], self.compared.rows.bounds[others]
         )
-        differing = np.flatnonzero((own != theirs) & (own >= 0) & (theirs >= 0) & ~is_decided)
-        return reasons.scatter(differing, comparer.reasons(own[differing], theirs[differing]))
+
+    @cached_property
+    def near_misses(self) -> Edges:
+        """The best edge between each two clusters that came near and may merge, closest first."""
+        edges = self.comparer.unmerged(self.nodes, self.dendrogram)
+        ends = self.labels[edges.left], self.labels[edges.right]
+        order = np.argsort(-edges.scores, kind="stable")
+        order = order[np.unique(unordered(*ends)[order], return_index=True)[1]]
+        first, second = split_codes(unordered(*ends)[order])
+        is_open = (first != second) & ~self.nodes.are_barred(first, second, self.labels)
+        order = order[is_open]
+        return edges.where(order[np.argsort(-edges.scores[order], kind="stable")])
+
+    @cached_property
+    def spellings(self) -> pl.Series | None:
+        """Each row's canonical value, if one column is compared: as a person typed it, as mapped, or as found."""
+        column, rows = self.compared.only_column, self.compared.rows
+        if column is None or not (rows.mapping or self.decisions.spellings):
+            return None if column is None else column.gather(self.canonical)
+        clusters = pl.Series(self.of_row)
+        given = [pl.DataFrame({"cluster": clusters, "spelling": rows.mapping.spellings})] if rows.mapping else []
+        if typed := self.decisions.spellings:
+            at = first_rows(pl.Series(list(typed)), rows.ids)
+            given.append(pl.DataFrame({"cluster": self.of_row[at], "spelling": list(typed.values())}).filter(at >= 0))
+        latest = pl.concat(given).drop_nulls().unique("cluster", keep="last")
+        return clusters.replace_strict(
+            *latest, default=as_text_column(column).gather(self.canonical), return_dtype=pl.String
+        )
 
     @cached_property
     def canonical(self) -> Ints:
         """For each row, the canonical row of its cluster."""
-        return canonical_rows(self.of_row, self.compared.values, self.scores, self.preferred)
+        return canonical_rows(self.of_row, self.compared.values, self.scores, self.compared.preferred)
 
     @cached_property
     def is_canonical(self) -> Bools:
         return self.canonical == np.arange(len(self.canonical))
 
     def score_nodes(self, left: Ints, right: Ints) -> Floats:
-        return self.nodes.by_key(self.compared.comparer.score, left, right, blank=0.0)
+        return self.nodes.by_key(self.comparer.score, left, right, blank=0.0)
 
 
-def cluster_rows(compared: ComparedRows, decisions: Decisions, constraints: Constraints, preferred: Floats) -> Clusters:
-    comparer = compared.comparer
-    if isinstance(comparer, AutoComparer) and compared.spec.threshold is None:
-        comparer.learn_from(*decisions.applied)
-    nodes = Nodes(comparer.key_of_row, constraints)
-    return Clusters(compared, decisions, nodes, comparer.cluster(nodes, comparer.scored_edges()), preferred)
+def cluster_rows(compared: ComparedRows, answers: Answers) -> Clusters:
+    comparer, (left, right, is_match) = compared.comparer, answers.decisions.applied
+    if isinstance(comparer, AutoComparer) and not compared.spec.is_from_model and len(left):
+        before, dendrogram = compared.without_decisions
+        expected = dendrogram.chances(*(np.maximum(before.of_row[rows], 0) for rows in (left, right)))
+        comparer = comparer.taught(left, right, is_match, expected)
+    nodes = Nodes(comparer.key_of_row, answers.constraints)
+    return Clusters(compared, comparer, answers.decisions, nodes, comparer.cluster(nodes, comparer.scored_edges()))

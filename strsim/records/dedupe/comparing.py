@@ -2,23 +2,27 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
+import numpy as np
 import polars as pl
 
 from strsim.errors import OptionError
+from strsim.matcher.decide.clustering import Dendrogram
+from strsim.matcher.decide.nodes import Nodes
 from strsim.matcher.prepare.distinct_records import prepare
 from strsim.matcher.prepare.measure_inputs import measured_values, with_vector_settings
+from strsim.matcher.score.learning import Corrections
 from strsim.matcher.within.automatic import AutoComparer
 from strsim.matcher.within.by_measure import MeasureComparer
 from strsim.matcher.within.comparer import Comparer
-from strsim.records.inputs.columns import ColumnPair, compared_columns
-from strsim.records.inputs.row_ids import row_ids
+from strsim.records.dedupe.constraining import RuledRows
+from strsim.records.inputs.columns import compared_columns
+from strsim.records.inputs.rules import agreeing, without_tolerances
 from strsim.records.inputs.spec import MatchSpec
 from strsim.records.inputs.values import measured_columns, shown
-from strsim.records.review.saved_models import SavedModel
 from strsim.records.review.summaries import describe_fields, describe_threshold
-from strsim.text.column_names import find_column, find_columns
+from strsim.runtime.arrays import Floats, Ints
+from strsim.text.column_names import find_column
 from strsim.wording import listed
 
 
@@ -26,20 +30,35 @@ from strsim.wording import listed
 class ComparedRows:
     """A table whose pairs are scored. It can be clustered again and again, under other decisions."""
 
-    table: pl.DataFrame
-    spec: MatchSpec
+    rows: RuledRows
     comparer: Comparer
-    names: list[str]  # of the compared columns
-    values: list[pl.Series]  # those columns as text
+    values: list[pl.Series]  # the compared columns, as text
     ignored: dict[str, str]  # each column that the automatic mode left out, and why
+    preferred: Floats  # for each row; the lowest in a cluster becomes canonical
 
-    @cached_property
-    def ids(self) -> pl.Series:
-        return row_ids(self.table, self.spec.id)
+    @property
+    def spec(self) -> MatchSpec:
+        return self.rows.spec
+
+    @property
+    def columns(self) -> list[pl.Series]:
+        """The compared columns, in their own types."""
+        return [column for column in self.rows.columns if column.name not in self.ignored]
 
     @property
     def only_column(self) -> pl.Series | None:
-        return self.table.get_column(self.names[0]) if len(self.names) == 1 and self.spec.kind != "vectors" else None
+        return self.columns[0] if len(self.columns) == 1 and self.spec.kind != "vectors" else None
+
+    @cached_property
+    def without_decisions(self) -> tuple[Nodes, Dendrogram]:
+        nodes = Nodes(self.comparer.key_of_row, self.rows.with_decisions(None).constraints)
+        return nodes, self.comparer.cluster(nodes, self.comparer.scored_edges())
+
+    @cached_property
+    def labels_without_decisions(self) -> Ints:
+        nodes, dendrogram = self.without_decisions
+        labels = np.append(dendrogram.labels(), -1)[nodes.of_row]
+        return np.where(labels < 0, -1 - np.arange(len(labels)), labels)
 
     @property
     def notes(self) -> list[str]:
@@ -48,38 +67,34 @@ class ComparedRows:
         assert isinstance(self.comparer, MeasureComparer)
         return [f"compared {listed(column.name for column in self.values)} by {self.comparer.criterion}"]
 
-    @property
-    def model(self) -> dict[str, Any] | None:
-        if not isinstance(auto := self.comparer, AutoComparer):
-            return None
-        columns = [ColumnPair((field.name,), (field.name,)) for field in auto.fields]
-        return SavedModel("dedupe", auto.fields, auto.threshold, columns, self.spec.cleaning, self.spec.exact).as_json()
-
 
 def for_table(spec: MatchSpec, table: pl.DataFrame) -> MatchSpec:
-    """Check the spec against the table, and spell its column names as the table does."""
     if spec.criterion and not spec.criterion.symmetric:
         raise OptionError(f"{spec.criterion.measure.name} is one-sided, so it cannot form clusters; use pairs or join")
-    id = None if spec.id is None else find_column(spec.id, table.columns)
-    return replace(spec, id=id, exact=find_columns(spec.exact, table.columns))
+    return replace(spec, id=None if spec.id is None else find_column(spec.id, table.columns))
 
 
 def chosen_columns(table: pl.DataFrame, spec: MatchSpec) -> list[str]:
-    if spec.fields:
-        return [find_column(field.name, table.columns) for field in spec.fields]
-    return compared_columns(table, spec.columns, spec.exclude, spec.id, spec.kind)
+    if spec.column_pairs:
+        return without_tolerances([find_column(pair.left[0], table.columns) for pair in spec.column_pairs], spec)
+    return without_tolerances(compared_columns(table, spec.columns, spec.exclude, spec.id, spec.kind), spec)
 
 
-def compare_rows(table: pl.DataFrame, names: list[str], spec: MatchSpec) -> ComparedRows:
-    values = measured_columns([table.get_column(name) for name in names], spec.criterion)
+def compare_rows(rows: RuledRows, preferred: Floats) -> ComparedRows:
+    spec, values = rows.spec, measured_columns(rows.columns, rows.spec.criterion)
+    seen = [agreeing(column, spec) for column in values]
+    preferred = np.append(preferred, np.full(len(rows) - len(preferred), np.inf))
     if spec.criterion:
-        keys = measured_values(values, spec.criterion, spec.cleaning)
-        criterion, (keys,) = with_vector_settings(spec.criterion, [keys])
-        comparer = MeasureComparer(keys, criterion, spec.workers)
-        return ComparedRows(table, spec, comparer, names, list(map(shown, values)), {})
-    records = prepare(values, spec.cleaning, spec.fields, bool(spec.columns), spec.workers)
+        criterion, (keys,) = with_vector_settings(
+            spec.criterion, [measured_values(seen, spec.criterion, spec.cleaning)]
+        )
+        return ComparedRows(
+            rows, MeasureComparer(keys, criterion, spec.workers), list(map(shown, values)), {}, preferred
+        )
+    records = prepare(seen, spec.cleaning, bool(spec.columns or spec.column_pairs or rows.mapping), spec.workers)
     values = [column for column in values if column.name not in records.ignored]
     names = [column.name for column in values]
-    return ComparedRows(
-        table, spec, AutoComparer(records, names, spec.threshold, spec.workers), names, values, records.ignored
-    )
+    comparer = AutoComparer(records, names, spec.threshold, spec.workers)
+    if spec.learned:
+        comparer = comparer.corrected(Corrections.from_json(spec.learned, names))
+    return ComparedRows(rows, comparer, values, records.ignored, preferred)

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strsim.matcher.block.candidates import unordered
-from strsim.matcher.edges import Edges
 from strsim.matcher.within.automatic import AutoComparer
+from strsim.records.dedupe.clusters import Clusters
 from strsim.records.inputs.spec import LOOSE, STRICT
-from strsim.runtime.arrays import Floats, Ints, distinct, even_sample
+from strsim.runtime.arrays import Ints, even_sample, split_codes
 from strsim.wording import counted, quoted
 
 DOUBTFUL_SHARE = 0.2  # of the merges of rows that differ, expected to be wrong
@@ -21,7 +20,8 @@ class Remarks(NamedTuple):
     warnings: list[str]
 
 
-def confidence_remarks(comparer: AutoComparer, cluster_of_row: Ints, canonical: Ints, scores: Floats) -> Remarks:
+def confidence_remarks(comparer: AutoComparer, clusters: Clusters) -> Remarks:
+    canonical, scores = clusters.canonical[: clusters.rows], clusters.scores
     merged = np.flatnonzero(canonical != np.arange(len(canonical)))
     wrong, unsure = float((1 - scores[merged]).sum()), merged[scores[merged] < STRICT]
     found = Remarks([], [])
@@ -40,17 +40,18 @@ def confidence_remarks(comparer: AutoComparer, cluster_of_row: Ints, canonical: 
         keys = comparer.key_of_row[unsure], comparer.key_of_row[canonical[unsure]]
         found.warnings.append(f"{verdict} doubtful; {_remedy(comparer, *keys)}")
 
-    cluster_of_key = np.zeros(comparer.key_of_row.max(initial=-1) + 2, cluster_of_row.dtype)
-    cluster_of_key[comparer.key_of_row] = cluster_of_row
-    edges = comparer.scored_edges()
-    apart = edges.where(np.flatnonzero(cluster_of_key[edges.left] != cluster_of_key[edges.right]))
-    for name, pairs in comparer.sole_differences(apart.left, apart.right).items():
+    cluster_of_key = np.zeros(comparer.key_of_row.max(initial=-1) + 2, np.int64)
+    cluster_of_key[comparer.key_of_row] = clusters.of_row
+    left, right = split_codes(comparer.pairs.codes)
+    apart = np.flatnonzero(cluster_of_key[left] != cluster_of_key[right])
+    for name, pairs in comparer.sole_differences(left[apart], right[apart]).items():
         column = quoted(name)
         found.notes.append(
             f"{counted(pairs, 'pair of rows differs', 'pairs of rows differ')} only in {column}, and stayed apart; "
             f"if that is just a row id, give --id {column}"
         )
-    if comparer.threshold > LOOSE and (near := _near_misses(apart, cluster_of_key)) > len(unlike) * DOUBTFUL_SHARE:
+    if comparer.threshold > LOOSE and (clusters.near_misses.scores >= LOOSE).sum() > len(unlike) * DOUBTFUL_SHARE:
+        near = len(clusters.near_misses.scores)
         found.notes.append(
             f"{counted(near, 'near miss', 'near misses')} stayed apart; --report shows them, and --loose merges more"
         )
@@ -66,9 +67,3 @@ def _remedy(comparer: AutoComparer, left: Ints, right: Ints) -> str:
     if name := comparer.commonest_objection(left[kept], right[kept]):
         remedies.append(f"give --exact {quoted(name)} if that column must agree")
     return ", or ".join(remedies)
-
-
-def _near_misses(apart: Edges, cluster_of_key: Ints) -> int:
-    """Pairs of clusters with a pair that `--loose` would accept."""
-    near = apart.at_least(LOOSE)
-    return len(distinct(unordered(cluster_of_key[near.left], cluster_of_key[near.right])))

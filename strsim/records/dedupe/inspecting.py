@@ -1,80 +1,137 @@
-"""The clusters and near misses that a person should check, least certain first."""
+"""The questions, clusters and near misses that a person should check."""
+
+from functools import partial
 
 import numpy as np
 import polars as pl
 
+from strsim.matcher.block.candidates import unordered
+from strsim.matcher.decide.clustering import link
 from strsim.matcher.edges import Edges
 from strsim.matcher.within.automatic import AutoComparer
 from strsim.records.dedupe.clusters import Clusters
-from strsim.records.review import inspection
-from strsim.records.review.inspection import LEAST_SCORE_SHOWN, Inspection, Side
-from strsim.runtime.arrays import Ints
+from strsim.records.inputs.tables import as_text_column, is_comparable
+from strsim.records.review.inspection import Inspection, Side, listed_pairs, other_levels, shares_of
+from strsim.records.review.questions import as_chances, most_informative
+from strsim.runtime.arrays import Floats, Ints
 
 
 def inspect_clusters(clusters: Clusters, cluster_ids: Ints, notes: list[str]) -> Inspection:
-    canonical, side = clusters.canonical, Side(clusters.compared.ids, clusters.compared.values)
-    count = int(clusters.is_canonical.sum())
-    totals = {"rows": len(canonical), "clusters": count, "duplicates": len(canonical) - count}
-    comparer, members = clusters.compared.comparer, np.flatnonzero(canonical != np.arange(len(canonical)))
-    wider = comparer.widened()
-    edges = wider.scored_edges()
-    heights = wider.cluster(clusters.nodes, edges).heights
-    rows_merged = totals["duplicates"] - int(np.isfinite(clusters.dendrogram.heights).sum())
-    alternatives = [
-        (f"{level:g}", rows_merged + int((np.isfinite(heights) & (heights >= level - 1e-9)).sum()))
-        if level != comparer.threshold
-        else ("", totals["duplicates"])
-        for level in inspection.other_levels(comparer.threshold, isinstance(comparer, AutoComparer))
+    compared, rows = clusters.compared, clusters.rows
+    compared_names, table = [column.name for column in compared.values], compared.rows.table
+    ruled = (table.get_column(name) for name in compared.spec.rule_columns if name not in compared_names)
+    cells = [
+        *compared.values,
+        *(as_text_column(column).extend_constant(None, len(compared.rows) - rows) for column in ruled),
     ]
-    finite = heights[np.isfinite(heights)]
-    scores = finite if comparer.threshold is not None else clusters.scores[members]
-    columns = {"group": cluster_ids[members], "left": canonical[members], "right": members}
-    taken = (
-        pl.DataFrame(columns | {"doubt": clusters.scores[members], "size": clusters.sizes[members]})
-        .sort(pl.col("doubt").min().over("group"), "group", "doubt", "right")
-        .filter(pl.int_range(pl.len()).over("group") < inspection.MOST_ROWS_IN_A_GROUP - 1)
-        .filter(pl.col("group").rle_id() < inspection.MOST_GROUPS)
-        .filter(pl.int_range(pl.len()).first().over("group") < inspection.MOST_PAIRS)
-        .select("group", "left", "right", "size", label="Cluster " + pl.col("group").cast(pl.String), chosen=True)
+    side, members = Side(compared.rows.ids, cells), np.flatnonzero(~clusters.is_canonical[:rows])
+    is_one_column = len(cells) == 1 and clusters.spellings is not None and is_comparable(clusters.spellings)
+    misses = _listed(clusters, clusters.near_misses, chosen=False).with_columns(label=pl.lit("Near miss"))
+    totals = {"rows": rows, "clusters": rows - len(members), "duplicates": len(members), "near misses": misses.height}
+    labels = ("Cluster " + pl.Series(cluster_ids).cast(pl.String)).extend_constant(
+        "In the mapping", len(side.ids) - rows
     )
-    groups = int((np.bincount(clusters.of_row) > 1).sum())
-    misses = _explained(clusters, _misses(clusters, edges)).filter(pl.col("score") >= LEAST_SCORE_SHOWN)
-    found = _explained(clusters, taken), groups, misses
+
+    def describe(at: Ints) -> pl.Series:
+        return labels.gather(at).set(pl.Series((clusters.sizes[at] == 1) & (at < rows)), "No duplicate")
+
     return Inspection(
         "dedupe",
         totals,
         notes,
         (side, side),
-        *found,
-        comparer.threshold,
-        scores,
-        alternatives,
-        clusters.decisions.answers,
+        _questions(clusters),
+        _taken(clusters, labels, cells[0] if is_one_column else None),
+        misses,
+        partial(_explained, clusters),
+        clusters.of_row,
+        describe,
+        clusters.comparer.threshold,
+        clusters.scores[members],
+        misses["score"].to_numpy(),
+        _alternatives(clusters, len(members)),
+        clusters.decisions,
+        as_text_column(clusters.spellings) if is_one_column else None,
     )
 
 
-def _misses(clusters: Clusters, edges: Edges) -> pl.DataFrame:
-    """The best pair between each two clusters that are near, and that no rule keeps apart."""
-    row_of_key = np.zeros(int(clusters.compared.comparer.key_of_row.max(initial=0)) + 2, np.int64)
-    row_of_key[clusters.compared.comparer.key_of_row[::-1]] = np.arange(len(clusters.nodes.of_row))[::-1]
-    left, right = row_of_key[edges.left], row_of_key[edges.right]
-    a, b = clusters.of_row[left], clusters.of_row[right]
-    pairs = pl.DataFrame(
-        {"left": left, "right": right, "a": np.minimum(a, b), "b": np.maximum(a, b), "near": edges.scores}
+def _taken(clusters: Clusters, labels: pl.Series, only_column: pl.Series | None) -> pl.DataFrame:
+    """For one column, each distinct value is listed once, with its count."""
+    rows = np.flatnonzero(~clusters.is_canonical & (clusters.canonical < clusters.rows))
+    canonical = clusters.canonical[rows]
+    more = {"label": labels.gather(canonical), "size": clusters.sizes[rows], "count": (rows < clusters.rows) * 1}
+    pairs = listed_pairs(clusters.of_row[rows], canonical, rows, clusters.scores[rows], rows >= 0, **more)
+    if only_column is not None:
+        pairs = pairs.with_columns(value=only_column.gather(rows)).with_columns(
+            pl.col("count").sum().over("group", "value")
+        )
+        pairs = pairs.unique(["group", "value"], keep="first", maintain_order=True).drop("value")
+    return pairs.sort(pl.col("score").min().over("group"), "group", "score", "right")
+
+
+def _listed(clusters: Clusters, edges: Edges, chosen: bool | np.ndarray) -> pl.DataFrame:
+    """From pairs of nodes. A network's chance is about two whole clusters, so their canonical rows stand for them."""
+    left, right = clusters.nodes.first_row[edges.left], clusters.nodes.first_row[edges.right]
+    is_chosen, scores = np.broadcast_to(chosen, len(left)), edges.scores
+    if isinstance(clusters.comparer, AutoComparer):
+        left, right = (np.where(is_chosen, rows, clusters.canonical[rows]) for rows in (left, right))
+    else:
+        scores = clusters.score_nodes(edges.left, edges.right)
+    return listed_pairs(np.arange(len(left)), left, right, scores, is_chosen.copy())
+
+
+def _merges(clusters: Clusters) -> tuple[Edges, Floats]:
+    """The merges that scores made, and the pairs of rows that each put together."""
+    nodes, dendrogram = clusters.nodes, clusters.dendrogram
+    at = np.flatnonzero(np.isfinite(dendrogram.heights))
+    into = dendrogram.into[at]
+    at = at[(nodes.tied_to[at] != nodes.tied_to[into]) & (nodes.keys[at] != nodes.keys[into])]
+    brought, whole = (
+        dendrogram.branch_sizes(nodes.weights)[at],
+        np.bincount(clusters.labels, nodes.weights)[clusters.labels[at]],
     )
-    best = pairs.filter(a != b).sort("near", "left", "right", descending=[True, False, False])
-    best = best.unique(["a", "b"], keep="first", maintain_order=True).head(4 * inspection.MOST_MISSES)
-    best = best.filter(~clusters.nodes.are_barred(best["left"].to_numpy(), best["right"].to_numpy(), clusters.labels))
-    return best.head(inspection.MOST_MISSES).select(group=pl.int_range(pl.len()), left="left", right="right")
+    return Edges(dendrogram.into[at], at, dendrogram.heights[at]), brought * (whole - brought)
+
+
+def _questions(clusters: Clusters) -> pl.DataFrame:
+    """One for each merge and each near miss, so that no answer implies another."""
+    (merges, merged_stakes), misses, comparer = _merges(clusters), clusters.near_misses, clusters.comparer
+    sizes = np.bincount(clusters.labels, clusters.nodes.weights)[clusters.labels]
+    edges, stakes = (
+        Edges._make(map(np.append, merges, misses)),
+        np.append(merged_stakes, sizes[misses.left] * sizes[misses.right]),
+    )
+    pairs = _listed(clusters, edges, np.arange(len(stakes)) < len(merged_stakes))
+    left, right = (comparer.key_of_row[pairs[side].to_numpy()] for side in ("left", "right"))
+    kept = np.flatnonzero((left >= 0) & (right >= 0) & (left != right))
+    left, right = left[kept], right[kept]
+    differences = (lambda at: comparer.differences(left[at], right[at])) if isinstance(comparer, AutoComparer) else None
+    chances = as_chances(edges.scores[kept], clusters.compared.spec.criterion)
+    asked = pairs[kept[most_informative(chances, stakes[kept], unordered(left, right), differences)]]
+    return asked.with_columns(label=pl.when("chosen").then(pl.lit("Merged now")).otherwise(pl.lit("Apart now")))
+
+
+def _alternatives(clusters: Clusters, duplicates: int) -> list[tuple[str, int]]:
+    comparer, misses, heights = clusters.comparer, clusters.near_misses, clusters.dendrogram.heights
+    between = Edges(clusters.labels[misses.left], clusters.labels[misses.right], misses.scores)
+    further, made = (
+        link(between, np.ones(len(heights), np.int64), min(comparer.cutoff - 1, 0)).heights,
+        heights[np.isfinite(heights)],
+    )
+    return [
+        (
+            f"{level:g}",
+            duplicates + int((further >= level).sum()) * (level < comparer.cutoff) - int((made < level).sum()),
+        )
+        if level != comparer.threshold
+        else ("", duplicates)
+        for level in other_levels(comparer.threshold, isinstance(comparer, AutoComparer))
+    ]
 
 
 def _explained(clusters: Clusters, pairs: pl.DataFrame) -> pl.DataFrame:
-    left, right, comparer = pairs["left"].to_numpy(), pairs["right"].to_numpy(), clusters.compared.comparer
+    left, right, comparer = pairs["left"].to_numpy(), pairs["right"].to_numpy(), clusters.comparer
     own, theirs = comparer.key_of_row[left], comparer.key_of_row[right]
     filled = (own >= 0) & (theirs >= 0)
-    shares = inspection.shares_of(comparer.shares(own[filled], theirs[filled]), int(filled.sum()))
-    return pairs.with_columns(
-        score=clusters.score_nodes(clusters.nodes.of_row[left], clusters.nodes.of_row[right]),
-        reason=clusters.reasons(right, left),
-        shares=shares.gather(pl.Series(np.cumsum(filled) - 1).set(pl.Series(~filled), None)),
-    )
+    shares = shares_of(comparer.shares(own[filled], theirs[filled]), filled)
+    return pairs.with_columns(reason=clusters.reasons(right, left), shares=shares)

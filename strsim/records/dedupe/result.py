@@ -11,13 +11,18 @@ import polars as pl
 from strsim.matcher.decide.clustering import LARGEST_GROUP
 from strsim.matcher.within.automatic import AutoComparer
 from strsim.records.dedupe.canonical_rows import with_gaps_filled
-from strsim.records.dedupe.clusters import Clusters
+from strsim.records.dedupe.clusters import Clusters, cluster_rows
 from strsim.records.dedupe.confidence import Remarks, confidence_remarks
 from strsim.records.dedupe.inspecting import inspect_clusters
-from strsim.records.dedupe.lasting_ids import Lineage
-from strsim.records.inputs.columns import with_added
+from strsim.records.dedupe.lasting_ids import lasting_ids
+from strsim.records.dedupe.mappings import mapping_table
+from strsim.records.inputs.columns import ColumnPair, with_added
 from strsim.records.inputs.pandas_frames import like_input
-from strsim.records.review.inspection import Inspection
+from strsim.records.inputs.tables import as_text_column, is_comparable
+from strsim.records.review.changes import change_notes, moved_rows
+from strsim.records.review.inspection import Reviewable
+from strsim.records.review.saved_models import SavedModel
+from strsim.records.review.summaries import describe_rules
 from strsim.runtime.arrays import Bools, Ints
 from strsim.wording import counted
 
@@ -32,7 +37,13 @@ class DedupeResult:
     model: dict[str, Any] | None  # what the automatic mode chose, as it is saved
     changes: pl.DataFrame | None  # the merges and splits since `previous`
     _dropped: Callable[[], Any] = field(repr=False)
-    _inspect: Callable[[], Inspection] = field(repr=False)
+    _mapping: Callable[[], pl.DataFrame | None] = field(repr=False)
+    _review: Reviewable = field(repr=False)
+
+    @property
+    def mapping(self) -> pl.DataFrame | None:
+        """If one column of text is compared: `value`, `canonical_value` and `count` for each distinct value."""
+        return self._mapping()
 
     @property
     def duplicates(self) -> int:
@@ -50,55 +61,98 @@ class DedupeResult:
         return ", ".join(counts)
 
 
-def dedupe_result(given: Any, clusters: Clusters, lineage: Lineage | None, keep: str) -> DedupeResult:
-    """`given` is the table as the caller passed it."""
-    compared, table, is_canonical = clusters.compared, clusters.compared.table, clusters.is_canonical
-    cluster_ids = lineage.ids[clusters.of_row] if lineage else clusters.of_row + 1
+def dedupe_result(given: Any, clusters: Clusters, earlier: pl.DataFrame | None, keep: str) -> DedupeResult:
+    """`given` is the table as the caller passed it, and `earlier` an output whose cluster ids are to be kept."""
+    compared, table = clusters.compared, clusters.compared.rows.table
+    own = slice(table.height)
+    of_row, is_canonical, sizes = clusters.of_row[own], clusters.is_canonical[own], clusters.sizes[own]
+    names = [column.name for column in compared.columns]
+    lineage = None if earlier is None else lasting_ids(earlier, table, of_row, compared.spec.id, names)
+    cluster_ids = lineage.ids[of_row] if lineage else of_row + 1
     added = _added_columns(clusters, cluster_ids)
     whole = kept = with_added(table, added)
     if keep == "merged":
-        filled = with_gaps_filled(table, clusters.of_row, clusters.preferred, compared.spec.cleaning.missing)
-        kept = with_added(filled, added)
-    wanted = {"all": clusters.sizes > 0, "duplicates": clusters.sizes > 1}.get(keep, is_canonical)
+        kept = with_added(with_gaps_filled(table, of_row, compared.preferred, compared.spec.cleaning.missing), added)
 
     def as_given(rows: pl.DataFrame, marks: Bools) -> Any:
         sources = [(given, table.width, np.flatnonzero(marks))]
         return like_input(rows if marks.all() else rows.filter(marks), sources, changed=rows is not whole)
 
+    def again(decisions: Any) -> DedupeResult:
+        return dedupe_result(given, cluster_rows(compared, compared.rows.with_decisions(decisions)), earlier, keep)
+
     notes, warnings = _remarks(clusters)
     notes += lineage.notes if lineage else ()
     return DedupeResult(
-        as_given(kept, wanted),
+        as_given(kept, {"all": sizes > 0, "duplicates": sizes > 1}.get(keep, is_canonical)),
         table.height,
         int(is_canonical.sum()),
         notes,
         warnings,
-        compared.model,
+        _model(clusters),
         lineage.changes if lineage else None,
         lambda: as_given(whole, ~is_canonical),
-        cache(lambda: inspect_clusters(clusters, cluster_ids, notes + warnings)),
+        lambda: _mapping(clusters),
+        Reviewable(cache(lambda: inspect_clusters(clusters, cluster_ids, notes + warnings)), again),
     )
 
 
+def _model(clusters: Clusters) -> dict[str, Any] | None:
+    if not isinstance(auto := clusters.comparer, AutoComparer):
+        return None
+    columns = [ColumnPair((field.name,), (field.name,)) for field in auto.fields]
+    return SavedModel(
+        "dedupe", auto.fields, auto.threshold, columns, clusters.compared.spec, auto.corrections
+    ).as_json()
+
+
+def _mapping(clusters: Clusters) -> pl.DataFrame | None:
+    column, spellings = clusters.compared.only_column, clusters.spellings
+    if column is None or spellings is None or not is_comparable(column):
+        return None
+    return mapping_table(as_text_column(column), as_text_column(spellings), clusters.rows)
+
+
 def _remarks(clusters: Clusters) -> Remarks:
-    comparer, decisions = clusters.compared.comparer, clusters.decisions
-    notes, warnings = clusters.compared.notes, [*comparer.warnings, *decisions.warnings]
-    if isinstance(comparer, AutoComparer) and len(clusters.of_row) > 1:
-        found = confidence_remarks(comparer, clusters.of_row, clusters.canonical, clusters.scores)
+    comparer, decisions, compared = clusters.comparer, clusters.decisions, clusters.compared
+    notes, warnings = compared.notes + describe_rules(compared.spec), [*comparer.warnings, *decisions.warnings]
+    if mapping := compared.rows.mapping:
+        is_new = mapping.spellings[: clusters.rows].is_null().to_numpy()
+        joined = int((is_new & np.isin(clusters.of_row[: clusters.rows], clusters.of_row[mapping.labels >= 0])).sum())
+        notes.append(
+            f"the mapping lists the values of {counted(int((~is_new).sum()), 'row')}, and {joined:,} more matched one"
+        )
+    if isinstance(comparer, AutoComparer) and clusters.rows > 1:
+        found = confidence_remarks(comparer, clusters)
         notes, warnings = notes + found.notes, warnings + found.warnings
     if clusters.dendrogram.cut_edges:
         warnings.append(f"more than {LARGEST_GROUP:,} values chain together, so the weakest links were cut first")
+    if len(named := np.append(*decisions.applied[:2])):
+        moved = moved_rows(compared.labels_without_decisions, clusters.of_row, named)
+        return Remarks(
+            notes + change_notes(decisions, moved & (np.arange(len(moved)) < clusters.rows), named), warnings
+        )
     return Remarks(notes + decisions.notes, warnings)
 
 
 def _added_columns(clusters: Clusters, cluster_ids: Ints) -> dict[str, pl.Series]:
-    members, only_column = np.flatnonzero(~clusters.is_canonical), clusters.compared.only_column
-    reasons = pl.Series([None, "canonical row"], dtype=pl.String).gather((clusters.sizes > 1).astype(np.int32))
+    own = slice(clusters.rows)
+    members, is_grouped, scores = (
+        np.flatnonzero(~clusters.is_canonical[own]),
+        clusters.sizes[own] > 1,
+        clusters.scores[own],
+    )
+    reasons = pl.Series([None, "canonical row"], dtype=pl.String).gather(is_grouped.astype(np.int32))
+    if mapping := clusters.compared.rows.mapping:
+        # A new value that matched only a line of the mapping has been respelled, so it shows a score too.
+        is_matched = ~is_grouped & ~np.isnan(scores) & (mapping.labels[own] < 0)
+        reasons = reasons.scatter(np.flatnonzero(is_matched), "like a value in the mapping")
+        scores = np.where(is_grouped | is_matched, scores, np.nan)
     added = {
         "cluster_id": pl.Series(cluster_ids),
-        "cluster_size": pl.Series(clusters.sizes),
-        "is_canonical": pl.Series(clusters.is_canonical),
-        "score": pl.Series(clusters.scores.round(4), nan_to_null=True),
+        "cluster_size": pl.Series(clusters.sizes[own]),
+        "is_canonical": pl.Series(clusters.is_canonical[own]),
+        "score": pl.Series(scores.round(4), nan_to_null=True),
         "reason": reasons.scatter(members, clusters.reasons(members, clusters.canonical[members])),
     }
-    return added if only_column is None else added | {"canonical_value": only_column.gather(clusters.canonical)}
+    return added if clusters.spellings is None else added | {"canonical_value": clusters.spellings[own]}

@@ -7,11 +7,8 @@ from typing import NamedTuple
 import polars as pl
 
 from strsim.errors import InputError, OptionError
-from strsim.matcher.prepare.fields import Cleaning
-from strsim.matcher.prepare.keys import distinct_keys
-from strsim.records.inputs.tables import as_text_column, is_comparable
+from strsim.records.inputs.tables import is_comparable
 from strsim.records.inputs.values import is_listed
-from strsim.runtime.arrays import Ints
 from strsim.text.column_names import Names, find_column, find_columns, folded, free_name, split_names
 from strsim.wording import quoted
 
@@ -68,11 +65,6 @@ def on_either_side(names: Names, tables: Sequence[pl.DataFrame]) -> list[list[st
         if len(errors) == len(tables):
             raise errors[0]
     return found
-
-
-def exact_labels(values: pl.Series, cleaning: Cleaning) -> Ints:
-    """A number for each row, equal where the normalised values are, and -1 where there is none."""
-    return distinct_keys(cleaning.exact_keys(as_text_column(values))).of_row
 
 
 def with_added(table: pl.DataFrame, added: Mapping[str, pl.Series]) -> pl.DataFrame:

@@ -16,6 +16,7 @@ from strsim.wording import quoted
 
 ID_DIGITS = 16
 _DAMAGED_BY_EXCEL = r"^(\d{12,}|\d+[eE][+-]?\d+|\d{1,4}[-/.:]\d{1,2}([-/.:]\d{1,4})?|[=+\-@].*)$"
+_CHANGED_BY_EXCEL = rf"(\s*[=+\-@＝＋－＠]|[\t\r]|0\d+$|\d+\.\d*0$|{_DAMAGED_BY_EXCEL[1:]})"
 
 
 def row_ids(table: pl.DataFrame, id: str | None) -> pl.Series:
@@ -64,3 +65,12 @@ def restored(typed: pl.Series, ids: pl.Series) -> pl.Series:
         plain.filter(clear), ids.filter(clear), default=None, return_dtype=pl.String
     )
     return typed.zip_with(known | mended.is_null(), mended)
+
+
+def text_safe(values: pl.Series) -> pl.Series:
+    """An apostrophe before each value that a spreadsheet would change, in a way that `as_typed` undoes exactly."""
+    return ("'" + values).zip_with(values.str.contains(f"^'*{_CHANGED_BY_EXCEL}"), values)
+
+
+def as_typed(values: pl.Series) -> pl.Series:
+    return values.str.slice(1).zip_with(values.str.contains(f"^'+{_CHANGED_BY_EXCEL}"), values)

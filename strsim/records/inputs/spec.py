@@ -1,20 +1,23 @@
 """The options of `dedupe`, `join` and `Lookup` as one checked value."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import polars as pl
 
 from strsim.core.criterion import Criterion, check_threshold
 from strsim.errors import OptionError, check_choice
-from strsim.matcher.prepare.fields import Cleaning, Field
-from strsim.records.inputs.columns import ColumnPair
+from strsim.matcher.prepare.fields import Cleaning
+from strsim.records.inputs.columns import ColumnPair, on_either_side
 from strsim.records.inputs.tables import named_columns
+from strsim.records.inputs.tolerances import Tolerance
 from strsim.records.inputs.values import implied_kind
 from strsim.text import lexicon
-from strsim.text.column_names import as_list
+from strsim.text.column_names import as_list, find_column, find_columns
+from strsim.text.kinds import KINDS
 from strsim.text.normalizing import MODES
+from strsim.wording import quoted
 
 AUTO = "auto"
 STRICT, LOOSE = 0.85, 0.2  # thresholds, as if a wrong merge cost about six misses, or a quarter of one
@@ -29,15 +32,35 @@ class MatchSpec:
     exclude: Sequence[str] = ()
     exact: Sequence[str] = ()
     id: str | None = None
-    decisions: Any = None
     workers: int | None = None
-    executor: Any = None
-    fields: Sequence[Field] | None = None  # these two come from a saved model
+    same: Sequence[str] = ()
+    within: Mapping[str, Tolerance] = field(default_factory=dict)
+    is_from_model: bool = False  # then decisions hold, but teach nothing
+    learned: Mapping[str, Any] | None = None  # these two come from a saved model
     column_pairs: Sequence[ColumnPair] | None = None
 
     @property
     def kind(self) -> str:
         return self.criterion.measure.kind if self.criterion else "text"
+
+    @property
+    def rule_columns(self) -> list[str]:
+        return list(dict.fromkeys([*self.exact, *self.same, *self.within]))
+
+    def spelled_as_in(self, *tables: pl.DataFrame) -> "MatchSpec":
+        """Spell the columns of the rules as the first table does. A kind may be for a column of any table."""
+        columns = tables[0].columns
+        kinds = {
+            name: kind
+            for typed, kind in self.cleaning.kinds.items()
+            for side in on_either_side([typed], tables)
+            for name in side
+        }
+        within = {find_column(name, columns): tolerance for name, tolerance in self.within.items()}
+        exact, same = find_columns(self.exact, columns), find_columns(self.same, columns)
+        for name in set(exact) & set(within):
+            raise OptionError(f"{quoted(name)} is to be both exact and within {within[name].text}; choose one")
+        return replace(self, exact=exact, same=same, within=within, cleaning=replace(self.cleaning, kinds=kinds))
 
     @classmethod
     def parse(cls, arguments: Mapping[str, Any], table: pl.DataFrame | None = None) -> "MatchSpec":
@@ -46,8 +69,9 @@ class MatchSpec:
         if table is not None:
             named = as_list(arguments.get("left_on")) or arguments.get("columns")
             kind = implied_kind(kind, arguments["measure"], table, named)
-        given: dict[str, Any] = {name: arguments.get(name) for name in ("id", "decisions", "workers", "executor")}
-        given |= {name: as_list(arguments.get(name)) for name in ("columns", "exclude", "exact")}
+        given: dict[str, Any] = {name: arguments.get(name) for name in ("id", "workers")}
+        given |= {name: as_list(arguments.get(name)) for name in ("columns", "exclude", "exact", "same")}
+        given["within"] = {name: Tolerance.parse(text) for name, text in _by_column(arguments, "within", "3d").items()}
         return cls(*_criterion_or_threshold(arguments, kind), cleaning, **given)
 
 
@@ -55,7 +79,35 @@ def _cleaning(arguments: Mapping[str, Any]) -> Cleaning:
     mode, missing = arguments["normalize"], arguments["missing"]
     check_choice("normalize mode", mode, MODES)
     forms = lexicon.own_forms(_synonym_pairs(arguments["synonyms"]), as_list(arguments.get("ignore_words")), mode)
-    return Cleaning(mode, None if missing is None else tuple(as_list(missing)), forms)
+    patterns, kinds = checked_patterns(as_list(arguments.get("ignore_pattern"))), _by_column(arguments, "kind", "date")
+    for kind in kinds.values():
+        check_choice("kind", kind, KINDS)
+    if kinds and arguments["measure"].strip().lower() != AUTO:
+        raise OptionError("kinds are for the automatic mode; leave out the measure")
+    return Cleaning(mode, None if missing is None else tuple(as_list(missing)), forms, patterns, kinds)
+
+
+def checked_patterns(patterns: Sequence[str]) -> tuple[str, ...]:
+    for pattern in patterns:
+        try:
+            pl.Series([""]).str.contains(pattern)
+        except pl.exceptions.PolarsError as error:
+            fault = str(error).rpartition("error: ")[2].splitlines()[0]
+            raise OptionError(f"the pattern {quoted(pattern)} is not a valid regular expression: {fault}") from None
+    return tuple(patterns)
+
+
+def _by_column(arguments: Mapping[str, Any], option: str, example: str) -> dict[str, str]:
+    """From a mapping, or from texts such as "date=3d"."""
+    given = arguments.get(option)
+    parts = given.items() if isinstance(given, Mapping) else (text.rpartition("=")[::2] for text in as_list(given))
+    found: dict[str, str] = {}
+    for column, value in ((str(column), str(value).strip().lower()) for column, value in parts):
+        if not column:
+            raise OptionError(f"{option} needs a column and a value, as in COLUMN={example}, not {quoted(value)}")
+        if found.setdefault(column, value) != value:
+            raise OptionError(f"{option} gives {quoted(column)} both {found[column]} and {value}")
+    return found
 
 
 def _criterion_or_threshold(arguments: Mapping[str, Any], kind: str | None) -> tuple[Criterion | None, float | None]:

@@ -32,9 +32,17 @@ def values_of(table: pl.DataFrame, groups: Sequence[Sequence[str]]) -> list[pl.S
 def pair_columns(
     tables: tuple[pl.DataFrame, pl.DataFrame], spec: MatchSpec, left_on: Names, right_on: Names
 ) -> list[ColumnPair]:
+    """The rule alone judges a `within` column. It stays among the pairs only if there is no other."""
+    found = _paired(tables, spec, left_on, right_on)
+    return [pair for pair in found if not set(pair.left) <= set(spec.within)] or found
+
+
+def _paired(
+    tables: tuple[pl.DataFrame, pl.DataFrame], spec: MatchSpec, left_on: Names, right_on: Names
+) -> list[ColumnPair]:
     """As the user or a saved model said, or else by name and then by content."""
     ids, excluded = on_either_side(spec.id, tables), on_either_side(spec.exclude, tables)
-    if spec.column_pairs is not None:
+    if spec.column_pairs is not None and not (as_list(left_on) or as_list(right_on)):
         return [_found_again(pair, tables) for pair in spec.column_pairs]
     columns, cleaning, kind, left_out = spec.columns, spec.cleaning, spec.kind, list(map(list.__add__, ids, excluded))
     if as_list(columns) and (as_list(left_on) or as_list(right_on)):

@@ -1,56 +1,105 @@
-"""The view of a join that a person checks."""
+"""The questions, matches and near misses of a join that a person should check."""
 
 import numpy as np
 import polars as pl
 
-from strsim.matcher.between.automatic import AutoFinder
 from strsim.matcher.between.choosing import DECIDED, Matches
+from strsim.records.inputs.tables import as_text_column
 from strsim.records.inputs.values import shown
 from strsim.records.join.matching import PairedTables
 from strsim.records.join.output import reasons_for
-from strsim.records.review import inspection
 from strsim.records.review.decisions import Decisions
-from strsim.records.review.inspection import LEAST_SCORE_SHOWN, Inspection, Side
-from strsim.runtime.arrays import Ints
+from strsim.records.review.inspection import LEAST_SCORE_SHOWN, Inspection, Side, listed_pairs, other_levels, shares_of
+from strsim.records.review.questions import as_chances, most_informative
+from strsim.runtime.arrays import Ints, pair_codes, ranks_within
+from strsim.text.column_names import find_column
+
+CANDIDATES_SHOWN = 4  # for each row
 
 
 def inspect_join(
-    paired: PairedTables,
-    matches: Matches,
-    totals: dict[str, int],
-    notes: list[str],
-    decisions: Decisions,
+    paired: PairedTables, matches: Matches, totals: dict[str, int], notes: list[str], decisions: Decisions
 ) -> Inspection:
     (targets, hits, pairs, choice), finder = matches, matches.targets.finder
-    sides = Side(paired.ids[0], list(map(shown, paired.asked))), Side(paired.ids[1], targets.columns)
     scores = np.append(pairs.scores, np.nan)
-
-    def explained(rows: Ints, at: Ints) -> pl.DataFrame:
-        found = pairs.hits[at]
-        shares = inspection.shares_of(
-            hits.shares(found[found != DECIDED]) if hits.shares else None, int((found != DECIDED).sum())
-        )
-        places = pl.Series(np.cumsum(found != DECIDED) - 1).set(pl.Series(found == DECIDED), None)
-        columns = {"group": rows, "left": rows, "right": pairs.right[at].astype(np.int64), "score": scores[at]}
-        return pl.DataFrame(columns | {"reason": reasons_for(pairs, hits, at), "shares": shares.gather(places)})
-
     matched = np.flatnonzero(choice.best >= 0)
-    rows = matched[np.lexsort((scores[choice.best[matched]], ~choice.tied[matched]))][: inspection.MOST_GROUPS]
-    at = np.column_stack([choice.best[rows], choice.runner_up[rows]]).ravel()
-    chosen = np.tile([True, False], len(rows))
-    listed = chosen | (scores[at] >= LEAST_SCORE_SHOWN)
-    labels = pl.Series(["Matched", "Ambiguous"]).gather(choice.tied[rows].repeat(2)[listed].astype(np.int32))
-    taken = explained(rows.repeat(2)[listed], at[listed]).with_columns(label=labels, size=0, chosen=chosen[listed])
-
+    matched = matched[np.lexsort((scores[choice.best[matched]], ~choice.tied[matched]))]
     missed = np.flatnonzero((choice.best < 0) & (scores[choice.runner_up] >= LEAST_SCORE_SHOWN))
-    missed = missed[np.argsort(-scores[choice.runner_up[missed]], kind="stable")][: inspection.MOST_MISSES]
+    missed = missed[np.argsort(-scores[choice.runner_up[missed]], kind="stable")]
     best = scores[np.where(choice.best >= 0, choice.best, choice.runner_up)]
     threshold = finder.cutoff if finder.perfect else None
     alternatives = [
         (f"{level:g}", int((best >= level - 1e-9).sum())) if level != threshold else ("", len(matched))
-        for level in inspection.other_levels(threshold, isinstance(finder, AutoFinder))
+        for level in other_levels(threshold, paired.spec.criterion is None)
     ]
-    found = taken, len(matched), explained(missed, choice.runner_up[missed])
+
+    def explain(listed: pl.DataFrame) -> pl.DataFrame:
+        found = pairs.hits[at := listed["source"].to_numpy()]
+        shares = shares_of(hits.shares(found[found != DECIDED]) if hits.shares else None, found != DECIDED)
+        return listed.with_columns(reason=reasons_for(matches, paired.rules, paired.spec, at), shares=shares)
+
+    def describe(rows: Ints) -> pl.Series:
+        partners = pl.Series(matches.right_rows[rows] + 1).replace(0, None)
+        return ("Matched to row " + partners.cast(pl.String)).fill_null("Unmatched")
+
     return Inspection(
-        "join", totals, notes, sides, *found, threshold, best[~np.isnan(best)], alternatives, decisions.answers
+        "join",
+        totals | {"near misses": len(missed)},
+        notes,
+        (_side(paired, 0, list(map(shown, paired.asked))), _side(paired, 1, list(targets.columns))),
+        _questions(paired, matches, np.append(matched, missed)),
+        _with_candidates(matches, matched),
+        _with_candidates(matches, missed),
+        explain,
+        matches.right_rows,
+        describe,
+        threshold,
+        best[matched],
+        best[missed],
+        alternatives,
+        decisions,
     )
+
+
+def _side(paired: PairedTables, side: int, compared: list[pl.Series]) -> Side:
+    table, used = paired.tables[side], {name for pair in paired.column_pairs for name in pair.left}
+    ruled = (
+        table.get_column(find_column(name, table.columns)) for name in paired.spec.rule_columns if name not in used
+    )
+    return Side(paired.ids[side], [*compared, *map(as_text_column, ruled)])
+
+
+def _listed(matches: Matches, at: Ints, groups: Ints) -> pl.DataFrame:
+    pairs, choice = matches.pairs.where(at), matches.choice
+    status = (choice.best[pairs.left] >= 0) * (1 + choice.tied[pairs.left])
+    labels = pl.Series(["Unmatched", "Matched", "Ambiguous"]).gather(status)
+    return listed_pairs(
+        groups, pairs.left, pairs.right, pairs.scores, choice.best[pairs.left] == at, label=labels, source=at
+    )
+
+
+def _with_candidates(matches: Matches, rows: Ints) -> pl.DataFrame:
+    """Each row's match, and then its other candidates."""
+    pairs, best = matches.pairs, matches.choice.best
+    place = np.full(len(best), -1)
+    place[rows] = np.arange(len(rows))
+    is_best = best[pairs.left] == np.arange(len(pairs.left))
+    at = np.flatnonzero((place[pairs.left] >= 0) & ((ranks_within(pairs.left) < CANDIDATES_SHOWN) | is_best))
+    at = at[np.lexsort((~is_best[at], place[pairs.left[at]]))]
+    return _listed(matches, at, pairs.left[at])
+
+
+def _questions(paired: PairedTables, matches: Matches, rows: Ints) -> pl.DataFrame:
+    """One for each distinct left row, about its best candidate."""
+    targets, hits, pairs, choice = matches
+    at = np.where(choice.best >= 0, choice.best, choice.runner_up)[rows]
+    is_tied = choice.tied[rows]
+    is_open = (pairs.hits[at] != DECIDED) & ((pairs.scores[at] < 1) | is_tied)
+    at, is_tied = at[is_open], is_tied[is_open]
+    keys, found = hits.key_of_query[pairs.left[at]], pairs.hits[at]
+    chances = np.where(is_tied, 0.5, as_chances(pairs.closeness[at], paired.spec.criterion))
+    measure = hits.differences
+    differences = (lambda some: measure(found[some])) if measure else None
+    codes = pair_codes(keys, targets.finder.key_of_row[pairs.right[at]])
+    at = at[most_informative(chances, np.bincount(keys)[keys] * 1.0, codes, differences)]
+    return _listed(matches, at, pairs.left[at])

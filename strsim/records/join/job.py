@@ -1,6 +1,6 @@
 """`strsim.join`: matches the rows of one table to those of another."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from strsim.errors import OptionError, check_choice
@@ -8,12 +8,12 @@ from strsim.matcher.between.finder import Request
 from strsim.records.inputs.spec import MatchSpec
 from strsim.records.inputs.tables import as_table
 from strsim.records.join.column_pairs import pair_columns
-from strsim.records.join.matching import PairedTables, choose_matches, decisions_between, index_right_table
+from strsim.records.join.matching import PairedTables, Search
 from strsim.records.join.output import HOW
 from strsim.records.join.result import JoinResult, join_result
 from strsim.records.review.saved_models import with_saved_model
 from strsim.runtime.dask import running_on
-from strsim.text.column_names import Names, as_list
+from strsim.text.column_names import Names
 
 
 def check_top(top: int) -> None:
@@ -49,6 +49,10 @@ def join(
     synonyms: Any = None,
     ignore_words: Iterable[str] | None = None,
     exact: Names = None,
+    same: Names = None,
+    within: Mapping[str, str | float] | Iterable[str] | None = None,
+    ignore_pattern: str | Iterable[str] | None = None,
+    kind: Mapping[str, str] | Iterable[str] | None = None,
     decisions: Any = None,
     model: Any = None,
     workers: int | None = None,
@@ -64,13 +68,10 @@ def join(
     check_choice("how", how, HOW)
     check_top(top)
     tables = as_table(left), as_table(right)
-    spec = MatchSpec.parse(locals(), tables[0])
-    spec = with_saved_model(spec, model, "join", names_columns=bool(as_list(left_on) or as_list(right_on)))
+    spec = with_saved_model(MatchSpec.parse(locals(), tables[0]), model, "join", *tables)
     paired = PairedTables.of(tables, pair_columns(tables, spec, left_on, right_on), spec)
-    decided, constraints = decisions_between(paired, one_to_one)
-    request = Request(top, runner_up, one_to_one, is_constrained=bool(spec.exact) or decisions is not None)
+    answers = paired.with_decisions(decisions, one_to_one)
+    request = Request(top, runner_up, one_to_one, is_constrained=bool(spec.rule_columns) or decisions is not None)
     with running_on(executor):
-        finder = index_right_table(paired, request)
-        hits = finder.find(paired.asked, request)
-    matches = choose_matches(paired, finder, hits, request, decided, constraints)
-    return join_result((left, right), paired, matches, decided, how, top)
+        search = Search.of(paired, request)
+    return join_result((left, right), search, answers, how)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from io import BytesIO
 from threading import Lock
 from typing import IO, Any, NamedTuple, Self, overload
@@ -16,19 +17,21 @@ from strsim.matcher.between.automatic import AutoFinder
 from strsim.matcher.between.by_measure import MeasureFinder
 from strsim.matcher.between.choosing import Matches, Targets
 from strsim.matcher.between.finder import Finder, Request
-from strsim.matcher.decide.constraints import Constraints
+from strsim.matcher.decide.constraints import JoinConstraints
 from strsim.records.inputs.columns import compared_columns
+from strsim.records.inputs.rules import RuleValues, agreeing, row_name, without_tolerances
 from strsim.records.inputs.spec import MatchSpec
 from strsim.records.inputs.tables import as_column, as_table, as_text_column
 from strsim.records.join.column_pairs import informative_columns
+from strsim.records.join.constraining import JoinRules
 from strsim.records.join.job import check_top
 from strsim.records.join.lookup_files import Saved, read_lookup, write_lookup
-from strsim.records.join.output import join_table
+from strsim.records.join.output import join_table, reasons_for
 from strsim.text.column_names import Names, as_list, find_column
 from strsim.wording import listed, quoted
 
 SAVED_OPTIONS = ("measure", "threshold", "max_distance", "ngram", "normalize", "strict", "loose")
-NO_RULES = Constraints()
+NO_RULES = JoinConstraints()
 Query = str | Mapping[str, Any]
 ROWS_CHANGED_CHEAPLY = 0.05  # past this share of the table, the whole index is built again
 SMALL_TABLE = 2000  # rows; a smaller index is quick to build, so it is neither patched nor saved
@@ -51,6 +54,13 @@ class _State(NamedTuple):
     targets: Targets
     base: Finder
     removed: int  # rows, since `base` was built
+    rules: RuleValues
+
+
+def _saved_rules(spec: MatchSpec) -> dict[str, Any]:
+    cleaning, within = spec.cleaning, {name: tolerance.text for name, tolerance in spec.within.items()}
+    words = {"missing": cleaning.missing, "synonyms": dict(cleaning.forms), "ignore_pattern": cleaning.patterns}
+    return words | {"exact": spec.exact, "same": spec.same, "within": within, "kind": dict(cleaning.kinds)}
 
 
 class Lookup:
@@ -77,20 +87,23 @@ class Lookup:
         loose: bool = False,
         synonyms: Any = None,
         ignore_words: Iterable[str] | None = None,
+        exact: Names = None,
+        same: Names = None,
+        within: Mapping[str, str | float] | Iterable[str] | None = None,
+        ignore_pattern: str | Iterable[str] | None = None,
+        kind: Mapping[str, str] | Iterable[str] | None = None,
         workers: int | None = None,
     ) -> None:
-        arguments = locals()
-        self._spec = MatchSpec.parse(arguments)
-        cleaning = self._spec.cleaning
-        self._matching = {name: arguments[name] for name in SAVED_OPTIONS}
-        self._matching |= {"missing": cleaning.missing, "synonyms": dict(cleaning.forms)}
-        if self._spec.kind != "text":
-            raise OptionError(f"a Lookup compares text; for {self._spec.kind} use join")
-        table = as_table(table)
+        arguments, table = locals(), as_table(table)
+        self._spec = spec = MatchSpec.parse(arguments).spelled_as_in(table)
+        if spec.kind != "text":
+            raise OptionError(f"a Lookup compares text; for {spec.kind} use join")
+        self._matching = {name: arguments[name] for name in SAVED_OPTIONS} | _saved_rules(spec)
         self.id = None if id is None else find_column(id, table.columns)
         self.columns = compared_columns(table, columns, exclude, id)
         if not as_list(columns):
             self.columns = informative_columns(table, [name for name in table.columns if name not in self.columns])
+        self.columns = without_tolerances(self.columns, spec)
         self._workers, self._adding = workers, Lock()
         self._state = self._built(table)
 
@@ -110,16 +123,17 @@ class Lookup:
         """
         check_top(1 if top is None else top)
         finder = (state := self._state).targets.finder
-        if isinstance(query, str) and len(self.columns) == 1 and query.isascii():
+        if isinstance(query, str) and len(self.columns) == 1 and query.isascii() and not self._spec.within:
             asked = [pl.Series("", [query], pl.String)]
-        elif isinstance(query, str) and len(self.columns) == 1:
-            asked = [as_text_column(as_column([query]))]
         else:
             asked = self._compared(as_table([query]))
-        hits = finder.find(asked, request := Request(top or 1, misses=False))
-        if not len(hits.left):
+        request, constraints = Request(top or 1, misses=False, is_constrained=bool(self._spec.rule_columns)), NO_RULES
+        if request.is_constrained:
+            constraints = self._rules(as_table([query]), asked, state).constraints()
+        hits = finder.find(asked, request)
+        if not len(hits.left) and not constraints.same.size:
             return None if top is None else []
-        _, _, pairs, ((best,), _, (tied,)) = Matches.of(hits, asked, state.targets, request, NO_RULES)
+        _, _, pairs, ((best,), _, (tied,)) = Matches.of(hits, asked, state.targets, request, constraints)
 
         def found(at: int) -> Match:
             record = state.table.row(row := int(pairs.right[at]), named=True)
@@ -130,7 +144,7 @@ class Lookup:
 
         if top is None:
             return found(best) if best >= 0 else None
-        worthy = finder.is_worth_listing(pairs.closeness, hits.alone[pairs.hits])
+        worthy = finder.is_worth_listing(pairs.closeness, np.append(hits.alone, 1)[pairs.hits])
         return [found(at) for at in np.flatnonzero(worthy)[:top]]
 
     def match_many(self, queries: Any, *, top: int = 1, runner_up: bool = True) -> pl.DataFrame:
@@ -138,8 +152,10 @@ class Lookup:
         check_top(top)
         state, queries = self._state, as_table(queries)
         asked = self._compared(queries)
-        hits = state.targets.finder.find(asked, request := Request(top, runner_up))
-        return join_table((queries, state.table), Matches.of(hits, asked, state.targets, request, NO_RULES), top=top)[0]
+        request = Request(top, runner_up, is_constrained=bool(self._spec.rule_columns))
+        rules, hits = self._rules(queries, asked, state), state.targets.finder.find(asked, request)
+        matches = Matches.of(hits, asked, state.targets, request, rules.constraints())
+        return join_table((queries, state.table), matches, partial(reasons_for, matches, rules, self._spec), top=top)[0]
 
     def add(self, rows: Any) -> None:
         """Append rows, given as the table was. Queries go on meanwhile."""
@@ -211,7 +227,7 @@ class Lookup:
         if changes and (indexed < SMALL_TABLE or changes > indexed * ROWS_CHANGED_CHEAPLY):
             return self._built(table)
         finder = base.extended([column[indexed:] for column in values]) if table.height > indexed else base
-        return _State(table, Targets(finder, values), base, removed)
+        return _State(table, Targets(finder, values), base, removed, RuleValues.of(table, self._spec))
 
     def _built(self, table: pl.DataFrame) -> _State:
         spec, values = self._spec, self._compared(table)
@@ -220,20 +236,32 @@ class Lookup:
             finder = MeasureFinder.of(values, spec.criterion, spec.cleaning, self._workers)
         else:
             finder = AutoFinder.of(values, None, spec.cleaning, spec.threshold, self._workers)
-        return _State(table, Targets(finder, values), finder, 0)
+        return _State(table, Targets(finder, values), finder, 0, RuleValues.of(table, spec))
 
     def _is_bare(self, table: pl.DataFrame) -> bool:
         """A plain list of values stands for the one compared column."""
-        return table.width == len(self.columns) == 1 and table.columns != self.columns
+        return table.width == len(self.columns) == 1 and table.columns[0] not in (
+            *self.columns,
+            *self._spec.rule_columns,
+        )
 
     def _named(self, table: pl.DataFrame) -> list[pl.Series]:
         if self._is_bare(table):
             return [table.to_series().alias(self.columns[0])]
-        if not set(self.columns) & set(table.columns):
+        if not {*self.columns, *self._spec.same} & set(table.columns):
             raise InputError(f"give values for {listed(self.columns)} by name, or choose one column to look in")
         return [
             table.get_column(name, default=pl.Series(name, [None] * table.height, pl.Null)) for name in self.columns
         ]
 
     def _compared(self, table: pl.DataFrame) -> list[pl.Series]:
-        return list(map(as_text_column, self._named(table)))
+        return [agreeing(as_text_column(column), self._spec) for column in self._named(table)]
+
+    def _rules(self, queries: pl.DataFrame, asked: list[pl.Series], state: _State) -> JoinRules:
+        """A query that has no value for a rule's column is blank there."""
+        queries = self._named(queries)[0].to_frame() if self._is_bare(queries) else queries
+        lacking = [
+            pl.lit(None, pl.String).alias(name) for name in self._spec.rule_columns if name not in queries.columns
+        ]
+        own = RuleValues.of(queries.with_columns(lacking), self._spec, state.rules.kinds)
+        return JoinRules(own, state.rules, lambda side, row: row_name(row, (asked, state.targets.columns)[side]))

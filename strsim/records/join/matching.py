@@ -2,25 +2,27 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 
 from strsim.matcher.between.automatic import AutoFinder
 from strsim.matcher.between.by_measure import MeasureFinder
 from strsim.matcher.between.choosing import Matches, Targets
 from strsim.matcher.between.finder import Finder, Hits, Request
-from strsim.matcher.decide.calibration import informed_threshold
-from strsim.matcher.decide.constraints import Constraints
+from strsim.matcher.decide.constraints import JoinConstraints
 from strsim.matcher.prepare.measure_inputs import with_vector_settings
-from strsim.records.inputs.columns import ColumnPair, exact_labels, on_either_side
+from strsim.matcher.score.learning import Corrections, fit_corrections, logit
+from strsim.records.inputs.columns import ColumnPair, on_either_side
 from strsim.records.inputs.row_ids import row_ids
+from strsim.records.inputs.rules import RuleValues, agreeing, row_name
 from strsim.records.inputs.spec import MatchSpec
-from strsim.records.inputs.tables import as_text_column
 from strsim.records.inputs.values import measured_columns, shown
 from strsim.records.join.column_pairs import values_of
-from strsim.records.review.decisions import Decisions, between_tables, read_decisions
-from strsim.runtime.arrays import pair_codes
-from strsim.text.column_names import find_columns
+from strsim.records.join.constraining import JoinRules, shared_with_copies, with_decisions
+from strsim.records.review.decisions import Decisions, read_decisions
+from strsim.runtime.arrays import Ints, pair_codes
 
 
 @dataclass(frozen=True)
@@ -46,43 +48,71 @@ class PairedTables:
         names = [next(iter(found), None) for found in on_either_side(self.spec.id, self.tables)]
         return row_ids(self.tables[0], names[0]), row_ids(self.tables[1], names[1])
 
+    @cached_property
+    def rules(self) -> JoinRules:
+        def name(side: int, row: int) -> str:
+            has_id = on_either_side(self.spec.id, self.tables)[side]
+            return row_name(row, (self.asked, self.listed)[side], self.ids[side] if has_id else None)
 
-def decisions_between(paired: PairedTables, one_to_one: bool) -> tuple[Decisions, Constraints]:
-    """The decisions of a join, and the constraints that they and the `exact` columns make."""
-    spec = paired.spec
-    sides = (
-        [as_text_column(table.get_column(name)).alias("") for name in find_columns(spec.exact, table.columns)]
-        for table in paired.tables
-    )
-    exact = [exact_labels(pl.concat(both), spec.cleaning) for both in zip(*sides, strict=True)]
-    if spec.decisions is None:
-        return Decisions(), Constraints(exact)
-    decisions = read_decisions(spec.decisions, *paired.ids)
-    return decisions, between_tables(decisions, *paired.ids, exact, one_to_one)
+        right = RuleValues.of(self.tables[1], self.spec)
+        return JoinRules(RuleValues.of(self.tables[0], self.spec, right.kinds), right, name)
 
-
-def index_right_table(paired: PairedTables, request: Request) -> Finder:
-    spec = paired.spec
-    if spec.criterion:
-        return MeasureFinder.of(paired.listed, spec.criterion, spec.cleaning, spec.workers, request.misses)
-    return AutoFinder.of(paired.listed, paired.asked, spec.cleaning, spec.threshold, spec.workers, spec.fields)
+    def with_decisions(self, source: Any, one_to_one: bool) -> "Answers":
+        if source is None:
+            return Answers(Decisions(), self.rules.constraints())
+        decisions = read_decisions(source, *self.ids)
+        return Answers(decisions, with_decisions(self.rules, decisions, self.ids, one_to_one))
 
 
-def choose_matches(
-    paired: PairedTables, finder: Finder, hits: Hits, request: Request, decisions: Decisions, constraints: Constraints
-) -> Matches:
-    if isinstance(finder, AutoFinder) and paired.spec.threshold is None:
-        finder = _informed(finder, hits, decisions)
-    targets = Targets(finder, list(map(shown, paired.listed)))
-    return Matches.of(hits, list(map(shown, paired.asked)), targets, request, constraints)
+class Answers(NamedTuple):
+    decisions: Decisions
+    constraints: JoinConstraints
 
 
-def _informed(finder: AutoFinder, hits: Hits, decided: Decisions) -> AutoFinder:
-    left, right, same = decided.applied
-    answers = pl.DataFrame({"pair": pair_codes(hits.key_of_query[left], finder.key_of_row[right]), "same": same})
-    if not answers.height:
-        return finder
-    known = answers.join(pl.DataFrame({"pair": pair_codes(hits.left, hits.right), "chance": hits.scores}), "pair")
-    return replace(
-        finder, cutoff=informed_threshold(finder.cutoff, known["chance"].to_numpy(), known["same"].to_numpy())
-    )
+@dataclass(frozen=True)
+class Search:
+    """The scored candidates. Matches can be chosen from them again and again, under other decisions."""
+
+    paired: PairedTables
+    request: Request
+    targets: Targets
+    hits: Hits
+
+    @classmethod
+    def of(cls, paired: PairedTables, request: Request) -> "Search":
+        spec = paired.spec
+        asked = [agreeing(column, spec) for column in paired.asked]
+        listed = [
+            agreeing(column.alias(own.name), spec).alias(column.name)
+            for own, column in zip(asked, paired.listed, strict=True)
+        ]
+        finder: Finder
+        if spec.criterion:
+            finder = MeasureFinder.of(listed, spec.criterion, spec.cleaning, spec.workers, request.misses)
+        else:
+            finder = AutoFinder.of(listed, asked, spec.cleaning, spec.threshold, spec.workers)
+        return cls(paired, request, Targets(finder, list(map(shown, paired.listed))), finder.find(asked, request))
+
+    def corrections(self, decisions: Decisions) -> Corrections | None:
+        """What a saved model learnt, or else what these decisions teach."""
+        spec, hits, (left, right, is_match) = self.paired.spec, self.hits, decisions.applied
+        if spec.learned:
+            return Corrections.from_json(spec.learned, [column.name for column in self.paired.asked])
+        if spec.is_from_model or hits.differences is None or not len(left):
+            return None
+        answered = pair_codes(hits.key_of_query[left], self.targets.finder.key_of_row[right])
+        _, at, answer = np.intersect1d(pair_codes(hits.left, hits.right), answered, return_indices=True)
+        differ = hits.scores[at] < 1
+        if not differ.any():
+            return None
+        return fit_corrections(hits.differences(at[differ]), logit(hits.scores[at[differ]]), is_match[answer[differ]])
+
+    def matches(self, constraints: JoinConstraints, corrections: Corrections | None) -> Matches:
+        hits = self.hits.corrected(corrections) if corrections else self.hits
+        keys = hits.key_of_query, self.targets.finder.key_of_row
+        constraints = shared_with_copies(constraints, self.paired.rules, keys, self.request.one_to_one)
+        return Matches.of(hits, list(map(shown, self.paired.asked)), self.targets, self.request, constraints)
+
+    @cached_property
+    def rows_without_decisions(self) -> Ints:
+        return self.matches(self.paired.rules.constraints(), self.corrections(Decisions())).right_rows

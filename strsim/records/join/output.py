@@ -1,11 +1,15 @@
 """The table that a join writes."""
 
+from collections.abc import Callable
+
 import numpy as np
 import polars as pl
 
-from strsim.matcher.between.choosing import DECIDED, Matches, RowPairs
-from strsim.matcher.between.finder import Hits
+from strsim.matcher.between.choosing import DECIDED, DECIDED_CLOSENESS, Matches
 from strsim.records.inputs.columns import with_added
+from strsim.records.inputs.rules import with_tolerances
+from strsim.records.inputs.spec import MatchSpec
+from strsim.records.join.constraining import JoinRules
 from strsim.runtime.arrays import Bools, Ints, ranks_within
 from strsim.text.column_names import free_name
 
@@ -13,10 +17,18 @@ HOW = ("left", "inner", "anti", "full")
 STATUSES = ("unmatched", "matched", "ambiguous", "candidate")
 
 
-def reasons_for(pairs: RowPairs, hits: Hits, at: Ints) -> pl.Series:
-    found = np.append(pairs.hits, DECIDED)[at]
-    reasons = pl.Series([None, "decided"], dtype=pl.String).gather((at >= 0).astype(np.int32))
-    return reasons.scatter(np.flatnonzero(found != DECIDED), hits.explain(found[found != DECIDED]))
+def reasons_for(matches: Matches, rules: JoinRules, spec: MatchSpec, at: Ints) -> pl.Series:
+    """For the pairs at these positions, and null for -1."""
+    here = np.flatnonzero(at >= 0)
+    pairs = matches.pairs.where(at[here])
+    is_scored = pairs.hits != DECIDED
+    said = pl.repeat("decided", len(here), eager=True).scatter(
+        np.flatnonzero(is_scored), matches.hits.explain(pairs.hits[is_scored])
+    )
+    if len(same := np.flatnonzero(~is_scored & (pairs.closeness < DECIDED_CLOSENESS))):
+        said = said.scatter(same, rules.same_reasons(pairs.left[same], pairs.right[same]))
+    said = with_tolerances(said, spec, rules.left.bounds[pairs.left], rules.right.bounds[pairs.right])
+    return pl.repeat(None, len(at), dtype=pl.String, eager=True).scatter(here, said)
 
 
 def _or_null(positions: Ints) -> pl.Series:
@@ -26,11 +38,12 @@ def _or_null(positions: Ints) -> pl.Series:
 def join_table(
     tables: tuple[pl.DataFrame, pl.DataFrame],
     matches: Matches,
+    reasons: Callable[[Ints], pl.Series],
     how: str = "left",
     top: int = 1,
 ) -> tuple[pl.DataFrame, Ints, Ints]:
     """Returns the table, and for each of its rows the left and the right row that it shows, or -1."""
-    (left, right), (_, hits, pairs, choice) = tables, matches
+    (left, right), (_, _, pairs, choice) = tables, matches
     status = (choice.best >= 0) * (1 + choice.tied)
     wanted = {"inner": status > 0, "anti": status == 0}.get(how, status >= 0)
     rows = np.flatnonzero(wanted)
@@ -54,7 +67,7 @@ def join_table(
     added = {
         "match_status": pl.Series(STATUSES).gather(status),
         "score": pl.Series(scores[at], nan_to_null=True),
-        "reason": reasons_for(pairs, hits, at),
+        "reason": reasons(at),
         "runner_up": matches.targets.text.gather(_or_null(partners[runner_up])),
         "runner_up_score": pl.Series(scores[runner_up], nan_to_null=True),
     }

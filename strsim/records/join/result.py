@@ -1,21 +1,18 @@
 """What `join` returns, and how its summary is put together."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from strsim.matcher.between.automatic import AutoFinder
-from strsim.matcher.between.choosing import Matches
 from strsim.records.inputs.pandas_frames import like_input
 from strsim.records.join.inspecting import inspect_join
-from strsim.records.join.matching import PairedTables
-from strsim.records.join.output import join_table
-from strsim.records.review.decisions import Decisions
-from strsim.records.review.inspection import Inspection
+from strsim.records.join.matching import Answers, Search
+from strsim.records.join.output import join_table, reasons_for
+from strsim.records.review.changes import change_notes
+from strsim.records.review.inspection import Reviewable
 from strsim.records.review.saved_models import SavedModel
-from strsim.records.review.summaries import describe_fields, describe_threshold
-from strsim.text.column_names import find_columns
+from strsim.records.review.summaries import describe_fields, describe_rules, describe_threshold
 from strsim.wording import counted
 
 
@@ -28,7 +25,7 @@ class JoinResult:
     notes: list[str]  # what was compared, and how
     warnings: list[str]  # what was given up
     model: dict[str, Any] | None  # what the automatic mode chose, as it is saved
-    _inspect: Callable[[], Inspection] = field(repr=False)
+    _review: Reviewable = field(repr=False)
 
     @property
     def summary(self) -> str:
@@ -36,22 +33,33 @@ class JoinResult:
         return f"{rows}: {self.matched:,} matched, {self.ambiguous:,} ambiguous, {self.unmatched:,} unmatched"
 
 
-def join_result(
-    given: tuple[Any, Any], paired: PairedTables, matches: Matches, decisions: Decisions, how: str, top: int
-) -> JoinResult:
+def join_result(given: tuple[Any, Any], search: Search, answers: Answers, how: str) -> JoinResult:
     """`given` are the tables as the caller passed them."""
-    (left, right), spec, finder = paired.tables, paired.spec, matches.targets.finder
+    paired, decisions, finder = search.paired, answers.decisions, search.targets.finder
+    (left, right), spec, corrections = paired.tables, paired.spec, search.corrections(decisions)
+    matches = search.matches(answers.constraints, corrections)
     notes, model = [f"paired {'; '.join(map(str, paired.column_pairs))}"], None
     if isinstance(finder, AutoFinder):
         notes += [*describe_fields(finder.fields, finder.field_shares, {}), describe_threshold(finder.cutoff)]
-        exact = find_columns(spec.exact, left.columns)
-        model = SavedModel("join", finder.fields, finder.cutoff, paired.column_pairs, spec.cleaning, exact).as_json()
+        model = SavedModel("join", finder.fields, finder.cutoff, paired.column_pairs, spec, corrections).as_json()
     else:
         notes.append(f"compared by {spec.criterion}")
-    notes, warnings = notes + decisions.notes, [*matches.hits.warnings, *decisions.warnings]
+    notes += describe_rules(spec)
+    named = decisions.applied[0]
+    notes += (
+        change_notes(decisions, search.rows_without_decisions != matches.right_rows, named)
+        if len(named)
+        else decisions.notes
+    )
+    warnings = [*matches.hits.warnings, *decisions.warnings]
     taken, tied = int((matches.choice.best >= 0).sum()), int(matches.choice.tied.sum())
     totals = {"rows": left.height, "matched": taken - tied, "ambiguous": tied, "unmatched": left.height - taken}
-    table, left_rows, right_rows = join_table(paired.tables, matches, how, top)
+    reasons = partial(reasons_for, matches, paired.rules, spec)
+    table, left_rows, right_rows = join_table(paired.tables, matches, reasons, how, search.request.listed)
     table = like_input(table, [(given[0], left.width, left_rows), (given[1], right.width, right_rows)])
-    inspect = cache(lambda: inspect_join(paired, matches, totals, notes + warnings, decisions))
-    return JoinResult(table, taken - tied, tied, left.height - taken, notes, warnings, model, inspect)
+
+    def again(source: Any) -> JoinResult:
+        return join_result(given, search, paired.with_decisions(source, search.request.one_to_one), how)
+
+    review = Reviewable(cache(lambda: inspect_join(paired, matches, totals, notes + warnings, decisions)), again)
+    return JoinResult(table, taken - tied, tied, left.height - taken, notes, warnings, model, review)

@@ -1,15 +1,15 @@
-"""What a person needs in order to check a result: the material of reports and review files."""
+"""What a person needs in order to check a result. Reports, review files and the live page are drawn from this."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from strsim.runtime.arrays import Floats
+from strsim.records.review.decisions import Decisions
+from strsim.runtime.arrays import Bools, Floats, Ints
 
-MOST_GROUPS, MOST_ROWS_IN_A_GROUP, MOST_PAIRS, MOST_MISSES = 5000, 30, 15_000, 1000
 LEAST_SCORE_SHOWN = 0.02  # a pair with a lower score is no near miss
 AUTO_LEVELS = (0.1, 0.2, 0.35, 0.7, 0.85, 0.95)
 MEASURE_STEPS = (-0.1, -0.05, -0.02, 0.02, 0.05, 0.1)
@@ -17,27 +17,45 @@ MEASURE_STEPS = (-0.1, -0.05, -0.02, 0.02, 0.05, 0.1)
 
 class Side(NamedTuple):
     ids: pl.Series
-    cells: Sequence[pl.Series]  # the compared columns, as text
+    cells: Sequence[pl.Series]  # as text: the compared columns, and then those of the rules
 
 
 @dataclass(frozen=True)
 class Inspection:
-    """Both tables of pairs have `group`, `left`, `right`, `score`, `reason` and `shares`, least certain first.
+    """The three tables of pairs have the columns of `listed_pairs`. The pairs of a group follow each other.
 
-    `left` is the row that the others in a group are compared with: a cluster's canonical row, or a join's left row.
+    `left` is the row that the others in its group are compared with: a canonical row, or a join's left row.
     """
 
     job: str
     totals: dict[str, int]
     notes: list[str]
     sides: tuple[Side, Side]
-    taken: pl.DataFrame  # also `label` and `size`, of the group; and `chosen`, which is false for a runner-up
-    groups: int  # in all, including those left out of `taken`
-    misses: pl.DataFrame
+    questions: pl.DataFrame  # most informative first
+    taken: pl.DataFrame  # least certain first
+    misses: pl.DataFrame  # closest first
+    explain: Callable[[pl.DataFrame], pl.DataFrame]  # adds `reason` and `shares` to some of those pairs
+    outcomes: Ints  # each left row's cluster, or its match or -1
+    describe: Callable[[Ints], pl.Series]  # those outcomes in words, for some rows
     threshold: float | None  # None under a maximum distance
-    scores: Floats  # of every merge or best candidate, on both sides of the threshold
-    alternatives: list[tuple[str, int]]  # what other thresholds would give; the one in use has an empty name
-    decided: pl.DataFrame  # left_id, right_id, same
+    taken_scores: Floats  # one for each duplicate, or each row with a match
+    miss_scores: Floats  # one for each near miss
+    alternatives: list[tuple[str, int]]  # about what other thresholds would give; the one in use has an empty name
+    decisions: Decisions
+    spellings: pl.Series | None = None  # each row's canonical value, if one column of text is deduplicated
+
+
+class Reviewable(NamedTuple):
+    inspect: Callable[[], Inspection]
+    again: Callable[[Any], Any]  # the result under other decisions, without comparing the rows again
+
+
+def listed_pairs(group: Ints, left: Ints, right: Ints, scores: Floats, chosen: Bools, **more: Any) -> pl.DataFrame:
+    """`chosen` marks the pairs that match now. `count` is the rows that `right` stands for; `size`, its cluster's."""
+    numbers = {"group": group, "left": left, "right": right}
+    table = pl.DataFrame({name: column.astype(np.int64) for name, column in numbers.items()})
+    more = {"label": pl.lit(""), "size": pl.lit(0), "count": pl.lit(1), "source": pl.lit(-1)} | more
+    return table.with_columns(score=scores.astype(np.float64), chosen=chosen, **more)
 
 
 def other_levels(threshold: float | None, is_auto: bool) -> list[float]:
@@ -47,8 +65,10 @@ def other_levels(threshold: float | None, is_auto: bool) -> list[float]:
     return sorted({threshold, *(level for level in levels if 0 < level <= 1)})
 
 
-def shares_of(shares: Floats | None, pairs: int) -> pl.Series:
-    """Each column's share of each pair's score, in whole percent. Empty under a named measure."""
+def shares_of(shares: Floats | None, is_scored: Bools) -> pl.Series:
+    """Each column's share of each pair's score, in whole percent. `shares` has a row for each pair that `is_scored`."""
     if shares is None:
-        return pl.Series([[]] * pairs, dtype=pl.List(pl.Int64))
-    return pl.Series(np.rint(shares * 100).astype(np.int64)).cast(pl.List(pl.Int64))
+        return pl.Series([[]] * len(is_scored), dtype=pl.List(pl.Int64))
+    percents = np.zeros((len(is_scored), shares.shape[1]), np.int64)
+    percents[is_scored] = np.rint(shares * 100)
+    return pl.Series(percents).cast(pl.List(pl.Int64))

@@ -7,17 +7,25 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import polars as pl
+
 from strsim.errors import InputError, OptionError, likely_fix
 from strsim.files.atomic import replacing
 from strsim.files.sources import PathLike, naming, read_text
 from strsim.matcher.prepare.fields import Cleaning, Field
+from strsim.matcher.score.learning import DIFFERENCES, Corrections
 from strsim.records.inputs.columns import ColumnPair
-from strsim.records.inputs.spec import MatchSpec
+from strsim.records.inputs.spec import MatchSpec, checked_patterns
+from strsim.records.inputs.tolerances import Tolerance
+from strsim.text.column_names import folded
 from strsim.text.kinds import KINDS
 from strsim.text.lexicon import own_forms
 from strsim.text.normalizing import MODES
 
-FORMAT, VERSION = "strsim-model", 2
+FORMAT, VERSION = "strsim-model", 3
+# Version 1 also held `cut` and `containment`, on a scale that is no longer used. They are ignored.
+_NEW_IN_VERSION_3 = {"version": 3, "same": [], "within": {}, "ignore_patterns": [], "learned": None}
+MOST_LEARNED = 100  # in log odds
 
 
 @dataclass(frozen=True)
@@ -28,11 +36,11 @@ class SavedModel:
     fields: Sequence[Field]
     threshold: float
     columns: Sequence[ColumnPair]  # for `dedupe`, both sides are the field's own name
-    cleaning: Cleaning
-    exact: Sequence[str]
+    spec: MatchSpec  # for its rules and cleaning
+    corrections: Corrections | None
 
     def as_json(self) -> dict[str, Any]:
-        cleaning = self.cleaning
+        spec, cleaning = self.spec, self.spec.cleaning
         columns = [
             {"name": field.name, "kind": field.kind}
             | ({"left": list(pair.left), "right": list(pair.right)} if self.job == "join" else {})
@@ -44,10 +52,14 @@ class SavedModel:
             "job": self.job,
             "threshold": self.threshold,
             "columns": columns,
-            "exact": list(self.exact),
+            "exact": list(spec.exact),
+            "same": list(spec.same),
+            "within": {name: tolerance.text for name, tolerance in spec.within.items()},
+            "ignore_patterns": list(cleaning.patterns),
             "normalize": cleaning.normalize,
             "missing": None if cleaning.missing is None else list(cleaning.missing),
             "synonyms": dict(cleaning.forms),
+            "learned": self.corrections and self.corrections.as_json([field.name for field in self.fields]),
         }
 
 
@@ -60,26 +72,39 @@ def save_model(model: Mapping[str, Any] | None, path: PathLike) -> None:
 
 
 def with_saved_model(
-    spec: MatchSpec, source: PathLike | Mapping[str, Any] | None, job: str, names_columns: bool = False
+    spec: MatchSpec, source: PathLike | Mapping[str, Any] | None, job: str, *tables: pl.DataFrame
 ) -> MatchSpec:
-    """Fill the spec from a model, if one is given. The threshold and the words given now take precedence."""
+    """Fill the spec from a model, if one is given, and check it against the tables. Options given now come first."""
     if source is None:
-        return spec
-    if spec.criterion or spec.columns or names_columns:
-        raise OptionError("a model says what is compared, and how; leave out the columns and the measure")
-    model, now = _loaded(source, job), spec.cleaning
-    missing = model.cleaning.missing if now.missing is None else now.missing
-    return replace(
-        spec,
-        threshold=model.threshold if spec.threshold is None else spec.threshold,
-        cleaning=replace(model.cleaning, missing=missing, forms={**model.cleaning.forms, **now.forms}),
-        exact=[*model.exact, *spec.exact],
-        fields=model.fields,
-        column_pairs=model.columns,
+        return spec.spelled_as_in(*tables)
+    if spec.criterion:
+        raise OptionError("a model is for the automatic mode; leave out the measure")
+    saved, now = _loaded(source, job), spec.spelled_as_in(*tables).cleaning
+    cleaning = replace(
+        saved.cleaning,
+        missing=saved.cleaning.missing if now.missing is None else now.missing,
+        forms={**saved.cleaning.forms, **now.forms},
+        patterns=tuple(dict.fromkeys([*saved.cleaning.patterns, *now.patterns])),
+        kinds={},
     )
+    found = replace(
+        spec,
+        threshold=saved.threshold if spec.threshold is None else spec.threshold,
+        cleaning=cleaning,
+        exact=[*saved.exact, *spec.exact],
+        same=[*saved.same, *spec.same],
+        within={**saved.within, **spec.within},
+        is_from_model=True,
+        learned=saved.learned,
+        column_pairs=None if spec.columns else saved.column_pairs,
+    ).spelled_as_in(*tables)
+    # The model's kinds hold for whichever of its columns are compared.
+    spelled = {folded(name): name for name in tables[0].columns}
+    kinds = {spelled.get(folded(name), name): kind for name, kind in saved.cleaning.kinds.items()}
+    return replace(found, cleaning=replace(cleaning, kinds=kinds | dict(now.kinds)))
 
 
-def _loaded(source: PathLike | Mapping[str, Any], job: str) -> SavedModel:
+def _loaded(source: PathLike | Mapping[str, Any], job: str) -> MatchSpec:
     if not isinstance(source, str | os.PathLike):
         return _parsed(source, job)
     text = read_text(source).text
@@ -91,11 +116,11 @@ def _loaded(source: PathLike | Mapping[str, Any], job: str) -> SavedModel:
         return _parsed(stored, job)
 
 
-def _parsed(stored: Any, job: str) -> SavedModel:
+def _parsed(stored: Any, job: str) -> MatchSpec:
     if not isinstance(stored, Mapping) or stored.get("format") != FORMAT:
         raise InputError("it is not a strsim model; make one with --save-model")
-    if stored.get("version") == 1:
-        stored = _from_version_1(stored)
+    if stored.get("version") in (1, 2):
+        stored = {**stored, **_NEW_IN_VERSION_3}
     if stored.get("version") != VERSION:
         raise InputError(
             f"the model has format version {stored.get('version')}, and this strsim reads up to {VERSION}; upgrade"
@@ -114,15 +139,26 @@ def _parsed(stored: Any, job: str) -> SavedModel:
     if not all(isinstance(word, str) for word in synonyms.values()):
         raise InputError('in the model, "synonyms" must map words to words')
     missing = None if stored.get("missing") is None else _words(stored, "missing")
-    threshold = _number(stored, "threshold", 0, 1)
-    return SavedModel(
-        job, fields, threshold, columns, Cleaning(mode, missing, own_forms(synonyms, (), mode)), _words(stored, "exact")
+    forms, patterns = own_forms(synonyms, (), mode), checked_patterns(_words(stored, "ignore_patterns"))
+    return MatchSpec(
+        None,
+        _number(stored, "threshold", 0, 1),
+        Cleaning(mode, missing, forms, patterns, {field.name: field.kind for field in fields}),
+        exact=_words(stored, "exact"),
+        same=_words(stored, "same"),
+        within={name: Tolerance.parse(str(text)) for name, text in _typed(stored, "within", Mapping).items()},
+        learned=None if stored.get("learned") is None else _learned(_typed(stored, "learned", Mapping)),
+        column_pairs=columns,
     )
 
 
-def _from_version_1(stored: Mapping[str, Any]) -> dict[str, Any]:
-    """Drops two keys that are no longer used. The threshold was a chance already, so it carries over."""
-    return {key: value for key, value in stored.items() if key not in ("cut", "containment")} | {"version": 2}
+def _learned(stored: Mapping[str, Any]) -> dict[str, Any]:
+    columns = _typed(stored, "columns", Mapping)
+    for name in columns:
+        for kind in _typed(columns, name, Mapping):
+            _choice({"learned": kind}, "learned", DIFFERENCES)
+            _number(columns[name], kind, -MOST_LEARNED, MOST_LEARNED)
+    return {"overall": _number(stored, "overall", -MOST_LEARNED, MOST_LEARNED), "columns": columns}
 
 
 def _field(entry: Mapping[str, Any]) -> Field:

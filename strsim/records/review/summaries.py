@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from strsim.matcher.prepare.fields import Field
+from strsim.records.inputs.spec import MatchSpec
 from strsim.wording import counted, listed, quoted
 
 MOST_FIELDS_NAMED = 10
@@ -28,3 +29,10 @@ def describe_fields(fields: Sequence[Field], shares: Sequence[float], ignored: M
 
 def describe_threshold(threshold: float) -> str:
     return f"threshold {threshold:g}, as the chance of a match"
+
+
+def describe_rules(spec: MatchSpec) -> list[str]:
+    rules = [f"equal {quoted(name)} is a match" for name in spec.same]
+    rules += [f"{quoted(name)} must be within {tolerance.text}" for name, tolerance in spec.within.items()]
+    rules += [f"ignored text like {quoted(pattern)}" for pattern in spec.cleaning.patterns]
+    return [f"rules: {'; '.join(rules)}"] if rules else []

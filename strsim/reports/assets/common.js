@@ -1,5 +1,5 @@
 "use strict";
-const data = JSON.parse(document.getElementById("data").textContent);
+let data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
 const number = (value) => value.toLocaleString("en");
 const counted = (count, noun, plural = noun + "s") => `${number(count)} ${count === 1 ? noun : plural}`;
@@ -22,20 +22,21 @@ function showHeading(heading) {
   document.title = data.title ? `${heading}: ${data.title}` : heading;
   byId("heading").textContent = heading;
   byId("title").textContent = data.title;
+  byId("totals").replaceChildren();
   for (const [name, count] of Object.entries(data.totals)) {
     byId("totals").append(make("div", { class: "card" }, make("b", {}, number(count)), make("span", { class: "soft" }, name)));
   }
-  byId("notes").append(...data.notes.map((note) => make("li", {}, note[0].toUpperCase() + note.slice(1))));
+  byId("notes").replaceChildren(...data.notes.map((note) => make("li", {}, note[0].toUpperCase() + note.slice(1))));
 }
 
 // Draws a long list a page at a time, so that the browser never holds more than has been asked for.
-function showPaged(items, draw, container, size) {
+function showPaged(items, draw, container, size, first = size) {
   const more = byId("more");
   let shown = 0;
   more.onclick = () => {
-    const added = items.slice(shown, shown + size).map(draw);
+    const added = items.slice(shown, shown + (shown ? size : first)).map(draw);
     container.append(...added);
-    if (shown) added[0]?.querySelector("button")?.focus();
+    if (shown) added[0]?.querySelector("button:not([hidden])")?.focus();
     shown += added.length;
     more.hidden = shown >= items.length;
     more.textContent = `Show more (${number(items.length - shown)} left)`;

@@ -89,12 +89,13 @@ def test_a_saved_model_gives_the_same_result_and_can_be_edited(save):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 3}, "upgrade"),
+        ({"version": 4}, "upgrade"),
         ({"job": "join"}, "for join, not dedupe"),
         ({"threshold": 7}, '"threshold" runs from'),
         ({"columns": [{"name": "value", "kind": "adress"}]}, 'did you mean "address"'),
         ({"columns": [{"name": "town", "kind": "name"}]}, 'no column "town"'),
         ({"exact": "tax"}, "wrong type"),
+        ({"learned": {"overall": 0, "columns": {"value": {"speling": 1}}}}, 'did you mean "spelling"'),
     ],
 )
 def test_a_faulty_model(change, message, save):

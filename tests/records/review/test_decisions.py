@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import strsim
 from strsim.records.inputs.row_ids import row_ids
-from tests.support import groups, invented_people, mistyped
+from tests.support import groups, invented_people
 
 TABLE = {"id": [*"abcde"], "name": ["Oak Farm", "Oak Farms", "Oak Farm", "Old Sawmill", ""]}
 MEASURES = ["auto", "ratio"]
@@ -39,10 +39,10 @@ def test_chains_hold_through_rows_that_are_gone_which_are_counted():
         (
             [("a", "b", "yes"), ("b", "d", "yes"), ("a", "d", "no")],
             {},
-            '"a" = "b" = "d", but "a" and "d" are different',
+            r'"a" \("Oak Farm"\) = "b" .* = "d" \("Old Sawmill"\) \(decided\), but a decision says',
         ),
         ([("a", "b", "perhaps so")], {}, 'row 1 of the decisions says "perhaps so"'),
-        ([("a", "d", "yes")], {"exact": "name"}, '"a" and "d", which differ'),
+        ([("a", "d", "yes")], {"exact": "name"}, '"a" .* = "d" .*but "name" must agree'),
         ({"left": ["a"], "right": ["b"]}, {}, "need the columns left_id,right_id,decision"),
         ([("a", "b", "no")], {"table": TABLE | {"id": [*"abade"]}}, 'repeats "a" in row 3'),
     ],
@@ -67,15 +67,73 @@ def test_a_content_id_stands_for_every_copy_of_its_row():
     assert "decided" in result["reason"]
 
 
-def test_decisions_move_the_threshold():
+@pytest.mark.parametrize("measure", MEASURES)
+def test_a_decision_holds_for_identical_rows_unless_another_separates_them(measure):
+    table = {"id": range(7), "name": ["Fenwick"] * 3 + ["Arden Retail"] * 3 + ["Salter"]}
+    assert found([(0, 3, "yes")], table, measure=measure) == [[0, 1, 2, 3, 4, 5]]
+    assert found([(0, 3, "yes"), (0, 2, "no")], table, measure=measure) == [[0, 1, 3, 4, 5]]
+    # Row 5 is a copy of a row that was merged and of one that was kept out. It takes the safer side.
+    assert found([(0, 3, "yes"), (1, 4, "no"), (2, 6, "yes")], table, measure=measure) == [[0, 1, 2, 3, 6], [4, 5]]
+    near = {"id": range(4), "name": ["Oak Farm Dairy", "Oak Farm Dairy", "Oak Farm Dairys", "Oak Farm Dairys"]}
+    assert found([(0, 2, "no")], near, measure=measure) == [[0, 1], [2, 3]]
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_in_a_join_identical_left_rows_share_a_decision(measure):
+    left, right = (
+        {"id": range(4), "name": ["NWB"] * 3 + ["Oak Farm"]},
+        {"id": [1, 2, 3], "name": ["Elm", "Ash", "Oak Farm"]},
+    )
+
+    def partners(*decisions):
+        return strsim.join(left, right, id="id", measure=measure, decisions=decisions).table["id_right"].to_list()
+
+    assert partners((0, 1, "yes")) == [1, 1, 1, 3]
+    assert partners((0, 1, "yes"), (1, 1, "no")) == [1, None, 1, 3]
+    assert partners((0, 1, "yes"), (1, 2, "yes")) == [1, 2, None, 3]
+
+
+@pytest.fixture(scope="module")
+def moved_house():
+    """Each person twice, at two streets. Whether that is one person is for the user to say."""
     rng = random.Random(3)
-    names = [person["name"] for person in invented_people(rng, 200, 0)[0]]
-    table = {"id": range(400), "name": names + [mistyped(name, rng, 3) for name in names]}
+    people, others = invented_people(rng, 120, 0)[0], invented_people(rng, 120, 0)[0]
+    copies = [
+        person | {"street": other["street"], "born": other["born"]}
+        for person, other in zip(people, others, strict=True)
+    ]
+    return pl.DataFrame(people + copies).with_row_index("id")
 
-    def threshold(verdict):
-        return strsim.dedupe(table, id="id", decisions=[(n, n + 200, verdict) for n in range(40)]).model["threshold"]
 
-    assert threshold("yes") < 0.5 < threshold("no")
+def test_answers_teach_what_a_difference_means_and_the_model_keeps_it(moved_house):
+    def taught(answer):
+        return strsim.dedupe(moved_house, id="id", decisions=[(n, n + 120, answer) for n in range(25)])
+
+    yes, no = taught("yes"), taught("no")
+    assert yes.duplicates > 100 > 20 > no.duplicates
+    assert yes.model["threshold"] == no.model["threshold"] == 0.5
+    assert strsim.dedupe(moved_house, id="id", model=yes.model).duplicates > 100
+    plain = strsim.dedupe(moved_house, id="id").table["cluster_size"][25:120]
+    for result in (yes, no):
+        changed = (result.table["cluster_size"][25:120] != plain).sum()
+        assert f"the decisions changed {f'{changed} other rows' if changed else 'no other row'}" in result.notes
+
+
+def test_one_answer_moves_little():
+    people, _ = invented_people(random.Random(1), 300, 200)
+    table = pl.DataFrame(people).with_row_index("id")
+    before = strsim.dedupe(table, id="id")
+    a, b = before._review.inspect().questions.filter("chosen").select("left", "right").row(0)
+    assert (
+        before.duplicates - 3 <= strsim.dedupe(table, id="id", decisions=[(a, b, "no")]).duplicates < before.duplicates
+    )
+
+
+def test_no_question_repeats_another_and_the_weightiest_comes_first(save):
+    values = ["Elm Mill", "Elm Mall"] + ["Oak Farm"] * 5 + ["Oak Firm"] * 4
+    result = strsim.dedupe(values, measure="ratio", threshold=0.9)
+    assert strsim.write_review(result, "r.csv") == 2
+    assert strsim.read_table("r.csv")["left_value"].str.head(3).to_list() == ["Oak", "Elm"]
 
 
 @pytest.mark.parametrize("measure", MEASURES)

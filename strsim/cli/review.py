@@ -1,0 +1,103 @@
+"""`strsim review`."""
+
+import os
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from strsim.cli import console
+from strsim.cli.options import PATH, auto_options, column_options, dedupe_options, join_options, match_options
+from strsim.cli.reading import Reading, reading_options
+from strsim.cli.review_options import ReviewOptions, write_mapping
+from strsim.cli.writing import Writing, standard_output, writing_options
+from strsim.errors import OptionError
+
+FOR_ONE_TABLE = ("keep", "prefer", "mapping", "save_mapping")
+FOR_TWO_TABLES = ("left_on", "right_on", "how", "one_to_one")
+
+
+@click.command("review")
+@click.argument("file", type=PATH)
+@click.argument("right", type=PATH, required=False)
+@click.option("--decisions", type=PATH, metavar="FILE", help="Where answers are kept.  [default: NAME-decisions.csv]")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any free port]")
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+@column_options
+@match_options(measure="auto", normalize="standard")
+@auto_options
+@dedupe_options
+@join_options
+@click.option("--save-model", type=PATH, metavar="FILE", help="On Export, also save the rules and what was learnt.")
+@click.option("--model", type=PATH, metavar="FILE", help="Judge by a saved model.")
+@reading_options
+@writing_options
+def review_command(
+    file: str, right: str | None, port: int, no_browser: bool, reading: Reading, writing: Writing, **options: Any
+) -> None:
+    """Check and correct the duplicates of FILE, or its join with RIGHT, in a browser.
+
+    Each answer is saved and applied at once. Export writes -o, or else NAME-reviewed.csv. Ctrl-C stops.
+
+    \b
+    Example:
+      strsim review customers.csv -o deduped.csv
+    """
+    import webbrowser
+
+    import strsim
+    from strsim.reports.live.decisions_file import DecisionsFile
+    from strsim.reports.live.server import ReviewServer
+    from strsim.reports.live.session import Session
+
+    files, name = [file] if right is None else [file, right], "stdin" if file == "-" else Path(file).stem
+    decisions, save_mapping = options["decisions"] or f"{name}-decisions.csv", options["save_mapping"]
+    if writing.output is None and not writing.in_place:
+        writing.output = f"{name}-reviewed.csv"
+    if writing.output == "-":
+        raise OptionError("Export writes a file; name it with -o")
+    saving = ReviewOptions(review=decisions, save_model=options.pop("save_model"))
+    saving.check(writing, files, options | {"decisions": None}, save_mapping=save_mapping)
+    _drop_unused(
+        options, FOR_TWO_TABLES if right is None else FOR_ONE_TABLE, "two tables" if right is None else "one table"
+    )
+    options.pop("save_mapping", None)
+    options["decisions"] = DecisionsFile.read(decisions).table
+
+    loaded = reading.load([file], options.get("left_on") or options["columns"])
+    if right is None:
+        result: Any = strsim.dedupe(loaded.table, **options)
+    else:
+        result = strsim.join(
+            loaded.table, reading.load([right], options["right_on"] or options["columns"]).table, **options
+        )
+    if save_mapping and result.mapping is None:
+        raise OptionError("a mapping is for one column of text; name it with -c")
+    console.tell([*result.notes, result.summary], result.warnings)
+
+    def export(latest: Any) -> str:
+        writing.write(latest.table, loaded.dialect)
+        write_mapping(latest, save_mapping)
+        ReviewOptions(save_model=saving.save_model).write(latest, files)
+        return "Wrote " + ", ".join(
+            os.path.abspath(path) for path in (writing.output, save_mapping, saving.save_model) if path
+        )
+
+    session = Session(result, decisions, ", ".join(map(os.path.basename, files)), export)
+    session.state()  # so that any fault shows here, and the page opens at once
+    server = ReviewServer(session, port)
+    console.say(f"answers are saved in {decisions}; press Ctrl-C when you are done")
+    with standard_output() as out:
+        out.write(f"{server.address}\n".encode())
+    if not no_browser:
+        Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+    server.run()
+
+
+def _drop_unused(options: dict[str, Any], names: tuple[str, ...], purpose: str) -> None:
+    for name in names:
+        if click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE:
+            raise OptionError(f"--{name.replace('_', '-')} is for a review of {purpose}")
+        del options[name]

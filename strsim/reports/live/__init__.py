@@ -1,0 +1,1 @@
+"""The live review: a page on the loopback address whose answers are saved and applied at once."""
