@@ -25,8 +25,9 @@ OVERALL, PER_COLUMN, PER_KIND, PER_BOTH = 1.0, 1.0, 1.0, 1.4
 # Those deviations are multiplied by the likeliest of these scales, given the answers (empirical Bayes). Each has its
 # prior probability. So the answers move little unless they clearly go against the shipped fit.
 PRIOR_SCALES = {0.1: 0.9, 1.0: 0.05, 3.0: 0.05}
+ANSWERS_PER_SCALE = 5  # a scale of 1 needs this many answers, so that one or two special cases teach almost nothing
 MOST_OFFSET = 4.0  # an answer against a surer score is more likely a special case than a lesson
-BEYOND_REACH = 9.0  # no correction brings log odds this far out back to the threshold, so such pairs are skipped
+BEYOND_REACH = 9.0  # a correction seldom lifts log odds this far below zero to the threshold, so such pairs are skipped
 STEPS = 60
 
 
@@ -71,8 +72,9 @@ def fit_corrections(found: Ints, logits: Floats, is_match: Bools) -> Corrections
     prior /= max(inputs[:, 1:].sum(axis=1).mean(), 1)
     prior[0, 0] = OVERALL**2
     offsets = logits.clip(-MOST_OFFSET, MOST_OFFSET)
-    fits = [_regression(inputs, offsets, is_match, prior * scale**2) for scale in PRIOR_SCALES]
-    likeliest = np.argmax([evidence for _, evidence in fits] + np.log(list(PRIOR_SCALES.values())))
+    scales = {scale: belief for scale, belief in PRIOR_SCALES.items() if scale * ANSWERS_PER_SCALE <= len(found)}
+    fits = [_regression(inputs, offsets, is_match, prior * scale**2) for scale in scales]
+    likeliest = np.argmax([evidence for _, evidence in fits] + np.log(list(scales.values())))
     weights = fits[likeliest][0].round(3)
     return Corrections(float(weights[0]), np.pad(weights[1:].reshape(fields, kinds), ((0, 0), (0, 1))))
 
@@ -91,7 +93,7 @@ def _regression(inputs: Floats, offsets: Floats, is_match: Bools, prior: Floats)
 
 
 def within_reach(logits: Floats) -> Ints:
-    return np.flatnonzero(np.abs(logits) < BEYOND_REACH)
+    return np.flatnonzero(logits > -BEYOND_REACH)
 
 
 def logit(chances: Floats) -> Floats:

@@ -105,9 +105,8 @@ def _questions(clusters: Clusters) -> pl.DataFrame:
     left, right = (comparer.key_of_row[pairs[side].to_numpy()] for side in ("left", "right"))
     kept = np.flatnonzero((left >= 0) & (right >= 0) & (left != right))
     left, right = left[kept], right[kept]
-    differences = (lambda at: comparer.differences(left[at], right[at])) if isinstance(comparer, AutoComparer) else None
     chances = as_chances(edges.scores[kept], clusters.compared.spec.criterion)
-    asked = pairs[kept[most_informative(chances, stakes[kept], unordered(left, right), differences)]]
+    asked = pairs[kept[most_informative(chances, stakes[kept], unordered(left, right))]]
     return asked.with_columns(label=pl.when("chosen").then(pl.lit("Merged now")).otherwise(pl.lit("Apart now")))
 
 

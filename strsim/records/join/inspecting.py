@@ -96,10 +96,8 @@ def _questions(paired: PairedTables, matches: Matches, rows: Ints) -> pl.DataFra
     is_tied = choice.tied[rows]
     is_open = (pairs.hits[at] != DECIDED) & ((pairs.scores[at] < 1) | is_tied)
     at, is_tied = at[is_open], is_tied[is_open]
-    keys, found = hits.key_of_query[pairs.left[at]], pairs.hits[at]
+    keys = hits.key_of_query[pairs.left[at]]
     chances = np.where(is_tied, 0.5, as_chances(pairs.closeness[at], paired.spec.criterion))
-    measure = hits.differences
-    differences = (lambda some: measure(found[some])) if measure else None
     codes = pair_codes(keys, targets.finder.key_of_row[pairs.right[at]])
-    at = at[most_informative(chances, np.bincount(keys)[keys] * 1.0, codes, differences)]
+    at = at[most_informative(chances, np.bincount(keys)[keys] * 1.0, codes)]
     return _listed(matches, at, pairs.left[at])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import strsim
 from strsim.records.inputs.row_ids import row_ids
-from tests.support import groups, invented_people
+from tests.support import FIXTURES, groups, invented_people
 
 TABLE = {"id": [*"abcde"], "name": ["Oak Farm", "Oak Farms", "Oak Farm", "Old Sawmill", ""]}
 MEASURES = ["auto", "ratio"]
@@ -98,10 +98,7 @@ def moved_house():
     """Each person twice, at two streets. Whether that is one person is for the user to say."""
     rng = random.Random(3)
     people, others = invented_people(rng, 120, 0)[0], invented_people(rng, 120, 0)[0]
-    copies = [
-        person | {"street": other["street"], "born": other["born"]}
-        for person, other in zip(people, others, strict=True)
-    ]
+    copies = [person | {"street": other["street"]} for person, other in zip(people, others, strict=True)]
     return pl.DataFrame(people + copies).with_row_index("id")
 
 
@@ -127,6 +124,12 @@ def test_one_answer_moves_little():
     assert (
         before.duplicates - 3 <= strsim.dedupe(table, id="id", decisions=[(a, b, "no")]).duplicates < before.duplicates
     )
+
+
+def test_two_special_cases_teach_almost_nothing():
+    table = strsim.read_table(FIXTURES / "stored/v2/input.csv")
+    learned = strsim.dedupe(table, decisions=FIXTURES / "stored/v2/decisions.csv").model["learned"]
+    assert 0 < max(abs(weight) for column in learned["columns"].values() for weight in column.values()) < 0.1
 
 
 def test_no_question_repeats_another_and_the_weightiest_comes_first(save):
