@@ -1,6 +1,7 @@
 """The stated limits, each far above real use. Past one, a job is refused before it can exhaust the machine."""
 
 from strsim.errors import LimitError
+from strsim.runtime.machine import usable_memory
 
 LONGEST_CELL = 10_000_000
 LONGEST_COMPARED_VALUE = 100_000
@@ -38,14 +39,7 @@ def check_shape(rows: int, columns: int, file_bytes: int) -> None:
 
 
 def pairs_fit(count: float) -> bool:
-    if count <= PAIRS_THAT_ALWAYS_FIT:
-        return True
-    import psutil
-
-    memory = psutil.virtual_memory().total
-    if hasattr(psutil, "RLIMIT_AS") and (cap := psutil.Process().rlimit(psutil.RLIMIT_AS)[0]) > 0:
-        memory = min(memory, cap)
-    return count * BYTES_PER_PAIR <= 0.8 * memory
+    return count <= PAIRS_THAT_ALWAYS_FIT or count * BYTES_PER_PAIR <= 0.8 * usable_memory()
 
 
 def check_pair_count(count: float, advice: str = "raise the threshold or lower the distance") -> None:

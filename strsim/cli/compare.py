@@ -6,7 +6,7 @@ import click
 
 from strsim.cli import console
 from strsim.cli.options import measure_options, normalize_option
-from strsim.cli.reading import encoding_option
+from strsim.cli.reading import encoding_option, read_plain_text
 from strsim.cli.terminal import drawn_edits
 from strsim.cli.writing import Writing, standard_output, writing_options
 from strsim.errors import InputError, LimitError, OptionError
@@ -104,12 +104,11 @@ def compare_command(
 
 def _values(typed: list[str], files: bool, encoding: str | None, normalize: str, kind: str) -> list[str]:
     from strsim import limits
-    from strsim.files.sources import read_text
     from strsim.records.inputs.tables import as_column
     from strsim.text import normalizing
 
     if files:  # how lines end, and whether the last one does, is no part of the value
-        typed = ["\n".join(read_text(path, encoding).text.splitlines()).rstrip("\n") for path in typed]
+        typed = ["\n".join(read_plain_text(path, encoding).splitlines()).rstrip("\n") for path in typed]
     longest = max(len(value.split()) if kind == "words" else len(value) for value in typed)
     if kind in ("text", "words") and longest > limits.LONGEST_COMPARED_VALUE:
         raise LimitError(f"a value is over {limits.LONGEST_COMPARED_VALUE:,} long, the limit; try strsim docs")

@@ -55,7 +55,7 @@ def dedupe_command(
             options["threshold"] = options["threshold"] or (
                 SEQUENCE_THRESHOLD if options["max_distance"] is None else None
             )
-    result = dedupe(loaded.table, **options)
+    result = dedupe(loaded.typed, **options)
     write_mapping(result, save_mapping)
     if dupes_output:  # first, so that --in-place cannot lose them
         writing.write_file(result.dropped, dupes_output, loaded.dialect)

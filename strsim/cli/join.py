@@ -40,7 +40,7 @@ def join_command(
     reviewing.check(writing, [left, right], options)
     asked = reading.load([left], options["left_on"] or options["columns"])
     listed = reading.load([right], options["right_on"] or options["columns"])
-    result = join(asked.table, listed.table, **options)
+    result = join(asked.typed, listed.typed, **options)
     reviewing.write(result, [left, right])
     writing.write(result.table, asked.dialect)
     console.tell([*result.notes, result.summary], result.warnings)

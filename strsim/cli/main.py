@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from threading import Thread
 
 import click
@@ -75,15 +76,18 @@ def run(arguments: Sequence[str] | None = None) -> int:
 def _stop(number: int, _: object) -> None:
     if atomic := sys.modules.get("strsim.files.atomic"):
         atomic.discard_unfinished()
-    os.write(2, b"\nstopped\n")
+    with suppress(OSError):  # after a hang-up there is no terminal
+        os.write(2, b"\nstopped\n")
     os._exit(128 + number)
 
 
 def main() -> None:
     gc.set_threshold(200_000)  # imports make many objects and no garbage; collecting among them costs 0.3 s
     # The work runs on another thread, so that a signal is heard even in the middle of a long library call.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, _stop)
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"):
+        number = getattr(signal, name, None)
+        if number and not (name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN):  # as under nohup
+            signal.signal(number, _stop)
     codes: list[int] = []
     worker = Thread(target=lambda: codes.append(run()), daemon=True)
     worker.start()

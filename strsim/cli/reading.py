@@ -37,6 +37,16 @@ class Reading:
         return loaded
 
 
+def read_plain_text(path: str, encoding: str | None) -> str:
+    """The text, with a warning if its encoding is unclear."""
+    from strsim.files.sources import name_of, read_text
+
+    decoded = read_text(path, encoding)
+    if decoded.doubt:
+        console.warn(f"{name_of(path)}: {decoded.doubt}")
+    return decoded.text
+
+
 encoding_option = click.option("--encoding", metavar="NAME", help="Such as cp1252 or gbk.  [default: detected]")
 
 reading_options = bundled(

@@ -68,10 +68,10 @@ def review_command(
 
     loaded = reading.load([file], options.get("left_on") or options["columns"])
     if right is None:
-        result: Any = strsim.dedupe(loaded.table, **options)
+        result: Any = strsim.dedupe(loaded.typed, **options)
     else:
         result = strsim.join(
-            loaded.table, reading.load([right], options["right_on"] or options["columns"]).table, **options
+            loaded.typed, reading.load([right], options["right_on"] or options["columns"]).typed, **options
         )
     if save_mapping and result.mapping is None:
         raise OptionError("a mapping is for one column of text; name it with -c")

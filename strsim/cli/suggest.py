@@ -10,7 +10,7 @@ import click
 
 from strsim.cli import console
 from strsim.cli.options import PATH, workers_option
-from strsim.cli.reading import Reading, reading_options
+from strsim.cli.reading import Reading, read_plain_text, reading_options
 from strsim.cli.writing import Writing, standard_output, writing_options
 from strsim.errors import OptionError
 from strsim.wording import counted
@@ -83,10 +83,10 @@ def suggest_command(
 
 
 def _batches(encoding: str | None) -> Iterator[list[str]]:
-    from strsim.files.sources import STDIN, arriving_text, read_text
+    from strsim.files.sources import STDIN, arriving_text
 
     is_file = sys.stdin is sys.__stdin__ and stat.S_ISREG(os.fstat(0).st_mode)
-    for text in [read_text(STDIN, encoding).text] if is_file else arriving_text(encoding):
+    for text in [read_plain_text(STDIN, encoding)] if is_file else arriving_text(encoding):
         yield [query for line in text.splitlines() if (query := line.strip())]
 
 
@@ -105,9 +105,7 @@ def _answer(words: "WordList", batches: Iterator[list[str]], top: int, writing: 
 
 
 def _list_unknown(words: "WordList", path: str, top: int, reading: Reading, writing: Writing) -> int:
-    from strsim.files.sources import read_text
-
-    found = words.check(read_text(path, reading.encoding).text, top)
+    found = words.check(read_plain_text(path, reading.encoding), top)
     writing.write(found.with_columns(found["suggestions"].list.join("; ")))
     console.say(counted(found.height, "unknown word"))
     return found.height
@@ -120,6 +118,8 @@ def _fix(words: "WordList", path: str, reading: Reading, writing: Writing) -> in
     with naming(path):
         data = read_bytes(path)
         decoded = decode(data, reading.encoding)
+        if decoded.doubt:
+            console.warn(f"{path}: {decoded.doubt}")
         text, fixed, left = words._fixed(decoded.text)
         data = encoded_like(text, data, decoded.encoding)
     if sys.stdout.isatty() and not writing.to_file:

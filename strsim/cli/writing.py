@@ -1,10 +1,12 @@
 """Where a command's table goes: a file, a pipe or a terminal."""
 
+import io
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 import click
@@ -26,9 +28,12 @@ MOST_ROWS_SHOWN = 500
 @contextmanager
 def standard_output() -> Iterator[BinaryIO]:
     """Binary, so that the locale changes nothing. A closed pipe, as after `| head`, is no error."""
+    out = sys.stdout.buffer
+    if isinstance(out, io.RawIOBase):  # under `python -u`, a write can stop short without an error
+        out = open(out.fileno(), "wb", closefd=False)  # noqa: SIM115
     try:
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        yield out
+        out.flush()
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
         if isinstance(error, BrokenPipeError):
@@ -103,13 +108,14 @@ class Writing:
         brief: Sequence[str] = (),
     ) -> None:
         """A terminal is shown only the `brief` columns, if any are named."""
+        from strsim.files.tables.cells import as_text
         from strsim.files.tables.loaded import Dialect
         from strsim.files.tables.writer import write_csv
 
         if self.to_file:
             self.write_file(table, str(self.output), dialect)
         elif sys.stdout.isatty():
-            table = table.select(brief) if brief else table
+            table = as_text(table.select(brief) if brief else table)
             with standard_output() as out:
                 out.write(aligned(table.columns, table.head(MOST_ROWS_SHOWN).rows(), widest).encode())
             if table.height > MOST_ROWS_SHOWN:
@@ -178,7 +184,7 @@ def _check_only_sheet(path: str, sources: list[str]) -> None:
     if path.lower().endswith(".xlsx") and any(_same_file(path, source) for source in sources):
         from strsim.files.tables.workbooks import sheet_count
 
-        if sheet_count(path) > 1:
+        if sheet_count(Path(path).read_bytes()) > 1:
             raise OptionError(f"writing over {path} would lose its other sheets; name a new file with -o")
 
 

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -60,7 +61,20 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
         _unfinished.discard(temporary)
 
 
+@contextmanager
+def scratch_folder() -> Iterator[str]:
+    with tempfile.TemporaryDirectory(prefix="strsim-") as folder:
+        _unfinished.add(Path(folder))
+        try:
+            yield folder
+        finally:
+            _unfinished.discard(Path(folder))
+
+
 def discard_unfinished() -> None:
     """For a process that is about to exit without unwinding."""
     for temporary in list(_unfinished):
-        temporary.unlink(missing_ok=True)
+        if temporary.is_dir():
+            shutil.rmtree(temporary, ignore_errors=True)
+        else:
+            temporary.unlink(missing_ok=True)

@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import os
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -15,16 +16,21 @@ import chardet
 
 from strsim import limits
 from strsim.errors import InputError, OptionError, likely_fix
+from strsim.wording import quoted
 
 PathLike: TypeAlias = str | os.PathLike[str]
 STDIN = "-"
 GZIP_MAGIC = b"\x1f\x8b"
+END_OF_FILE = b"\x1a"  # Ctrl-Z, which DOS programs and Windows' `copy` add
+SURE = 0.1  # chardet's confidence in a code page passes this after some tens of words that are not ASCII
+PRIOR_ODDS: dict[str | None, float] = {"Windows-1252": 1.5}  # by far the commonest code page, so it wins a close call
 
 
 class Decoded(NamedTuple):
     text: str
     encoding: str | None  # None for UTF-8, which needs no mention
     had_bom: bool
+    doubt: str | None  # a warning, if the encoding is a guess from little evidence
 
 
 def name_of(path: PathLike) -> str:
@@ -79,21 +85,46 @@ def _unpacked(data: bytes) -> bytes:
 
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
-    web = chardet.EncodingEra.MODERN_WEB
-    name = (
-        encoding or chardet.detect(data, max_bytes=len(data) or 1, encoding_era=web, prefer_superset=True)["encoding"]
-    )
-    if name is None:
-        raise InputError("it holds binary data, not text; if it is text after all, name its encoding with --encoding")
+    name, confidence = (encoding, 1.0) if encoding else _likeliest_encoding(data)
     try:
         text = data.decode(name).removeprefix("\ufeff")
     except LookupError:
         raise OptionError(f'unknown encoding "{name}"; try utf-8, utf-16, cp1252, gbk or shift_jis') from None
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(f"line {line} is not valid {name}; name the right encoding with --encoding") from None
-    plain = codecs.lookup(name).name.startswith("utf-8") or (len(text) == len(data) and data.isascii())
-    return Decoded(text, None if plain else name, data.startswith(codecs.BOM_UTF8))
+        raise InputError(
+            f"line {line} is not valid {name}; mend that line, or name the right encoding with --encoding"
+        ) from None
+    if codecs.lookup(name).name.startswith("utf-8") or (len(text) == len(data) and data.isascii()):
+        return Decoded(text, None, data.startswith(codecs.BOM_UTF8), None)
+    example = re.search(r"[^\s,;]{0,20}[^\x00-\x7f][^\s,;]{0,20}", text) if confidence < SURE else None
+    doubt = (
+        example and f"its encoding is unclear; as {name} it has {quoted(example[0])}. If that is wrong, give --encoding"
+    )
+    return Decoded(text, name, False, doubt)
+
+
+def _likeliest_encoding(data: bytes) -> tuple[str, float]:
+    guesses = chardet.detect_all(
+        data.removesuffix(END_OF_FILE),
+        ignore_threshold=True,
+        max_bytes=len(data) or 1,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        prefer_superset=True,
+    )
+    best = max(guesses, key=lambda guess: guess["confidence"] * PRIOR_ODDS.get(guess["encoding"], 1))
+    if best["encoding"] is None:
+        raise InputError("it holds binary data, not text; if it is text after all, name its encoding with --encoding")
+    # chardet rules UTF-8 out for one bad byte. Decoding it as UTF-8 then names that byte's line.
+    is_mixed = not best["encoding"].lower().startswith("utf") and _is_mostly_utf8(data)
+    return "UTF-8" if is_mixed else best["encoding"], best["confidence"]
+
+
+def _is_mostly_utf8(data: bytes) -> bool:
+    if data.isascii():
+        return False
+    valid = data.decode(errors="ignore")
+    return len(valid) - len(valid.encode("ascii", "ignore")) >= len(data) - len(valid.encode())
 
 
 def read_text(path: PathLike, encoding: str | None = None) -> Decoded:

@@ -43,13 +43,13 @@ def read_word_list(
     if column is not None or suffix_of(path) in TABLE_SUFFIXES:
         found = _from_table(path, column, counts, options)
     else:
-        text, encoding, _ = read_text(path, options.encoding)
-        lines = filled_lines(text)
+        text, encoding, _, doubt = read_text(path, options.encoding)
+        lines = filled_lines(text.removesuffix("\x1a"))
         del text
         found = _from_hunspell(lines) if _is_hunspell(path, lines) else _from_lines(lines, counts)
         if found.counts is None and suffix_of(path) in (".csv", ".tsv") and _has_columns(lines):
             return read_word_list(path, "", counts=counts, options=options)
-        found.notes += [f"read as {encoding}"] if encoding else []
+        found.notes += [doubt or f"read as {encoding}"] if encoding else []
     if found.words.is_empty():
         raise InputError(f"{name_of(path)}: it holds no words; a list has one entry a line")
     found.notes = [f"{name_of(path)}: {note}" for note in found.notes]

@@ -1,6 +1,7 @@
 """The doubtful pairs as a spreadsheet, which becomes a decisions file as it is filled in."""
 
 import os
+from pathlib import Path
 
 import polars as pl
 
@@ -25,10 +26,10 @@ def earlier_review(path: PathLike) -> Loaded | None:
     if format_of(path) == "xlsx":
         from strsim.files.tables.workbooks import sheet_count
 
-        if sheet_count(os.fspath(path)) > 1:
+        if sheet_count(Path(path).read_bytes()) > 1:
             raise OptionError(f"writing over {path} would lose its other sheets; name a new review file")
     loaded = load_table(path, ReadOptions(expected=COLUMNS))
-    loaded.table = loaded.table.rename({name: folded(name) for name in loaded.table.columns if folded(name) in COLUMNS})
+    loaded.typed = loaded.table.rename({name: folded(name) for name in loaded.table.columns if folded(name) in COLUMNS})
     if not set(COLUMNS) <= set(loaded.table.columns):
         raise InputError(f"{path} is already there and is not a review file; name another")
     return loaded

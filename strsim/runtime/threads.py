@@ -1,6 +1,5 @@
 """Runs chunks of work on threads, in order, with progress and cancellation."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -8,6 +7,7 @@ from contextvars import ContextVar
 from typing import TypeVar
 
 from strsim.errors import OptionError
+from strsim.runtime.machine import usable_cores
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
@@ -29,7 +29,7 @@ def notify(message: str) -> None:
 def worker_count(workers: int | None) -> int:
     """`None` and -1 mean every core that this process may use."""
     if workers is None or workers == -1:
-        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return usable_cores()
     if workers < 1:
         raise OptionError(f"workers must be 1 or more, not {workers}; leave it out to use every core")
     return workers

@@ -6,6 +6,7 @@ import random
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -62,6 +63,33 @@ def test_a_closed_pipe_is_quiet_and_output_is_utf8_in_any_locale(save):
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode == 0
+
+
+def test_a_hang_up_leaves_no_partial_file(save):
+    source = save("t.csv", "name\n" + "\n".join(near_copies(random.Random(0), 8_000, (150, 160), 9, "acgt")))
+    command = [*STRSIM, "pairs", source, "-m", "levenshtein", "-t", "0.6", "--stream", "-o", "out.csv"]
+    with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)) as process:
+        while process.poll() is None and len(os.listdir()) < 2:
+            time.sleep(0.01)
+        process.send_signal(signal.SIGHUP)
+    assert (process.returncode, os.listdir()) == (129, ["t.csv"])
+
+
+@pytest.mark.parametrize("output", ["-", "out.parquet", "out.xlsx"])
+def test_a_full_disk_is_an_error(output, save):
+    source = save("t.txt", "\n".join(f"word{random.Random(n).random()}" for n in range(2000)))
+    script = f"""import resource, sys, strsim
+from strsim.cli.writing import Writing
+table = strsim.read_table({source!r})
+resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+try:
+    Writing({output!r}).write(table)
+except strsim.InputError as error:
+    sys.exit(str(error))"""
+    with open("stdout", "wb") as out:
+        done = subprocess.run([sys.executable, "-uB", "-c", script], stdout=out, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr[:12], done.stderr.count(b"\n")) == (1, b"cannot write", 1)
+    assert sorted(os.listdir()) == ["stdout", "t.txt"]
 
 
 def test_a_first_run_says_that_it_compiles(save, tmp_path):

@@ -5,7 +5,7 @@ import zipfile
 import docx
 import pytest
 from odf.opendocument import OpenDocumentText
-from odf.text import P, Span
+from odf.text import Note, NoteBody, NoteCitation, P, Span
 from reportlab.pdfgen.canvas import Canvas
 
 from strsim import InputError, limits, read_documents
@@ -46,6 +46,36 @@ def test_each_format(save):
     found = read_documents("in")
     assert [text.split() for text in found.values()] == [["Café", "one", "two"]] * 5
     assert "no text on 1 of its 3 pages" in found.remarks[os.path.join("in", "deep", "c.pdf")]
+
+
+def test_word_line_breaks_hidden_text_and_embedded_pages(save):
+    body = """<w:p><w:r><w:t>one</w:t><w:cr/><w:t>two</w:t></w:r><w:r><w:rPr><w:vanish/></w:rPr><w:t>x y</w:t></w:r>
+    <w:r><w:rPr><w:rStyle w:val="Secret"/></w:rPr><w:t>z</w:t></w:r>
+    <w:r><w:rPr><w:vanish w:val="0"/></w:rPr><w:t> three</w:t></w:r></w:p>
+    <w:altChunk r:id="a"/><w:altChunk r:id="b"/>"""
+    parts = {
+        "word/document.xml": f'<w:document xmlns:w="w" xmlns:r="r">{body}</w:document>',
+        "word/styles.xml": '<styles xmlns="w"><style styleId="Secret"><rPr><vanish/></rPr></style></styles>',
+        "word/_rels/document.xml.rels": '<all><one Id="a" Target="/word/a.mht"/><one Id="b" Target="b.rtf"/></all>',
+        "word/a.mht": "Content-Type: text/html\nContent-Transfer-Encoding: quoted-printable\n\n<p>fo=\nur</p>",
+        "word/b.rtf": "{}",
+    }
+    found = read_documents(save("a.docx", zipped(parts)))
+    assert found["a.docx"].split() == ["one", "two", "three", "four"]
+    assert "3 words of hidden text" in found.remarks["a.docx"]
+    assert "b.rtf is left out" in found.remarks["a.docx"]
+
+
+def test_an_odt_note_comes_after_the_text(save):
+    writer, paragraph, note, body = OpenDocumentText(), P(text="one"), Note(noteclass="footnote"), NoteBody()
+    body.addElement(P(text="three"))
+    note.addElement(NoteCitation(text="1"))
+    note.addElement(body)
+    paragraph.addElement(note)
+    paragraph.addText(" two")
+    writer.text.addElement(paragraph)
+    writer.save("a.odt")
+    assert read_documents("a.odt")["a.odt"].split() == ["one", "two", "three"]
 
 
 @pytest.mark.parametrize(

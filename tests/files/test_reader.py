@@ -3,6 +3,7 @@ import csv
 import gzip
 import io
 import json
+import re
 
 import polars as pl
 import pytest
@@ -45,6 +46,7 @@ SAVED = {
     "gaps.csv": "\n" + text(end="\n\n") + ",,\n   \n",
     "trailing.csv": text(end=",\n"),
     "trailing-rows-only.csv": text(end=",\n").replace(",\n", "\n", 1),
+    "dos.csv": text(end="\r\n").encode() + b"\x1a",
     "odd [1].CSV": text().rstrip(),
     "packed.csv.gz": gzip.compress(text().encode()),
     "lines.jsonl": "".join(json.dumps(dict(zip(HEADER, row, strict=True))) + "\n" for row in ROWS),
@@ -94,6 +96,10 @@ def test_asian_code_pages(values, encoding, save):
         ("1,2\n3,4,5\n", {"header": False}, ["column_1", "column_2", "column_3"], [("1", "2", ""), ("3", "4", "5")]),
         ("x,y\na,b\n1,2\n", {"skip_rows": 1}, ["a", "b"], [("1", "2")]),
         ("a,b\n", {}, ["a", "b"], []),
+        ("a,b\r\n1,2\r\n\x1a", {}, ["a", "b"], [("1", "2")]),
+        ('a\tb\n"Big\t1\nsmall\t"x"\n7"\t3\n', {}, ["a", "b"], [('"Big', "1"), ("small", "x"), ('7"', "3")]),
+        ('a\tb\n"Big\t1\nsmall\t2\n', {}, ["a", "b"], [('"Big', "1"), ("small", "2")]),
+        ('a\tb\n"two\nlines"\t1\n', {}, ["a", "b"], [("two\nlines", "1")]),
         (
             '{"a": 1.50, "b": [1e5, "é"]}\n{"c": true}\n',
             {},
@@ -141,6 +147,39 @@ def test_what_was_skipped_or_doubted_is_said(save):
 def test_refusals_name_the_file_and_the_cause(name, content, cause, save):
     with pytest.raises(strsim.InputError, match=f"^{name}: .*{cause}"):
         strsim.read_table(save(name, content))
+
+
+AMOUNTS = "Oak,10,1.5\nElm,20,2.5\nAsh,30,4\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "rows", "warning"),
+    [
+        (f"name,n,kg\n{AMOUNTS}Grand total:,60,8\n", 4, "row 4, .* a total"),
+        (f"name,n,kg\n{AMOUNTS},60,\n", 4, "row 4, .* a total"),
+        (f"name,n,weight\n,pcs,kg\n{AMOUNTS}", 4, "units or a second header"),
+        ("Name,,Home,,Team\nfirst,last,street,town,\na,b,c,d,x\ne,f,g,h,y\n", 3, "second header"),
+        (f"name,n,kg\n{AMOUNTS}name,n,kg\n{AMOUNTS}", 7, "row 4 repeats the header"),
+        ('a\tb\tc\n"Big\t1\nsmall\t2\t2\n7"\t3\t3\n', 1, "further rows"),
+        (f"name,n,kg\nYew,N/A,\n{AMOUNTS}Total Garden Care,5,1\n,61,\n", 6, None),
+    ],
+)
+def test_rows_that_may_not_be_data_are_kept_with_a_warning(content, rows, warning, save):
+    loaded = load_table(save("t.txt", content), ReadOptions())
+    assert loaded.table.height == rows
+    assert [bool(re.search(warning, said)) for said in loaded.warnings] == [True] * bool(warning)
+
+
+@pytest.mark.parametrize("content", ["name\nCafé Nord\n", "Café Nord\nElm Mill", "name\nMüller\nSeñor Peña\n"])
+def test_a_short_windows_file_is_read_as_western_with_a_warning(content, save):
+    loaded = load_table(save("t.csv", content.encode("cp1252")), ReadOptions(header=False))
+    assert loaded.table.to_series().to_list() == content.splitlines()
+    assert "--encoding" in loaded.warnings[0]
+
+
+def test_a_stray_byte_in_utf8_is_named_by_its_line(save):
+    with pytest.raises(strsim.InputError, match="line 6 is not valid UTF-8.*--encoding"):
+        strsim.read_table(save("t.csv", text().encode() + b"Caf\xe9,x,1\n"))
 
 
 def test_a_missing_file_and_a_folder(save):

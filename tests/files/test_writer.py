@@ -35,9 +35,9 @@ def test_a_workbook_holds_no_formula_or_link():
 
 def test_typed_columns_lose_nothing_in_flat_formats():
     table = pl.DataFrame({"id": [2**60 + 1], "day": [date(2024, 3, 1)], "tags": [["a"]], "wait": [timedelta(hours=1)]})
-    for name in ("t.csv", "t.xlsx"):
+    for name, wait in (("t.csv", "PT1H"), ("t.xlsx", "01:00:00")):
         strsim.write_table(table, name)
-        assert strsim.read_table(name).rows() == [(str(2**60 + 1), "2024-03-01", '["a"]', "PT1H")]
+        assert strsim.read_table(name).rows() == [(str(2**60 + 1), "2024-03-01", '["a"]', wait)]
     strsim.write_table(table, "t.parquet")
     assert strsim.read_table("t.parquet").equals(table)
 

@@ -8,7 +8,8 @@ from pathlib import PurePosixPath
 
 from strsim import limits
 from strsim.errors import InputError, LimitError
-from strsim.files.documents.formats import ZIP_FAULTS, extract_text
+from strsim.files.documents.formats import extract_text
+from strsim.files.documents.office import ZIP_FAULTS
 from strsim.files.sources import STDIN, PathLike, name_of, naming, read_bytes, suffix_of
 from strsim.text.column_names import free_name
 

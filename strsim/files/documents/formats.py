@@ -1,29 +1,26 @@
 """The text of one document: plain text, HTML, docx, odt or PDF."""
 
-import io
+import email
+import email.policy
 import re
-import zipfile
-import zlib
-from collections.abc import Iterator
 from html.parser import HTMLParser
 from threading import Lock
-from xml.etree import ElementTree
 
 from strsim import limits
 from strsim.errors import InputError, LimitError
+from strsim.files.documents.office import office_text
 from strsim.files.sources import decode, suffix_of
 from strsim.wording import counted
 
-ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError, RuntimeError)
+DEEPEST_DOCUMENT = 1
 OFFICE_SUFFIXES = (".docx", ".docm", ".odt")
 UNREAD_SUFFIXES = (".rtf", ".xlsx", ".pptx", ".ods", ".odp", ".pages", ".epub")
-_TEXT_PARTS = re.compile(r"word/(document\d*|footnotes|endnotes)\.xml|content\.xml")
 _INLINE_TAGS = {*"a abbr b bdi cite code del em font i ins mark s small span strong sub sup u wbr".split()}
 _pdfium_lock = Lock()  # the library is not safe on several threads
 
 
-def extract_text(data: bytes, name: str, encoding: str | None) -> tuple[str, str | None]:
-    """The text, and anything that a person should know about it."""
+def extract_text(data: bytes, name: str, encoding: str | None, depth: int = 0) -> tuple[str, str | None]:
+    """The text, and anything that a person should know about it. `depth` counts the documents that hold this one."""
     suffix, remark = suffix_of(name), None
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("it is locked with a password, or in an old Office format; save it as docx or PDF")
@@ -32,14 +29,19 @@ def extract_text(data: bytes, name: str, encoding: str | None) -> tuple[str, str
     if data.startswith(b"%PDF-") or (suffix == ".pdf" and data):
         text, remark = _from_pdf(data)
     elif suffix in OFFICE_SUFFIXES and data:
-        text = _from_office(data)
+        if depth > DEEPEST_DOCUMENT:
+            raise LimitError("it holds documents within documents; open it in Word and save it again")
+        text, remarks = office_text(data, lambda inner, part: extract_text(inner, part, None, depth + 1)[0])
+        remark = "; ".join(remarks) or None
+    elif suffix in (".mht", ".mhtml"):
+        text = _from_web_archive(data)
     else:
-        text = decode(data, encoding).text
+        text, _, _, remark = decode(data, encoding)
         if suffix in (".html", ".htm", ".xhtml") or re.match(r"\s*<(!doctype )?html", text[:200], re.IGNORECASE):
             text = _from_html(text)
     _check_length(len(text))
     if not re.search(r"[^\W_]", text):
-        raise InputError("it holds no text")
+        raise InputError("it holds no text" + (f"; {remark}" if remark else ""))
     return text, remark
 
 
@@ -72,34 +74,12 @@ def _from_pdf(data: bytes) -> tuple[str, str | None]:
     ), f"no text on {blank} of its {counted(len(pages), 'page')}, which may be scans" if blank else None
 
 
-def _from_office(data: bytes) -> str:
-    """Straight from the XML, which has the tables, text boxes, notes and tracked insertions too."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as package:
-            parts = sorted((part for part in package.infolist() if _TEXT_PARTS.fullmatch(part.filename)), key=str)
-            if sum(part.file_size for part in parts) > limits.LARGEST_DOCUMENT_FILE:
-                raise LimitError(f"it unpacks to over {limits.LARGEST_DOCUMENT_FILE // 10**6} MB, the limit; split it")
-            return "".join(piece for part in parts for piece in _pieces(ElementTree.fromstring(package.read(part))))
-    except LimitError:
-        raise
-    except (*ZIP_FAULTS, ElementTree.ParseError):
-        raise InputError("it is damaged or cut short; save a new copy") from None
-
-
-def _pieces(element: ElementTree.Element) -> Iterator[str]:
-    space, _, tag = element.tag.rpartition("}")
-    is_open_document = "opendocument:xmlns:text" in space  # where text stands between the elements too
-    if tag in ("Fallback", "moveFrom", "tracked-changes", "annotation"):
-        return
-    if tag == "t" or is_open_document:
-        yield element.text or ""
-    for child in element:
-        yield from _pieces(child)
-        if is_open_document:
-            yield child.tail or ""
-    yield {"p": "\n\n", "h": "\n\n", "br": "\n", "line-break": "\n", "tab": " ", "s": " ", "noBreakHyphen": "-"}.get(
-        tag, ""
-    )
+def _from_web_archive(data: bytes) -> str:
+    body = email.message_from_bytes(data, policy=email.policy.default).get_body(("html", "plain"))
+    content = None if body is None else body.get_payload(decode=True)
+    if body is None or not isinstance(content, bytes):
+        raise InputError("it holds no page")
+    return _from_html(decode(content).text)
 
 
 class _PageText(HTMLParser):

@@ -2,14 +2,18 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
+
+import polars as pl
 
 from strsim import limits
 from strsim.errors import InputError, OptionError
 from strsim.files.tables.grids import table_from
 from strsim.files.tables.headers import OPENING_ROWS, filled, find_header, is_punctuation
 from strsim.files.tables.loaded import Dialect, Loaded, ReadOptions
-from strsim.files.tables.splitting import NO_SEPARATOR, Splitter
+from strsim.files.tables.splitting import NO_SEPARATOR, Splitter, has_a_record_a_line
+from strsim.wording import quoted
 
 SEPARATORS = ",;\t|"
 SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "bar": "|", "none": NO_SEPARATOR}
@@ -33,7 +37,8 @@ def read_delimited(text: str, options: ReadOptions) -> Loaded:
     if not text or text.isspace():
         raise InputError("--skip-rows leaves no rows" if skipped else "it is empty")
 
-    splitter = Splitter(stated or _sniff(text))
+    separator = stated or _sniff(text)
+    splitter = Splitter(separator, by_line=separator == "\t" and has_a_record_a_line(text))
     opening = _opening(text, splitter, line)
     rows = [cells for _, _, cells in opening]
     if options.header and options.skip_rows is None:
@@ -44,6 +49,8 @@ def read_delimited(text: str, options: ReadOptions) -> Loaded:
         text, line = text[opening[top - 1][1] :], opening[top][0]
     if not stated:
         splitter = _settled(text, splitter, rows[top:], options.header)
+    if splitter.separator == "\t":
+        splitter = replace(splitter, by_line=has_a_record_a_line(text))
     (_, header_end, header), *below = _opening(text, splitter, line)
 
     if options.header:
@@ -53,7 +60,19 @@ def read_delimited(text: str, options: ReadOptions) -> Loaded:
     cells = splitter.cells(text, width, line, may_widen=not options.header)
     loaded = table_from(cells, header if options.header else None, [*([cell] for cell in skipped), *rows[:top]])
     loaded.dialect = Dialect("," if splitter.separator == NO_SEPARATOR else splitter.separator)
+    if splitter.separator == "\t" and '"' in text:
+        loaded.warnings += _swallowed_rows(loaded.table)
     return loaded
+
+
+def _swallowed_rows(table: pl.DataFrame) -> list[str]:
+    for column in table:
+        for row in column.str.contains(r"\t.*[\r\n]|[\r\n].*\t").arg_true().head(1):
+            return [
+                f"row {row + 1} of {quoted(column.name)} is a quoted cell with tabs and line breaks in it; "
+                "if those are further rows, remove the quote that starts it"
+            ]
+    return []
 
 
 def _stated_separator(delimiter: str | None) -> str | None:

@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from strsim.files.tables.cells import as_text
+
 _OPENS_FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
 _PLAIN_NUMBER = r"^[+-]?\d*[.,]?\d*$"
 _ONLY_ARITHMETIC = r"^\s*[+-][\d\s.,()/%+-]*$"  # such as a phone number: it can be garbled, but it calls nothing
@@ -9,7 +11,7 @@ _ONLY_ARITHMETIC = r"^\s*[+-][\d\s.,()/%+-]*$"  # such as a phone number: it can
 
 def _text_columns(table: pl.DataFrame) -> list[pl.Series]:
     textual = (pl.String, pl.Categorical, pl.Enum)
-    return [column.cast(pl.String) for column in table if column.dtype in textual]
+    return [column.cast(pl.String) for column in as_text(table) if column.dtype in textual]
 
 
 def first_formula(table: pl.DataFrame) -> str | None:

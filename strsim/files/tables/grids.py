@@ -1,20 +1,22 @@
-"""Turns a grid of text cells and its header row into a table, noting whatever it leaves out."""
+"""Turns a grid of cells and its header row into a table, noting whatever it leaves out."""
 
 from collections.abc import Sequence
 
 import polars as pl
 
-from strsim.files.tables.headers import Row, filled, looks_like_data
+from strsim.files.tables.cells import CELL, as_text, text_of
+from strsim.files.tables.headers import Row, filled
 from strsim.files.tables.loaded import Loaded
+from strsim.files.tables.odd_rows import odd_row_warnings
 from strsim.text.column_names import free_name
-from strsim.wording import counted, listed, quoted
+from strsim.wording import counted, listed
 
 
 def table_from(cells: pl.DataFrame, header: Row | None, above: Sequence[Row]) -> Loaded:
     """A null in `cells` is a cell that was not there at all, which in a one-column table is an empty row."""
     names = [*(header or ()), *[""] * (cells.width - len(header or ()))]
     # With no header, a column's number is its only name, so only those at the end may go.
-    unused = [not name.strip() and _is_empty(column) for name, column in zip(names, cells, strict=True)]
+    unused = [not name.strip() and _is_empty(text_of(column)) for name, column in zip(names, cells, strict=True)]
     last_used = max((place for place, spare in enumerate(unused) if not spare), default=0)
     kept = [place for place, spare in enumerate(unused) if not spare or (header is None and place <= last_used)] or [0]
 
@@ -28,8 +30,8 @@ def table_from(cells: pl.DataFrame, header: Row | None, above: Sequence[Row]) ->
             renamed.append(name)
         columns[name] = cells.to_series(place)
     table = pl.DataFrame(columns)
-    empty = _empty_rows(table)
-    loaded = Loaded((table.filter(~empty) if empty.any() else table).fill_null(""))
+    empty = _empty_rows(as_text(table))
+    loaded = Loaded(pl.DataFrame(list(map(_without_nulls, table.filter(~empty) if empty.any() else table))))
 
     titles = sum(filled(row) > 0 for row in above)
     empty_rows = int(empty.sum()) + len(above) - titles
@@ -38,9 +40,15 @@ def table_from(cells: pl.DataFrame, header: Row | None, above: Sequence[Row]) ->
         loaded.notes.append("skipped " + ", ".join(counted(count, noun) for noun, count in skipped.items() if count))
     if header is not None and renamed:
         loaded.notes.append(f"named blank or repeated headers {listed(renamed)}")
-    if header is not None and _header_is_data(header, loaded.table):
-        loaded.warnings.append(f"the header {quoted(', '.join(header))} looks like data; if so, give --no-header")
+    own_header = None if header is None else [names[place] for place in kept]
+    loaded.warnings += dict.fromkeys(odd_row_warnings(own_header, loaded.table))
     return loaded
+
+
+def _without_nulls(column: pl.Series) -> pl.Series:
+    if column.dtype != CELL:
+        return column.fill_null("")
+    return column.struct.unnest().with_columns(pl.col("cell_text").fill_null("")).to_struct(column.name)
 
 
 def _is_empty(column: pl.Series) -> bool:
@@ -56,9 +64,3 @@ def _empty_rows(table: pl.DataFrame) -> pl.Series:
         if not empty.any():
             break
     return empty
-
-
-def _header_is_data(header: Row, table: pl.DataFrame) -> bool:
-    # A short number, such as a year, can be a real header.
-    typed = looks_like_data([cell for cell in header if not (cell.strip().isdecimal() and len(cell.strip()) <= 4)])
-    return typed or (table.width > 0 and header[0] in table.to_series().head(1000))

@@ -1,12 +1,14 @@
-"""JSON Lines, and a JSON array of objects. Numbers stay as they were written."""
+"""JSON Lines, and a JSON array of objects. Each value keeps its type, and a number its spelling."""
 
 import json
+from types import EllipsisType, NoneType
 from typing import Any
 
 import polars as pl
 
 from strsim import limits
 from strsim.errors import InputError
+from strsim.files.tables.cells import Kind, cells_of
 from strsim.files.tables.loaded import Loaded
 from strsim.text.column_names import free_name
 
@@ -24,18 +26,21 @@ def _object(members: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
+_KINDS = {
+    **{str: Kind.TEXT, _Number: Kind.DIGITS, bool: Kind.BOOLEAN, list: Kind.NESTED, dict: Kind.NESTED},
+    **{NoneType: Kind.BLANK, EllipsisType: Kind.ABSENT},
+}
 _DECODER = json.JSONDecoder(parse_int=_Number, parse_float=_Number, parse_constant=_Number, object_pairs_hook=_object)
 
 
-def read_json(text: str) -> Loaded:
+def read_json(text: str, by_line: bool = False) -> Loaded:
     try:
-        records = _records(text)
+        records = _records(text, by_line)
         names = dict.fromkeys(name for record in records for name in record)
         if not names:
             raise InputError("it holds no records")
         limits.check_shape(len(records), len(names), len(text))
-        cells = {name: [_cell(record.get(name)) for record in records] for name in names}
-        return Loaded(pl.DataFrame(cells, schema=dict.fromkeys(names, pl.String)))
+        return Loaded(pl.DataFrame({name: _column([record.get(name, ...) for record in records]) for name in names}))
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno} is not valid JSON ({error.msg}, column {error.colno})") from None
     except RecursionError:
@@ -44,7 +49,7 @@ def read_json(text: str) -> Loaded:
         raise InputError("a string in it holds half of a surrogate pair, which is not text") from None
 
 
-def _records(text: str) -> list[dict[str, Any]]:
+def _records(text: str, by_line: bool) -> list[dict[str, Any]]:
     values: list[Any] = []
     at = 0
     while (at := json.decoder.WHITESPACE.match(text, at).end()) < len(text):  # type: ignore[attr-defined]
@@ -52,7 +57,7 @@ def _records(text: str) -> list[dict[str, Any]]:
         values.append(value)
     if len(values) == 1 and isinstance(values[0], list):
         values = values[0]
-    elif len(values) == 1 and isinstance(values[0], dict):
+    elif len(values) == 1 and isinstance(values[0], dict) and not by_line:
         for key, inner in values[0].items():
             if isinstance(inner, list) and inner and isinstance(inner[0], dict):
                 raise InputError(f'its records are wrapped inside "{key}"; save that array alone')
@@ -61,8 +66,13 @@ def _records(text: str) -> list[dict[str, Any]]:
     return values
 
 
-def _cell(value: Any) -> str | None:
-    return value if value is None or isinstance(value, str) else _written(value)
+def _column(values: list[Any]) -> pl.Series:
+    """An ellipsis stands for a record that lacks the key."""
+    types = list(map(type, values))
+    if set(types) <= {str, NoneType}:
+        return pl.Series(values, dtype=pl.String)
+    text = [value if isinstance(value, str | None) else None if value is ... else _written(value) for value in values]
+    return cells_of(pl.Series(text, dtype=pl.String), pl.Series([_KINDS[own].value for own in types]))
 
 
 def _written(value: Any) -> str:

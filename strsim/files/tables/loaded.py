@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from strsim.files.tables.cells import as_text
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -17,16 +19,21 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class Dialect:
-    """What a CSV file needs in order to open in the same Excel as its source."""
+    """What an output needs in order to open as its source did."""
 
     separator: str = ","
     bom: bool = False
+    sheet: str | None = None
 
 
 @dataclass
 class Loaded:
-    table: pl.DataFrame
+    typed: pl.DataFrame  # the columns of a workbook or of JSON have a type for each cell; see cells.py
     dialect: Dialect = Dialect()
     notes: list[str] = field(default_factory=list)  # whatever was skipped, renamed or guessed
     warnings: list[str] = field(default_factory=list)
     sequences: bool = False  # from FASTA, so the column to compare is known
+
+    @property
+    def table(self) -> pl.DataFrame:
+        return as_text(self.typed)

@@ -9,7 +9,8 @@ import polars as pl
 
 from strsim import limits
 from strsim.errors import InputError, LimitError, OptionError
-from strsim.files.sources import PathLike, decode, name_of, naming, read_bytes, suffix_of
+from strsim.files.sources import END_OF_FILE, PathLike, decode, name_of, naming, read_bytes, suffix_of
+from strsim.files.tables.cells import as_cells, with_one_type
 from strsim.files.tables.delimited import read_delimited
 from strsim.files.tables.fasta import is_fasta, read_fasta
 from strsim.files.tables.json_tables import read_json
@@ -31,11 +32,16 @@ def read_table(
     sheet: str | int | None = None,
     skip_rows: int | None = None,
     header: bool = True,
+    typed: bool = False,
 ) -> pl.DataFrame:
-    """Read CSV, TSV, a workbook, JSON, FASTA, Parquet or .npy. Every cell is text, except in the last two."""
-    return load_table(
+    """Read CSV, TSV, a workbook, JSON, FASTA, Parquet or .npy. Every cell is text, except in the last two.
+
+    With `typed`, a column of a workbook or of JSON has the type of its values, if they share one.
+    """
+    loaded = load_table(
         path, ReadOptions(delimiter, encoding, None if sheet is None else str(sheet), skip_rows, header)
-    ).table
+    )
+    return pl.DataFrame(list(map(with_one_type, loaded.typed))) if typed else loaded.table
 
 
 def load_table(path: PathLike, options: ReadOptions) -> Loaded:
@@ -63,16 +69,19 @@ def _parse(data: bytes, suffix: str, options: ReadOptions) -> Loaded:
         return _read_npy(data)
     if data.startswith(b"%PDF-"):
         raise InputError("it is a PDF, not a table; export the data as CSV or xlsx")
-    text, encoding, had_bom = decode(data, options.encoding)
+    text, encoding, had_bom, doubt = decode(data, options.encoding)
     del data
+    text = text.removesuffix(END_OF_FILE.decode())
     if re.match(r"\s*<(!doctype|html|\?xml|table)\b", text[:200], re.IGNORECASE):
         raise InputError("it is HTML or XML, not a table; open it in a spreadsheet and save it as xlsx or CSV")
     if is_fasta(text, suffix):
         return read_fasta(text)
     is_json = suffix in JSON_SUFFIXES or (suffix not in (".csv", ".tsv") and _JSON_START.match(text))
-    loaded = read_json(text) if is_json else read_delimited(text, options)
+    loaded = read_json(text, by_line=suffix in (".jsonl", ".ndjson")) if is_json else read_delimited(text, options)
     loaded.dialect = Dialect(loaded.dialect.separator, bom=had_bom or encoding is not None)
-    if encoding:
+    if doubt:
+        loaded.warnings.insert(0, doubt)
+    elif encoding:
         loaded.notes.insert(0, f"read as {encoding}" + ("" if options.encoding else "; --encoding overrules that"))
     return loaded
 
@@ -115,7 +124,7 @@ def load_tables(paths: Sequence[PathLike], options: ReadOptions) -> Loaded:
     if len(parts) == 1:
         return parts[0]
     spelling: dict[str, str] = {}
-    tables = [_respelled(part.table, spelling) for part in parts]
+    tables = [_respelled(part.typed, spelling) for part in parts]
     whole = Loaded(pl.DataFrame(), parts[0].dialect, sequences=all(part.sequences for part in parts))
     names = list(dict.fromkeys(name for table in tables for name in table.columns))
     for path, part, table in zip(paths, parts, tables, strict=True):
@@ -126,7 +135,7 @@ def load_tables(paths: Sequence[PathLike], options: ReadOptions) -> Loaded:
             said.append(f"{name_of(path)}: lacks {counted(len(lacking), 'column')} ({listed(lacking)})")
     source = free_name(SOURCE_COLUMN, names)
     tables = _with_common_types(tables, names)
-    whole.table = pl.concat(tables, how="diagonal").with_columns(
+    whole.typed = pl.concat(tables, how="diagonal").with_columns(
         pl.concat(pl.repeat(name_of(path), table.height, eager=True) for path, table in zip(paths, tables, strict=True))
         .cast(pl.String)
         .alias(source)
@@ -144,9 +153,6 @@ def _respelled(table: pl.DataFrame, spelling: dict[str, str]) -> pl.DataFrame:
 
 
 def _with_common_types(tables: list[pl.DataFrame], names: list[str]) -> list[pl.DataFrame]:
-    """Where files disagree on a column's type, text loses nothing."""
+    """Where files disagree on a column's type, each cell keeps its own."""
     mixed = {name for name in names if len({table.schema[name] for table in tables if name in table.schema}) > 1}
-    try:
-        return [pl.DataFrame([c.cast(pl.String) if c.name in mixed else c for c in table]) for table in tables]
-    except pl.exceptions.PolarsError:
-        raise InputError(f"the files hold different kinds of value in {listed(sorted(mixed))}") from None
+    return [pl.DataFrame([as_cells(c) if c.name in mixed else c for c in table]) for table in tables]

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, zip_longest
+from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -21,12 +22,14 @@ NO_SEPARATOR = "\x00"  # text with this character in it is refused as binary
 class Splitter:
     separator: str
     spaced: bool = False  # a space follows each separator, even before a quote
+    by_line: bool = False  # each line is one record, whatever quotes it has
 
     def records(self, text: str, first_line: int = 1) -> Iterator[tuple[int, int, list[str]]]:
         """Each record's first line, the offset at which it ends, and its cells."""
         csv.field_size_limit(max(csv.field_size_limit(), limits.LONGEST_CELL))
         lines = io.StringIO(text, newline="")
-        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=self.spaced, strict=True)
+        quoting: Literal[0, 3] = csv.QUOTE_NONE if self.by_line else csv.QUOTE_MINIMAL
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=self.spaced, strict=True, quoting=quoting)
         while True:
             line, start = reader.line_num + first_line, lines.tell()
             try:
@@ -35,7 +38,7 @@ class Splitter:
                 return
             except csv.Error as error:
                 cells = self._with_stray_quotes(text[start : lines.tell()], line, str(error))
-            yield line, lines.tell(), cells
+            yield line, lines.tell(), list(map(_unquoted, cells)) if self.by_line else cells
 
     def _with_stray_quotes(self, record: str, line: int, complaint: str) -> list[str]:
         """In a cell such as `"Bob" Smith` the quotes are part of the text."""
@@ -57,7 +60,7 @@ class Splitter:
         return self._by_csv(text, width, first_line, may_widen) if cells is None else cells
 
     def _by_polars(self, text: str, width: int) -> pl.DataFrame | None:
-        if self.spaced or not self.separator.isascii() or text.startswith("\ufeff"):
+        if self.spaced or self.by_line or not self.separator.isascii() or text.startswith("\ufeff"):
             return None
         if ("\r" in text and text.count("\r") != text.count("\r\n")) or not text:
             return None
@@ -92,6 +95,24 @@ class Splitter:
             columns = list(zip_longest(*batch)) or [(None,) * len(batch)]
             parts.append(pl.DataFrame([pl.Series(f"c{at}", cells, pl.String) for at, cells in enumerate(columns)]))
         return pl.concat(parts, how="diagonal", rechunk=True)
+
+
+def _unquoted(cell: str) -> str:
+    is_quoted = cell.startswith('"') and re.fullmatch(r'"(?:[^"]++|"")*+"', cell)
+    return cell[1:-1].replace('""', '"') if is_quoted else cell
+
+
+def has_a_record_a_line(text: str) -> bool:
+    """For tab-separated text, in which many programs quote nothing: whether a lone quote is only a character.
+
+    It is if every line has the same number of tabs, which the lines of a quoted cell would not.
+    """
+    if '"' not in text:
+        return False
+    lines = pl.Series([text]).str.extract_all(r"[^\r\n]+").explode()
+    tabs = lines.str.count_matches("\t", literal=True)
+    has_lone_quote = (lines.str.count_matches('"', literal=True) % 2 == 1).any()
+    return has_lone_quote and tabs.n_unique() == 1 and tabs[0] > 0
 
 
 def _line_count(text: str) -> int:

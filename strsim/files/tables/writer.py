@@ -1,6 +1,7 @@
 """The one way out for tables: picks a format from the file's name."""
 
 import gzip
+import io
 import os
 from collections.abc import Iterable
 from contextlib import nullcontext
@@ -12,6 +13,8 @@ from strsim.errors import OptionError
 from strsim.files.atomic import replacing
 from strsim.files.sources import PathLike, suffix_of
 from strsim.files.tables import fasta, formulas
+from strsim.files.tables.cells import as_cells, as_text, text_of, with_one_type
+from strsim.files.tables.json_writer import json_objects
 from strsim.files.tables.loaded import Dialect
 
 FORMATS = {
@@ -43,36 +46,30 @@ def write_parts(
         file = cast(BinaryIO, opened)
         if kind == "jsonl":
             for part in parts:
-                file.writelines(
-                    rows.write_ndjson().encode() for rows in _without_bytes(part).iter_slices(ROWS_PER_WRITE)
-                )
+                for rows in part.iter_slices(ROWS_PER_WRITE):
+                    file.write((json_objects(rows) + "\n").str.join().item().encode())
         elif kind in STREAMED:
             dialect = Dialect("\t", dialect.bom) if kind == "tsv" else dialect
             write_csv(empty, file, dialect, escape)
             for part in parts:
                 write_csv(part, file, dialect, escape, header=False)
         else:
-            _write_whole(pl.concat([empty, *parts], how="vertical_relaxed"), kind, file)
+            _write_whole(pl.concat([empty, *parts], how="vertical_relaxed"), kind, file, dialect)
 
 
-def _write_whole(table: pl.DataFrame, kind: str, file: BinaryIO) -> None:
+def _write_whole(table: pl.DataFrame, kind: str, file: BinaryIO, dialect: Dialect) -> None:
     if kind == "parquet":
-        table.write_parquet(_Sink(file))  # type: ignore[arg-type]
+        # Polars would write past any gzip layer, and turn a full disk into an error of its own.
+        pl.DataFrame(list(map(with_one_type, table))).write_parquet(packed := io.BytesIO())
+        file.write(packed.getbuffer())
     elif kind == "fasta":
-        fasta.write_fasta(table, file)
+        fasta.write_fasta(as_text(table), file)
     elif kind == "json":
-        file.write(_without_bytes(table).write_json().encode())
+        file.write(f"[{json_objects(table).str.join(',').item()}]".encode())
     else:
         from strsim.files.tables.xlsx_writer import write_xlsx
 
-        write_xlsx(flattened(table), file)
-
-
-class _Sink:
-    """Hides the file's descriptor from Polars, which would otherwise write past any gzip layer."""
-
-    def __init__(self, file: BinaryIO) -> None:
-        self.write, self.flush = file.write, file.flush
+        write_xlsx(table, file, dialect.sheet)
 
 
 def write_csv(table: pl.DataFrame, file: BinaryIO, dialect: Dialect, escape: bool = False, header: bool = True) -> None:
@@ -87,18 +84,7 @@ def write_csv(table: pl.DataFrame, file: BinaryIO, dialect: Dialect, escape: boo
         file.write(part.write_csv(separator=separator, include_header=header and not start).encode())
 
 
-def _without_bytes(table: pl.DataFrame) -> pl.DataFrame:
-    return table.with_columns(column.bin.encode("hex") for column in table if column.dtype == pl.Binary)
-
-
 def flattened(table: pl.DataFrame) -> pl.DataFrame:
-    """Lists and structs as JSON text, and durations in ISO 8601, for formats whose cells are flat."""
-
-    def flat(column: pl.Series) -> pl.Series:
-        if column.dtype == pl.Duration:
-            return column.dt.to_string()
-        wrapped = column.alias("v").to_frame().to_struct().struct.json_encode()
-        return wrapped.str.strip_prefix('{"v":').str.strip_suffix("}").set(column.is_null(), None).alias(column.name)
-
-    changed = [flat(column) for column in table if column.dtype.is_nested() or column.dtype == pl.Duration]
-    return _without_bytes(table).with_columns(changed)
+    """Lists and structs as JSON text, bytes in hexadecimal, and durations in ISO 8601."""
+    changed = (column for column in table if column.dtype.is_nested() or column.dtype in (pl.Duration, pl.Binary))
+    return table.with_columns(text_of(as_cells(column)) for column in changed)

@@ -1,18 +1,24 @@
-"""A table as an xlsx workbook in which text stays text."""
+"""A table as an xlsx workbook. Each cell keeps its type and number format, and text is never a formula."""
 
-import tempfile
-from collections.abc import Callable
+import re
+from functools import cache
 from typing import Any, BinaryIO
 
 import polars as pl
 import xlsxwriter
+from wcwidth import width
 
 from strsim.errors import LimitError
+from strsim.files.atomic import scratch_folder
+from strsim.files.tables.cells import Kind, as_cells, as_text, fits_a_float, kinds_of, text_of
+from strsim.files.tables.number_formats import BUILT_IN
 from strsim.wording import quoted
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 1_048_575, 16_384, 32_767
-LARGEST_EXACT_NUMBER = 10**15
-WIDEST_COLUMN = 50
+ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!")  # those that every spreadsheet has
+SAMPLED_ROWS = 1000
+WIDEST_COLUMN, FORMAT_ROOM, FILTER_BUTTON = 50, 6, 2  # in characters
+_SHEET_NAME = re.compile(r"(?!')[^][:*?/\\]{1,31}(?<!')")
 
 
 def check_fits(table: pl.DataFrame) -> None:
@@ -33,47 +39,72 @@ def check_fits(table: pl.DataFrame) -> None:
                 )
 
 
-def write_xlsx(table: pl.DataFrame, file: BinaryIO) -> None:
-    table = pl.DataFrame([column if _is_native(column) else column.cast(pl.String) for column in table])
-    check_fits(table)
-    with tempfile.TemporaryDirectory() as scratch:
+def write_xlsx(table: pl.DataFrame, file: BinaryIO, sheet_name: str | None = None) -> None:
+    table = pl.DataFrame(list(map(_as_excel_holds, table)))
+    check_fits(as_text(table))
+    with scratch_folder() as scratch:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
-        sheet = book.add_worksheet()
+        sheet = book.add_worksheet(sheet_name if _SHEET_NAME.fullmatch(sheet_name or "") else None)
         sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, table.height, max(table.width - 1, 0))
         bold = book.add_format({"bold": True})
         for place, column in enumerate(table):
-            lengths = column.head(200).cast(pl.String).str.len_chars().drop_nulls()
-            sheet.set_column(place, place, min(max([len(column.name), *lengths]) + 2, WIDEST_COLUMN))
+            sheet.set_column(place, place, _width(column))
             _write_text(sheet, 0, place, column.name, bold)
-        writers = [_cell_writer(book, sheet, column.dtype) for column in table]
-        for row, cells in enumerate(table.iter_rows(), 1):
-            for place, cell in enumerate(cells):
-                if cell is not None and cell != "":
-                    writers[place](row, place, cell)
+        style = cache(lambda pattern: pattern and book.add_format({"num_format": _number_format(pattern)}))
         try:
+            for row, cells in enumerate(zip(*(column.struct.unnest().iter_rows() for column in table), strict=True), 1):
+                for place, (text, kind, number, pattern) in enumerate(cells):
+                    if text:
+                        _write_cell(sheet, (row, place), text, kind, number, style(pattern))
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
 
 
-def _is_native(column: pl.Series) -> bool:
-    """Whether Excel has a type that holds these values without change."""
-    if column.dtype.is_integer() or column.dtype == pl.Float64:
-        return bool((column.cast(pl.Float64).abs() < LARGEST_EXACT_NUMBER).all())
-    if column.dtype == pl.Date:
-        return bool(column.dt.year().is_between(1901, 9999).all())
-    return column.dtype == pl.Boolean
+def _as_excel_holds(column: pl.Series) -> pl.Series:
+    """If Excel would round any number, as it does a long id, the column's numbers are text."""
+    is_flag = column.dtype == pl.Boolean and re.fullmatch(r"is_canonical(_\d+)?", column.name)
+    cells = as_cells(column.cast(pl.String) if is_flag else column)  # that column is promised as true or false
+    is_digits = kinds_of(cells) == int(Kind.DIGITS)
+    digits = text_of(cells).filter(is_digits)
+    if digits.is_empty() or not fits_a_float(digits).all() or digits.str.contains(r"^-?\d{16,}$").any():
+        return cells
+    numbers = text_of(cells).cast(pl.Float64, strict=False).zip_with(is_digits, cells.struct.field("number"))
+    return cells.struct.unnest().with_columns(number=numbers).to_struct(column.name)
 
 
-def _cell_writer(book: Any, sheet: Any, dtype: pl.DataType) -> Callable[[int, int, Any], object]:
-    if dtype == pl.Date:
-        day = book.add_format({"num_format": "yyyy-mm-dd"})
-        return lambda row, place, cell: sheet.write_datetime(row, place, cell, day)
-    if dtype == pl.Boolean:
-        return lambda row, place, cell: sheet.write_string(row, place, "true" if cell else "false")
-    if dtype == pl.String:
-        return lambda row, place, cell: _write_text(sheet, row, place, cell)
-    return lambda row, place, cell: sheet.write_number(row, place, cell)
+def _number_format(pattern: str) -> str | int:
+    return int(pattern.removeprefix(BUILT_IN)) if pattern.startswith(BUILT_IN) else pattern
+
+
+def _width(cells: pl.Series) -> int:
+    """A number that does not fit shows as ###, so there is room for the separators and words of its format."""
+    sample = cells.head(SAMPLED_ROWS).struct.unnest().rows()
+    needs = (
+        width(text[:WIDEST_COLUMN]) + (min(len(pattern), FORMAT_ROOM) if pattern and number is not None else 0)
+        for text, _, number, pattern in sample
+        if text
+    )
+    return min(max([width(cells.name) + FILTER_BUTTON, *needs]) + 2, WIDEST_COLUMN)
+
+
+class _AllDigits(float):
+    """XlsxWriter formats a number to 16 digits, and some need 17."""
+
+    def __format__(self, _: str) -> str:
+        return repr(float(self)).removesuffix(".0")
+
+
+def _write_cell(sheet: Any, at: tuple[int, int], text: str, kind: int, number: float | None, style: Any) -> None:
+    if kind == Kind.BOOLEAN:
+        sheet.write_boolean(*at, text.lower() == "true", style)
+    elif kind == Kind.ERROR and text in ERRORS:
+        sheet.write_formula(*at, text, style, text)
+    elif kind != Kind.TEXT and number is not None:
+        sheet.write_number(*at, _AllDigits(number), style)
+    else:
+        _write_text(sheet, *at, text, *([style] if style else []))
 
 
 def _write_text(sheet: Any, row: int, place: int, text: str, *style: Any) -> None:

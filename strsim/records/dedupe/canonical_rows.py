@@ -105,14 +105,17 @@ def _spread_winners(cluster_of_row: Ints, ranked: pl.DataFrame) -> Ints:
     return chosen[cluster_of_row]
 
 
-def with_gaps_filled(
+def donor_rows(
     table: pl.DataFrame, cluster_of_row: Ints, preferred: Floats, placeholders: Iterable[str] | None
-) -> pl.DataFrame:
-    """Each gap takes the value of the most preferred row of its cluster that has one, or else the commonest."""
+) -> list[Ints]:
+    """For each column, the row from which each cell comes once gaps are filled.
+
+    A gap takes the value of the most preferred row of its cluster that has one, or else the commonest.
+    """
     rows = np.arange(table.height)
     is_grouped = np.bincount(cluster_of_row)[cluster_of_row] > 1
 
-    def filled(column: pl.Series) -> pl.Series:
+    def filled(column: pl.Series) -> Ints:
         is_gap = gaps(column, placeholders).to_numpy()
         donors = rows[is_grouped & ~is_gap]
         values = column.gather(donors).cast(pl.String) if is_comparable(column) else pl.Series(donors)
@@ -121,6 +124,6 @@ def with_gaps_filled(
             "cluster", "preferred", -pl.len().over("cluster", "value").cast(pl.Int64), "value"
         )
         source = _spread_winners(cluster_of_row, ranked)
-        return column.gather(np.where(is_gap & ~is_gap[source], source, rows))
+        return np.where(is_gap & ~is_gap[source], source, rows)
 
-    return pl.DataFrame(list(map(filled, table)))
+    return list(map(filled, table))

@@ -1,6 +1,6 @@
 """What `dedupe` returns, and how its table and summary are put together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -10,14 +10,14 @@ import polars as pl
 
 from strsim.matcher.decide.clustering import LARGEST_GROUP
 from strsim.matcher.within.automatic import AutoComparer
-from strsim.records.dedupe.canonical_rows import with_gaps_filled
+from strsim.records.dedupe.canonical_rows import donor_rows
 from strsim.records.dedupe.clusters import Clusters, cluster_rows
 from strsim.records.dedupe.confidence import Remarks, confidence_remarks
 from strsim.records.dedupe.inspecting import inspect_clusters
 from strsim.records.dedupe.lasting_ids import lasting_ids
 from strsim.records.dedupe.mappings import mapping_table
 from strsim.records.inputs.columns import ColumnPair, with_added
-from strsim.records.inputs.pandas_frames import like_input
+from strsim.records.inputs.outputs import like_input
 from strsim.records.inputs.tables import as_text_column, is_comparable
 from strsim.records.review.changes import change_notes, moved_rows
 from strsim.records.review.inspection import Reviewable
@@ -70,13 +70,14 @@ def dedupe_result(given: Any, clusters: Clusters, earlier: pl.DataFrame | None, 
     lineage = None if earlier is None else lasting_ids(earlier, table, of_row, compared.spec.id, names)
     cluster_ids = lineage.ids[of_row] if lineage else of_row + 1
     added = _added_columns(clusters, cluster_ids)
-    whole = kept = with_added(table, added)
-    if keep == "merged":
-        kept = with_added(with_gaps_filled(table, of_row, compared.preferred, compared.spec.cleaning.missing), added)
+    whole = with_added(table, added)
+    donors = donor_rows(table, of_row, compared.preferred, compared.spec.cleaning.missing) if keep == "merged" else []
 
-    def as_given(rows: pl.DataFrame, marks: Bools) -> Any:
-        sources = [(given, table.width, np.flatnonzero(marks))]
-        return like_input(rows if marks.all() else rows.filter(marks), sources, changed=rows is not whole)
+    def as_given(marks: Bools, donors: Sequence[Ints] = ()) -> Any:
+        rows = np.flatnonzero(marks)
+        origins, part = [own[rows] for own in donors], whole if marks.all() else whole.filter(marks)
+        part = part.with_columns(column.gather(own) for column, own in zip(table, origins, strict=False))
+        return like_input(part, [(given, origins or [rows] * table.width)], rows)
 
     def again(decisions: Any) -> DedupeResult:
         return dedupe_result(given, cluster_rows(compared, compared.rows.with_decisions(decisions)), earlier, keep)
@@ -84,14 +85,14 @@ def dedupe_result(given: Any, clusters: Clusters, earlier: pl.DataFrame | None, 
     notes, warnings = _remarks(clusters)
     notes += lineage.notes if lineage else ()
     return DedupeResult(
-        as_given(kept, {"all": sizes > 0, "duplicates": sizes > 1}.get(keep, is_canonical)),
+        as_given({"all": sizes > 0, "duplicates": sizes > 1}.get(keep, is_canonical), donors),
         table.height,
         int(is_canonical.sum()),
         notes,
         warnings,
         _model(clusters),
         lineage.changes if lineage else None,
-        lambda: as_given(whole, ~is_canonical),
+        lambda: as_given(~is_canonical),
         lambda: _mapping(clusters),
         Reviewable(cache(lambda: inspect_clusters(clusters, cluster_ids, notes + warnings)), again),
     )

@@ -12,6 +12,7 @@ import polars as pl
 from strsim import limits
 from strsim.errors import InputError, LimitError
 from strsim.files.sources import PathLike
+from strsim.files.tables.cells import as_text
 from strsim.files.tables.loaded import Dialect, ReadOptions
 from strsim.files.tables.reader import load_table
 from strsim.files.tables.writer import write_parts
@@ -20,7 +21,7 @@ from strsim.wording import listed
 
 
 def is_pandas(data: object) -> bool:
-    return type(data).__module__.partition(".")[0] == "pandas"
+    return any(own.__module__.partition(".")[0] == "pandas" for own in type(data).__mro__)
 
 
 def as_column(values: Any, name: str = "value") -> pl.Series:
@@ -35,22 +36,34 @@ def as_column(values: Any, name: str = "value") -> pl.Series:
     if is_pandas(values):
         return _from_pandas(values, name)
     values = values if isinstance(values, list) else list(values)
-    if isinstance(next((value for value in values if value is not None), None), Set | list | tuple | np.ndarray):
-        return _from_collections(values, name)
     try:
-        return pl.Series(name, values)
+        if isinstance(next((value for value in values if not _is_gap(value)), None), Set | list | tuple | np.ndarray):
+            return _from_collections(values, name)
+        column = pl.Series(name, values)
+        if column.dtype != pl.Object or not _has_marked_gaps(values):
+            return column
     except UnicodeError:
         raise InputError("a value holds a lone surrogate, which is not text; decode its source again") from None
-    except (TypeError, ValueError, OverflowError):
-        # Mixed types, as when NaN marks the gaps among strings.
-        return pl.Series(name, [None if value is None or value != value else str(value) for value in values], pl.String)
+    except (TypeError, ValueError, OverflowError, RuntimeError, pl.exceptions.PolarsError):
+        pass
+    if _has_marked_gaps(values):
+        return as_column([None if _is_gap(value) else value for value in values], name)
+    return pl.Series(name, [None if value is None else str(value) for value in values], pl.String)  # mixed types
+
+
+def _has_marked_gaps(values: list[Any]) -> bool:
+    return any(value is not None and _is_gap(value) for value in values)
+
+
+def _is_gap(value: object) -> bool:
+    """None, NaN, or pandas' NA or NaT."""
+    return (
+        value is None or (isinstance(value, float) and value != value) or type(value).__name__ in ("NAType", "NaTType")
+    )
 
 
 def _from_collections(values: list[Any], name: str) -> pl.Series:
-    lists = [
-        None if v is None or isinstance(v, float) else v.tolist() if isinstance(v, np.ndarray) else list(v)
-        for v in values
-    ]
+    lists = [None if _is_gap(v) else v.tolist() if isinstance(v, np.ndarray) else list(v) for v in values]
     kinds = set(map(type, chain.from_iterable(filter(None, lists))))
     if all(issubclass(kind, Real) for kind in kinds - {type(None)}):
         return pl.Series(name, lists, pl.List(pl.Int64 if kinds <= {int} else pl.Float64), strict=False)
@@ -60,14 +73,17 @@ def _from_collections(values: list[Any], name: str) -> pl.Series:
 def _from_pandas(column: Any, name: str) -> pl.Series:
     """Polars' own conversion needs pyarrow for anything but plain numbers."""
     if type(column.dtype).__module__.startswith("numpy") and column.dtype.kind in "biufmM":
-        return pl.Series(name, column.to_numpy(), nan_to_null=True)
-    return as_column(column.to_numpy(dtype=object, na_value=None).tolist(), name)
+        values = column.to_numpy()
+        if values.dtype.str.endswith("[s]"):  # Polars has no such unit
+            values = values.astype(values.dtype.str.replace("[s]", "[ms]"))
+        return pl.Series(name, values, nan_to_null=True)
+    return as_column(np.where(np.asarray(column.isna()), np.array(None), column.astype(object)).tolist(), name)
 
 
 def as_table(data: Any) -> pl.DataFrame:
     """From a Polars or pandas frame, a mapping of columns, a list of dicts, or a list of values."""
     if isinstance(data, pl.DataFrame):
-        return data
+        return as_text(data)
     if isinstance(data, pl.LazyFrame):
         return data.collect()
     if isinstance(data, Mapping) or (is_pandas(data) and data.ndim == 2):
@@ -91,7 +107,7 @@ def write_table(
     table: Any, path: PathLike, *, separator: str = ",", bom: bool = False, escape_formulas: bool = False
 ) -> None:
     """Write CSV, TSV, xlsx, Parquet or JSON Lines, by the extension. On any failure an old file stays whole."""
-    table = as_table(table)
+    table = table if isinstance(table, pl.DataFrame) else as_table(table)
     write_parts([table], table.clear(), path, Dialect(separator, bom), escape_formulas)
 
 

@@ -5,7 +5,7 @@ from functools import cache, partial
 from typing import Any
 
 from strsim.matcher.between.automatic import AutoFinder
-from strsim.records.inputs.pandas_frames import like_input
+from strsim.records.inputs.outputs import like_input
 from strsim.records.join.inspecting import inspect_join
 from strsim.records.join.matching import Answers, Search
 from strsim.records.join.output import join_table, reasons_for
@@ -56,7 +56,7 @@ def join_result(given: tuple[Any, Any], search: Search, answers: Answers, how: s
     totals = {"rows": left.height, "matched": taken - tied, "ambiguous": tied, "unmatched": left.height - taken}
     reasons = partial(reasons_for, matches, paired.rules, spec)
     table, left_rows, right_rows = join_table(paired.tables, matches, reasons, how, search.request.listed)
-    table = like_input(table, [(given[0], left.width, left_rows), (given[1], right.width, right_rows)])
+    table = like_input(table, [(given[0], [left_rows] * left.width), (given[1], [right_rows] * right.width)], left_rows)
 
     def again(source: Any) -> JoinResult:
         return join_result(given, search, paired.with_decisions(source, search.request.one_to_one), how)
