@@ -27,6 +27,7 @@ from .core.sets import jaccard as jaccard
 from .core.sets import overlap as overlap
 from .core.sets import subset as subset
 from .core.sets import superset as superset
+from .core.shingles import shingles as shingles
 from .core.vectors import adjusted_cosine as adjusted_cosine
 from .core.vectors import bray_curtis as bray_curtis
 from .core.vectors import chebyshev as chebyshev

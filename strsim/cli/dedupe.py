@@ -36,14 +36,17 @@ def dedupe_command(
 ) -> None:
     """Group the rows that describe the same thing.
 
-    Writes every row back as it was, with its cluster. Several FILES are lined up by column name, and - is stdin.
+    Writes every row back as it was, with its cluster. Several FILES, or those that match a pattern,
+    are lined up by column name, and - is stdin.
 
     \b
     Example:
       strsim dedupe customers.csv -o deduped.csv --report report.html
     """
+    from strsim.files.sources import expanded
     from strsim.records.dedupe.job import dedupe
 
+    files = tuple(expanded(files))
     reviewing.check(writing, files, options, [dupes_output], save_mapping)
     loaded = reading.load(files, options["columns"])
     if len(files) > 1:

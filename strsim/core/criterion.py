@@ -87,6 +87,7 @@ class Criterion:
 
     def __str__(self) -> str:
         name = self.measure.name if self.measure.kind == "text" else f"{self.measure.name} on {self.measure.kind}"
+        name += f" of {self.options.ngram} words" * self.measure.is_for_documents
         if self.max_distance is None:
             return f"{name} at {self.threshold:g} or more"
         return f"{name}, distance {self.max_distance:g} or less"

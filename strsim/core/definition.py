@@ -89,6 +89,11 @@ class Measure:
     rows: Callable[[Any, Any, Options], Any] | None = None  # on two matrices of vectors, row by row
 
     @property
+    def is_for_documents(self) -> bool:
+        """Such a measure cleans its text itself, and takes any length."""
+        return self.name == "shingles"
+
+    @property
     def shows_distance(self) -> bool:
         return self.counts_edits or self.span is None or self.name == "bray-curtis"
 

@@ -10,6 +10,7 @@ from rapidfuzz.distance import OSA, DamerauLevenshtein, Hamming, Indel, Jaro, Ja
 
 from strsim.core import edit, fuzzy, phonetic, sets
 from strsim.core.definition import Comparison, Edits, Measure, Options, Scale, scored, with_complement
+from strsim.core.shingles import shingles
 
 KITTEN, NIGHT, MARTHA = ("kitten", "sitting"), ("night", "nacht"), ("martha", "marhta")
 BOTH_EMPTY = "Two empty strings score 1"
@@ -119,6 +120,11 @@ TEXT = (
     _grams("dice", sets.dice, Scale.SUM, "Twice the shared n-grams / the sum of the two counts"),
     _grams("overlap", sets.overlap, Scale.SMALLER, "Shared n-grams / the smaller count"),
     _grams("cosine", sets.set_cosine, Scale.GEOMETRIC, "Shared n-grams / the root of the product of the counts"),
+    Measure(
+        "shingles", "text", lambda a, b, options: with_complement(shingles(a, b, n=options.ngram)),
+        "Jaccard of the runs of n words", "Case and punctuation never count; a shorter text is its own only run",
+        ("The cat sat down.", "the cat sat up"), is_metric=True,
+    ),
     Measure(
         "manhattan", "text", lambda a, b, _: Comparison(edit.point_distance(a, b), None),
         "Sum of the differences of code points", UNEQUAL, ("abc", "abf"), span=None, counts_edits=True, is_metric=True,

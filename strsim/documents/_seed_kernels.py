@@ -54,7 +54,7 @@ def shared_seeds(seeds: Ints, document_of: Ints) -> tuple[Ints, Ints]:
     return seeds[:count], members[:used]
 
 
-@kernel
+@no_alloc_kernel
 def partners(codes: Ints, members: Ints, earliest: int, enough: int, last_word: Ints, streak: Ints, out: Ints) -> int:
     """The later documents, from `earliest` on, that have enough neighbouring seeds of the one with these codes."""
     count, first_word = 0, np.int64(codes[0] >> np.uint64(32))

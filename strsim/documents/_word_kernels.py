@@ -18,7 +18,7 @@ def _mixed(state: np.uint64, value: int | np.uint64) -> np.uint64:
     return ((state ^ (state >> HALF)) + np.uint64(value) + np.uint64(1)) * MULTIPLIER
 
 
-@kernel
+@no_alloc_kernel
 def _after_hyphen(points: Ints, roles: Ints, at: int) -> int:
     """Where the word goes on, if the hyphen is inside it or breaks it at a line's end. Otherwise 0."""
     following, breaks = at + 1, 0
@@ -29,7 +29,7 @@ def _after_hyphen(points: Ints, roles: Ints, at: int) -> int:
     return following if goes_on and (breaks or following == at + 1) else 0
 
 
-@kernel
+@no_alloc_kernel
 def tokenize(points: Ints, roles: Ints, letters: Ints, out: Ints) -> int:
     """Write each word's start, end, hash, stem, width, step and whether it opens a sentence; return the count.
 
@@ -84,7 +84,7 @@ def following_content(steps: Ints, edges: Ints) -> Ints:
     return following
 
 
-@kernel
+@no_alloc_kernel
 def runs(words: Ints, widths: Ints, least: int, hashes: Ints, stops: Ints) -> int:
     """Hash the shortest run from each word that is `least` wide. Returns how many words start one."""
     for at in range(len(words)):

@@ -10,6 +10,7 @@ import numpy as np
 
 from strsim.documents import _word_kernels as kernels
 from strsim.documents._word_kernels import HYPHEN, LETTER, LINE_END, SPACE, STOP, SYLLABLE, UNSEEN, UNSPACED
+from strsim.runtime import jit
 from strsim.runtime.arrays import Bools, Ints, offsets_of
 from strsim.text.lexicon import SYLLABLES, UNSPACED_LETTERS, standard_forms
 
@@ -80,6 +81,7 @@ def _role_and_letters(character: str) -> tuple[int, str]:
 
 
 def tokenize(texts: Sequence[str]) -> Words:
+    jit.expect(sum(map(len, texts)) * max(len(texts), 10) / 40)
     roles, letters = np.full(0x110000, 255, np.uint8), np.zeros((0x110000, 3), np.uint32)
     parts = [np.empty((7, 0), np.uint32)]
     out = np.empty((7, max(map(len, texts), default=0)), np.uint32)

@@ -1,14 +1,16 @@
 """Bytes from a path or stdin, and text from bytes."""
 
 import codecs
-import gzip
 import io
+import lzma
 import os
 import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from glob import glob
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -20,7 +22,9 @@ from strsim.wording import quoted
 
 PathLike: TypeAlias = str | os.PathLike[str]
 STDIN = "-"
-GZIP_MAGIC = b"\x1f\x8b"
+PACKED_SUFFIX = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
+_PACKED = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh\d1AY&SY)|(?P<lzma>\xfd7zXZ\0)|(?P<zstd>\x28\xb5\x2f\xfd)")
+SAMPLE_BYTES = 1 << 20
 END_OF_FILE = b"\x1a"  # Ctrl-Z, which DOS programs and Windows' `copy` add
 SURE = 0.1  # chardet's confidence in a code page passes this after some tens of words that are not ASCII
 PRIOR_ODDS: dict[str | None, float] = {"Windows-1252": 1.5}  # by far the commonest code page, so it wins a close call
@@ -37,12 +41,18 @@ def name_of(path: PathLike) -> str:
     return "stdin" if path == STDIN else os.fspath(path)
 
 
+def expanded(paths: Iterable[str]) -> list[str]:
+    """Each pattern, such as `parts/*.jsonl`, as the files that match it. A path that exists is never a pattern."""
+    matches = ((path, () if os.path.exists(path) else sorted(glob(path, recursive=True))) for path in paths)
+    return [file for path, files in matches for file in files or [path]]
+
+
 def suffix_of(path: PathLike) -> str:
     """
     >>> suffix_of("List.CSV.gz")
     '.csv'
     """
-    return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
+    return Path(PACKED_SUFFIX.sub("", os.fspath(path).lower())).suffix
 
 
 @contextmanager
@@ -55,7 +65,7 @@ def naming(path: PathLike) -> Iterator[None]:
 
 
 def read_bytes(path: PathLike) -> bytes:
-    """The content, unpacked if it is gzip."""
+    """The content, unpacked if it is compressed."""
     if path != STDIN and os.path.isdir(path):
         raise InputError("it is a folder; name a file in it")
     try:
@@ -64,7 +74,7 @@ def read_bytes(path: PathLike) -> bytes:
         raise InputError(f"no such file{_likely_file(Path(path))}") from None
     except OSError as error:
         raise InputError(f"it cannot be read ({error.strerror})") from None
-    return _unpacked(data) if data.startswith(GZIP_MAGIC) else data
+    return _unpacked(data, str(packed.lastgroup)) if (packed := _PACKED.match(data)) else data
 
 
 def _likely_file(path: Path) -> str:
@@ -72,15 +82,17 @@ def _likely_file(path: Path) -> str:
     return f"; {fix}" if fix.endswith("?") else ""
 
 
-def _unpacked(data: bytes) -> bytes:
+def _unpacked(data: bytes, kind: str) -> bytes:
+    zstd = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+    module = import_module(zstd if kind == "zstd" else kind)
     try:
-        with gzip.open(io.BytesIO(data)) as file:
+        with module.open(io.BytesIO(data)) as file:
             unpacked = io.BytesIO()
             while block := file.read(1 << 24):
                 unpacked.write(block)
                 limits.check_unpacked_size(unpacked.tell(), len(data))
-    except (OSError, EOFError, zlib.error):
-        raise InputError("the gzip data is damaged or cut short; fetch the file again") from None
+    except (OSError, EOFError, zlib.error, lzma.LZMAError, getattr(module, "ZstdError", OSError)):
+        raise InputError(f"the {kind} data is damaged or cut short; fetch the file again") from None
     return unpacked.getvalue()
 
 
@@ -105,10 +117,13 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
 
 
 def _likeliest_encoding(data: bytes) -> tuple[str, float]:
+    """Of a large file, chardet is shown the first part that is not ASCII."""
+    start = next((at for at in range(0, len(data), SAMPLE_BYTES) if not data[at : at + SAMPLE_BYTES].isascii()), 0)
+    data = data[start : start + 3 * SAMPLE_BYTES]
     guesses = chardet.detect_all(
         data.removesuffix(END_OF_FILE),
         ignore_threshold=True,
-        max_bytes=len(data) or 1,
+        max_bytes=2 * SAMPLE_BYTES,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         prefer_superset=True,
     )

@@ -49,7 +49,7 @@ def sort_range_into_buckets(keys: Ints, first_row: int, low: int, high: int) -> 
 @kernel
 def deal(weights: Floats, order: Ints, groups: int) -> Ints:
     """Give each item, in order, to the lightest group."""
-    loads = np.zeros(groups)
+    loads = np.zeros(groups, np.float64)
     group_of = np.empty(len(weights), np.uint32)
     for item in order:
         lightest = 0
@@ -113,7 +113,7 @@ def drop_met_before(found: Ints, query_keys: Ints, first_query: int, keys: Ints,
     return count
 
 
-@kernel
+@no_alloc_kernel
 def _segment_key(symbols: Ints, start: int, stop: int, length: int, segment: int, buckets: int) -> np.uint64:
     state = _extend(_extend(np.uint64(0), length), segment)
     for at in range(start, stop):
@@ -133,7 +133,7 @@ def segment_keys(symbols: Ints, offsets: Ints, rows: Ints, segments: int, bucket
     return keys
 
 
-@kernel
+@no_alloc_kernel
 def _first_at_least(rows: Ints, low: int, high: int, row: int) -> int:
     while low < high:
         middle = (low + high) // 2
@@ -171,8 +171,8 @@ def segment_probes(
         for length in range(target_lengths[starts[query]], target_lengths[stops[query] - 1] + 1):
             for segment in range(segments):
                 start, stop = segment * length // segments, (segment + 1) * length // segments
-                earliest = max(-segment, own - length - (edits - segment), -start, -reach)
-                latest = min(segment, own - length + (edits - segment), own - stop, reach)
+                earliest = max(max(-segment, own - length - (edits - segment)), -min(start, reach))
+                latest = min(min(segment, own - length + (edits - segment)), min(own - stop, reach))
                 for shift in range(first + earliest, first + latest + 1):
                     key = np.int64(_segment_key(symbols, start + shift, stop + shift, length, segment, len(edges) - 1))
                     low = _first_at_least(rows, edges[key], edges[key + 1], starts[query])

@@ -3,17 +3,17 @@
 import numpy as np
 
 from strsim.runtime.arrays import Bools, Ints
-from strsim.runtime.jit import kernel
+from strsim.runtime.jit import kernel, no_alloc_kernel
 from strsim.runtime.simd import prefetch
 
 
-@kernel
+@no_alloc_kernel
 def mark_present(points: Ints, present: Bools) -> None:
     for point in points:
         present[point] = True
 
 
-@kernel
+@no_alloc_kernel
 def translate(points: Ints, table: Ints, symbols: Ints) -> None:
     """Points past the end of the table take its last entry."""
     last = len(table) - 1
@@ -21,7 +21,7 @@ def translate(points: Ints, table: Ints, symbols: Ints) -> None:
         symbols[at] = table[min(points[at], last)]
 
 
-@kernel
+@no_alloc_kernel
 def take(symbols: Ints, starts: Ints, offsets: Ints, out: Ints) -> None:
     """Copy the string at each start to its new offset."""
     for row in range(len(starts)):

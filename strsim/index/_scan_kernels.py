@@ -1,19 +1,51 @@
 """Kernels that set one query against 32 targets at a time."""
 
-from functools import reduce
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 
 from strsim.runtime.arrays import Ints
-from strsim.runtime.jit import cgutils, instruction, kernel, no_alloc_kernel, types
-from strsim.runtime.simd import BLOCK, as_mask, bit_counts, broadcast, halves, lowest_bit, prefetch
+from strsim.runtime.jit import cgutils, instruction, no_alloc_kernel, types
+from strsim.runtime.simd import (
+    BLOCK,
+    as_mask,
+    bit_counts,
+    broadcast,
+    halves,
+    lowest_bit,
+    mask_of,
+    prefetch,
+    summed_bit_counts,
+)
 
 LANES, INDEX = ir.VectorType(ir.IntType(32), BLOCK), ir.IntType(64)
 
 
-@instruction
+def _plain_near_mask(blocks: Ints, block: int, signatures: Ints, query: int, words: int, limit: int) -> int:
+    return mask_of(np.bitwise_count(blocks[block] ^ signatures[query, :, None]).sum(axis=0) <= limit)
+
+
+def _plain_common_mask(places: Ints, symbols: Ints, start: int, length: int, needed: int) -> int:
+    state = ~np.zeros_like(places[0])
+    for mask in places[symbols[start : start + length]]:
+        state = (state + (state & mask)) | (state & ~mask)
+    return mask_of(np.bitwise_count(~state) >= needed)
+
+
+def _plain_passing(blocks: Ints, block: int, signatures: Ints, first: int, stop: int, limit: int, kept: Ints) -> int:
+    differing = np.bitwise_count(blocks[block] ^ signatures[first:stop, :, None]).sum(axis=1)
+    near = first + np.flatnonzero((differing <= limit).any(axis=1))
+    kept[: len(near)] = near
+    return len(near)
+
+
+def _plain_skipping(blocks: Ints, first: int, stop: int, signatures: Ints, query: int, limit: int) -> int:
+    differing = np.bitwise_count(blocks[first:stop] ^ signatures[query, :, None]).sum(axis=1)
+    return first + int(np.append((differing <= limit).any(axis=1), True).argmax())
+
+
+@instruction(_plain_near_mask)
 def _near_mask(_: Any, blocks: Any, block: Any, signatures: Any, query: Any, words: Any, limit: Any) -> Any:
     """Bit i is set if signature i of the block differs from the query's in at most `limit` bits."""
 
@@ -34,7 +66,7 @@ def _near_mask(_: Any, blocks: Any, block: Any, signatures: Any, query: Any, wor
     return types.int64(blocks, types.int64, signatures, types.int64, types.int64, types.int64), emit
 
 
-@instruction
+@instruction(_plain_common_mask)
 def _common_mask(_: Any, places: Any, symbols: Any, start: Any, length: Any, needed: Any) -> Any:
     """Bit i is set if target i has a common subsequence of `needed` symbols with the query.
 
@@ -67,7 +99,7 @@ def _row(builder: Any, data: Any, row: Any, words: int, kind: Any) -> list[Any]:
 
 
 def _any_near(builder: Any, ours: list[Any], theirs: list[Any], limit: Any) -> Any:
-    total = reduce(builder.add, (bit_counts(builder, builder.xor(a, b)) for a, b in zip(ours, theirs, strict=True)))
+    total = summed_bit_counts(builder, [builder.xor(a, b) for a, b in zip(ours, theirs, strict=True)])
     (low, high), most = halves(builder, total), halves(builder, broadcast(builder, builder.trunc(limit, LANES.element)))
     near = builder.icmp_signed("<=", builder.select(builder.icmp_signed("<", low, high), low, high), most[0])
     return builder.icmp_unsigned("!=", builder.bitcast(near, ir.IntType(BLOCK // 2)), ir.IntType(BLOCK // 2)(0))
@@ -76,7 +108,7 @@ def _any_near(builder: Any, ours: list[Any], theirs: list[Any], limit: Any) -> A
 def _passing(words: int) -> Any:
     """Lists the queries of a range that are near any target of one block, which stays in registers."""
 
-    @instruction
+    @instruction(_plain_passing)
     def passing(_: Any, blocks: Any, block: Any, signatures: Any, first: Any, stop: Any, limit: Any, kept: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             data = {at: context.make_array(signature.args[at])(context, builder, args[at]).data for at in (0, 2, 6)}
@@ -95,7 +127,7 @@ def _passing(words: int) -> Any:
 def _skipping(words: int) -> Any:
     """Finds the first block of a range with a target near one query, which stays in registers."""
 
-    @instruction
+    @instruction(_plain_skipping)
     def skipping(_: Any, blocks: Any, first: Any, stop: Any, signatures: Any, query: Any, limit: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             data = {at: context.make_array(signature.args[at])(context, builder, args[at]).data for at in (0, 3)}
@@ -119,7 +151,7 @@ _passing_two, _passing_three = _passing(2), _passing(3)
 _skipping_two, _skipping_three = _skipping(2), _skipping(3)
 
 
-@kernel
+@no_alloc_kernel
 def gather_blocks(rows: Ints, signatures: Ints, blocks: Ints) -> None:
     """Lay signatures out as [block, word, lane], so that one word of 32 targets is one load."""
     for at in range(len(rows)):
@@ -128,7 +160,7 @@ def gather_blocks(rows: Ints, signatures: Ints, blocks: Ints) -> None:
             blocks[at // BLOCK, word, at % BLOCK] = signatures[rows[at], word]
 
 
-@kernel
+@no_alloc_kernel
 def scan(
     queries: Ints,
     starts: Ints,

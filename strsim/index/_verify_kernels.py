@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from strsim.runtime.arrays import Ints
-from strsim.runtime.jit import inlined, kernel
+from strsim.runtime.jit import inlined, kernel, no_alloc_kernel
 from strsim.runtime.simd import popcount, prefetch
 
 WORD = 64
@@ -16,7 +16,7 @@ ZERO, ONE, ONES = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)
 FAR = 1 << 30
 
 
-@kernel
+@no_alloc_kernel
 def _toggle(masks: Ints, symbols: Ints, start: int, stop: int) -> None:
     """Mark where each symbol stands among up to 64. A second call clears the marks."""
     for at in range(start, min(stop, start + WORD)):
@@ -154,7 +154,7 @@ def levenshtein(
         _toggle(masks, a, start, stop)
 
 
-@kernel
+@no_alloc_kernel
 def substitutions(
     a: Ints, a_offsets: Ints, b: Ints, b_offsets: Ints, left: Ints, right: Ints, limits: Ints, masks: Ints, out: Ints
 ) -> None:
@@ -169,7 +169,7 @@ def substitutions(
         out[pair] = distance
 
 
-@kernel
+@no_alloc_kernel
 def unshared(
     a: Ints, a_offsets: Ints, b: Ints, b_offsets: Ints, left: Ints, right: Ints, limits: Ints, masks: Ints, out: Ints
 ) -> None:

@@ -3,25 +3,24 @@
 Every choice finds the same pairs. Costs are rough nanoseconds, and only their ratios matter.
 """
 
-import os
-from functools import cache, partial
+from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
-from llvmlite import binding
 
 from strsim.core.definition import Edits
 from strsim.index import sweeps
 from strsim.index.allowance import Allowance
 from strsim.index.packing import Packed
+from strsim.index.planes import Planes
 from strsim.index.projections import Projections
 from strsim.index.search import Found, Job, Postings, Search, Tier, joined, length_windows
 from strsim.index.segments import Segments, lookups_per_query
 from strsim.index.signatures import SymbolStatistics, sign
 from strsim.runtime.arrays import Ints, batches, even_sample
-from strsim.runtime.simd import BLOCK
+from strsim.runtime.simd import BLOCK, counts_bits
 
-Route: TypeAlias = Literal["scan", "sweep", "projections", "segments"]
+Route: TypeAlias = Literal["scan", "sweep", "planes", "projections", "segments"]
 
 WIDTHS = (2, 3, 4, 6, 8)  # in 32-bit words
 WIDTH_SAMPLE = 700
@@ -29,7 +28,7 @@ SAMPLE_QUERIES, SAMPLE_TARGETS = 128, 1024
 SAMPLE_LOOKUPS, SAMPLE_ROOM = 50_000, 32
 COLD_SCAN = 0.15  # more for each posting of a segment, which comes from memory and not from the cache
 POSTING_COST = 45  # to hash, sort and gather one target into one list
-LOOKUP_COST = 60
+LOOKUP_COST, LAY_OUT_COST = 60, 7
 NOT_WORTH_PLANNING = 2e6
 JOB_COST = 1e7
 SCAN_PREFERENCE = 0.9  # its jobs are even in size, so it wins a near tie
@@ -39,14 +38,11 @@ class _Machine(NamedTuple):
     word: float  # to compare one word of one pair in a scan
     swept_word: float  # the same in a sweep
     lane_step: float  # one symbol of a sweep's subsequence check
+    plane_step: float  # for one pair in the plane route, and for each edit allowed
 
 
-@cache
 def _machine() -> _Machine:
-    """Signatures are several times cheaper to compare where vectors have their own bit count."""
-    features = os.environ.get("NUMBA_CPU_FEATURES", binding.get_host_cpu_features().flatten())
-    counts_bits = "+avx512vpopcntdq" in features or "+neon" in features
-    return _Machine(0.017, 0.0105, 0.012) if counts_bits else _Machine(0.16, 0.11, 0.018)
+    return _Machine(0.017, 0.0105, 0.012, 0.002) if counts_bits() else _Machine(0.13, 0.11, 0.03, 0.0062)
 
 
 def _verify_cost(edits: Edits, length: float) -> float:
@@ -74,16 +70,33 @@ def choose_width(targets: Packed, statistics: SymbolStatistics, allowance: Allow
 
 def plan(
     search: Search,
-    tier: Tier,
+    tiers: list[Tier],
     statistics: SymbolStatistics,
     everything: Postings,
     route: Route | None,
     workers: int | None = 1,
 ) -> list[Job]:
-    """The jobs that between them find the tier's pairs, each once. `route` overrules the choice."""
+    """The jobs that between them find each pair once. `route` overrules the choice."""
+    planes = Planes(search, statistics, workers)
+    # The largest tier decides whether planes are worth laying out.
+    tiers = sorted(tiers, key=lambda tier: -int((search.stops[tier.queries] - search.starts[tier.queries]).sum()))
+    return [job for tier in tiers for job in _jobs(search, tier, statistics, everything, planes, route, workers)]
+
+
+def _jobs(
+    search: Search,
+    tier: Tier,
+    statistics: SymbolStatistics,
+    everything: Postings,
+    planes: Planes,
+    route: Route | None,
+    workers: int | None,
+) -> list[Job]:
     estimate = _Estimate(search, tier)
     if route is None:
-        route = estimate.cheapest(statistics)
+        route = estimate.cheapest(statistics, planes)
+    if route == "planes" and planes.applies(tier):
+        return planes.jobs(tier, JOB_COST * estimate.pairs / estimate.costs.get(route, estimate.pairs / 20 + 1))
     if route == "projections":
         projections = Projections(search, tier, statistics.deviation)
         job_cost = max(JOB_COST, POSTING_COST * (tier.targets.stop - tier.targets.start))
@@ -125,13 +138,14 @@ class _Estimate:
         self.scale = self.pairs / max(int((probes.stops - probes.starts).sum()), 1)
         self.cost_per_pair = self.scan + self.verify * self.passed.shape[1] * self.scale / self.pairs
 
-    def cheapest(self, statistics: SymbolStatistics) -> Route:
+    def cheapest(self, statistics: SymbolStatistics, planes: Planes) -> Route:
         costs = self.costs
         costs["scan"] = self.pairs * self.cost_per_pair * SCAN_PREFERENCE
         if costs["scan"] > NOT_WORTH_PLANNING:
             costs["sweep"] = self._sweep()
             costs["projections"] = self._projections(statistics, min(costs.values()))
             costs["segments"] = self._segments(min(costs.values()))
+            costs["planes"] = self._planes(planes, min(costs.values()))
         return min(costs, key=costs.__getitem__)
 
     def _sweep(self) -> float:
@@ -146,6 +160,12 @@ class _Estimate:
         return self.pairs * (
             search.target_signatures.shape[1] * _machine().swept_word + passing * lengths[-1] * step + laying_out
         )
+
+    def _planes(self, planes: Planes, to_beat: float) -> float:
+        cost = self.pairs * _machine().plane_step * (self.tier.edits + 5)
+        if cost + LAY_OUT_COST * planes.symbols_to_lay_out >= to_beat or not planes.applies(self.tier):
+            return np.inf
+        return cost + self.pairs * planes.passing_share(self.tier) * self.verify
 
     def _projections(self, statistics: SymbolStatistics, to_beat: float) -> float:
         search, tier = self.search, self.tier

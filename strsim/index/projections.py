@@ -14,7 +14,7 @@ from strsim.index.search import Found, Job, Probes, Search, Tier, joined
 from strsim.runtime.arrays import Floats, Ints, slices
 from strsim.runtime.threads import run_chunks
 
-ROWS_PER_CHUNK = 100_000
+ROWS_PER_CHUNK = 12_000
 
 
 class Projections:

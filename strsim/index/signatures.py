@@ -10,7 +10,7 @@ from strsim.runtime.threads import run_all
 SAMPLE_ROWS = 1024
 SAMPLE_SYMBOLS = 200_000
 DEEPEST_OCCURRENCE = 24
-ROWS_PER_CHUNK = 25_000
+ROWS_PER_CHUNK = 12_500
 
 
 class SymbolStatistics:
@@ -31,6 +31,7 @@ class SymbolStatistics:
         self._depth = int(min(counts.max(initial=1), DEEPEST_OCCURRENCE))
         exactly = np.bincount(symbols * self._depth + np.minimum(counts, self._depth) - 1, None, alphabet * self._depth)
         at_least = exactly.reshape(alphabet, -1)[:, ::-1].cumsum(axis=1)[:, ::-1].ravel() / size
+        self._shares = at_least
         self._rank = np.empty(len(at_least), np.int64)
         self._rank[np.argsort(np.abs(at_least - 0.5), kind="stable")] = np.arange(len(at_least))
 
@@ -39,6 +40,13 @@ class SymbolStatistics:
         bits = 32 * words
         place = self._rank % (2 * bits)
         return np.where(place < bits, place, 2 * bits - 1 - place).astype(np.uint16).reshape(-1, self._depth)
+
+    def plane_table(self, planes: int) -> Ints:
+        """The plane of each (symbol, occurrence), from 1, the rarest first. If there are too many, some share."""
+        folded = np.empty(len(self._shares), np.int64)
+        folded[np.argsort(-self._shares, kind="stable")] = np.arange(len(folded)) % (planes - 1)
+        order = np.argsort(np.bincount(folded, self._shares, planes - 1), kind="stable")
+        return (np.argsort(order)[folded] + 1).astype(np.uint8).reshape(-1, self._depth)
 
 
 def sign(packed: Packed, rows: Ints, statistics: SymbolStatistics, words: int, workers: int | None = 1) -> Ints:

@@ -18,13 +18,14 @@ from strsim.index.search import Found, Postings, Search, Tier, joined, length_wi
 from strsim.index.signatures import SymbolStatistics, sign
 from strsim.index.text_spaces import RapidFuzzSpace
 from strsim.index.verification import distances
+from strsim.runtime import jit
 from strsim.runtime.arrays import Ints, even_sample, pair_codes
 from strsim.runtime.threads import run_chunks
 
 SAMPLE_SIZE = 1500
 SAMPLE_SYMBOLS = 200_000
 FEWEST_TO_EXTRAPOLATE = 50
-SWEEP_LIKELY_BELOW = 0.83
+SWEEP_LIKELY_BELOW = 0.78
 
 
 class StringIndex(Index):
@@ -66,11 +67,7 @@ class StringIndex(Index):
         yield self._scored(queries, search, order, joined(waiting))
 
     def _found(self, search: Search, tiers: list[Tier], route: planner.Route | None) -> Iterator[Found]:
-        jobs = [
-            job
-            for tier in tiers
-            for job in planner.plan(search, tier, self._statistics, self._postings, route, self._workers)
-        ]
+        jobs = planner.plan(search, tiers, self._statistics, self._postings, route, self._workers)
         return run_chunks(call, jobs, self._workers, "Finding pairs")
 
     def _scored(self, queries: pl.Series | None, search: Search, order: Ints, found: Found) -> NearPairs:
@@ -133,6 +130,7 @@ class StringIndex(Index):
 
     def _by_length(self, values: pl.Series) -> tuple[Packed, Ints]:
         """The values packed from shortest to longest, and the position that each came from."""
+        jit.expect(2 * int(values.str.len_bytes().sum()))
         packed = self._packer.pack(values)
         order = _rising(packed.lengths)
         return packed.take(order), order

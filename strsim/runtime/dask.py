@@ -1,5 +1,6 @@
 """Runs a job's chunks on a Dask cluster, which does all the scheduling and reruns whatever a lost worker held."""
 
+import math
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from typing import Any, TypeVar
 from uuid import uuid4
 
 from strsim.errors import OptionError, StrsimError, missing_extra
+from strsim.runtime import jit
 from strsim.runtime.threads import in_order, run_chunks
 
 Shared = TypeVar("Shared")
@@ -33,6 +35,7 @@ class _Parcel:
 
 
 def _unpacked_call(work: Callable[..., Result], *parcels: _Parcel | None) -> Result:
+    jit.expect(math.inf)
     return work(*(parcel and parcel.data for parcel in parcels))
 
 

@@ -1,66 +1,146 @@
-"""How every kernel is compiled: on first use, cached on disk, and without the interpreter's lock.
+"""Kernels: inner loops that are compiled on first use, cached on disk, and run without the interpreter's lock.
 
-This is the only file that imports numba. It uses some private parts, which `tests/runtime/test_jit.py` checks.
+Compiling takes seconds, so a process that has only seen small inputs interprets any kernel that is not in the cache.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
+import hashlib
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial, update_wrapper
+from importlib import import_module
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
-from numba import njit, types
-from numba.core import cgutils, event
-from numba.core.caching import FunctionCache
-from numba.core.runtime.nrt import rtsys
-from numba.extending import intrinsic
+import numpy as np
 
-from strsim.runtime.threads import compile_watchers
-
-__all__ = ["cgutils", "inlined", "instruction", "kernel", "no_alloc_kernel", "types"]
+from strsim.runtime import kernel_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+MOST_INTERPRETED = 10_000  # characters. Interpreting the matcher on so many takes about half as long as compiling it
 
-class _Cache(FunctionCache):
-    """Numba's own cache sets up the whole compiler before it loads a kernel, which adds 0.3 s to every command."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            found = self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
-            # Two processes that compile at once can each save another signature under one name.
-            return found if found and found.signature.args == tuple(getattr(sig, "args", sig)) else None
+_announced = 0.0
 
 
-def kernel(function: Function, **options: Any) -> Function:
-    """The cache notices a change only in the function's own file."""
-    compiled: Any = njit(nogil=True, error_model="numpy", **options)(function)
-    with suppress(RuntimeError):  # if neither the install nor the home folder is writable, there is nowhere to cache
-        compiled._cache = _Cache(function)  # type: ignore[no-untyped-call]
-    return cast(Function, compiled)
+def expect(characters: float) -> None:
+    """Say how much input kernels are about to get. Until something is announced, they are compiled."""
+    global _announced
+    _announced += characters
+
+
+class Kernel:
+    """`plain` stands in for the function when it is interpreted, and must give the same result to the last bit."""
+
+    def __init__(
+        self, function: Any, *, allocates: bool = True, inline: str = "", plain: Callable[..., Any] | None = None
+    ) -> None:
+        self.function, self.allocates, self.inline, self.plain = function, allocates, inline, plain
+        self._compiled: Callable[..., Any] | None = None
+        update_wrapper(self, function)
+
+    def __call__(self, *arguments: Any) -> Any:
+        if self._compiled is None:
+            if 0 < _announced <= MOST_INTERPRETED and not self._is_cached:
+                return import_module("strsim.runtime.interpreter").run(self, arguments)
+            self._compiled = import_module("strsim.runtime.compiler").entry_point(self)
+        return self._compiled(*arguments)
+
+    @cached_property
+    def _is_cached(self) -> bool:
+        return kernel_cache.has(self.name, self.fingerprint)
+
+    @property
+    def name(self) -> str:
+        return f"{self.function.__module__.removeprefix('strsim.')}.{self.function.__name__}"
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with the kernel's code, and with any function or constant that it uses, in whatever file."""
+        parts = _described((self.function, self.allocates, self.inline), set())
+        return hashlib.sha256(b"\0".join([kernel_cache.toolchain(), *parts])).hexdigest()[:16]
+
+
+class Instruction(Kernel):
+    """A step written as LLVM instructions. Its callers leave out the first argument, numba's typing context."""
+
+
+def names_in(code: CodeType) -> list[str]:
+    inner = (name for constant in code.co_consts if isinstance(constant, CodeType) for name in names_in(constant))
+    return [*code.co_names, *inner]
+
+
+def _described(value: Any, seen: set[FunctionType]) -> Iterator[bytes]:
+    parts: Any = ()
+    if isinstance(value, Kernel):
+        yield value.fingerprint.encode()
+    elif isinstance(value, FunctionType) and value not in seen:
+        seen.add(value)
+        parts = value.__code__, *(cell.cell_contents for cell in value.__closure__ or ()), *_used_by(value)
+    elif isinstance(value, CodeType):
+        yield value.co_code
+        parts = *value.co_names, *value.co_consts
+    elif isinstance(value, tuple):
+        parts = len(value), *value
+    elif isinstance(value, np.ndarray):
+        yield f"{value.dtype}{value.shape}".encode() + value.tobytes()
+    elif isinstance(value, int | float | str | np.generic | np.dtype) or type(value).__module__.startswith("llvmlite"):
+        yield f"{type(value).__name__} {value}".encode()
+    for part in parts:
+        yield from _described(part, seen)
+
+
+def _used_by(function: FunctionType) -> Iterator[Any]:
+    """The global values that it names, and those that it names in strsim's modules."""
+    names = names_in(function.__code__)
+    for value in (function.__globals__[name] for name in names if name in function.__globals__):
+        if not isinstance(value, ModuleType):
+            yield value if not isinstance(value, FunctionType) or value.__module__.startswith("strsim") else None
+        elif value.__name__.startswith("strsim"):
+            yield from (getattr(value, name) for name in names if name in vars(value))
+
+
+def kernel(function: Function) -> Function:
+    return cast(Function, Kernel(function))
 
 
 def no_alloc_kernel(function: Function) -> Function:
     """A kernel that allocates nothing. It skips reference counting, which is slow on several threads."""
-    return kernel(function, _nrt=False)
+    return cast(Function, Kernel(function, allocates=False))
 
 
 def inlined(function: Function) -> Function:
-    """A step that is only ever called from a kernel."""
-    return cast(Function, njit(inline="always")(function))
+    """A small step that allocates nothing, and is copied into each kernel that calls it."""
+    return cast(Function, Kernel(function, allocates=False, inline="code"))
 
 
-def instruction(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A step written as LLVM instructions. Its callers leave out the first argument, numba's typing context."""
-    return cast(Callable[..., Any], intrinsic(function))
+def slicing(function: Function) -> Function:
+    """A step that returns part of an array. Numba allows that only if its source is copied into the caller."""
+    return cast(Function, Kernel(function, inline="source"))
 
 
-class _Announcer(event.Listener):
-    def on_start(self, _: event.Event) -> None:
-        for watcher in compile_watchers:
-            watcher()
+def interpreted_as(plain: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Gives a kernel that is too slow to interpret a twin in NumPy."""
 
-    def on_end(self, _: event.Event) -> None:
-        pass
+    def attach(own: Function) -> Function:
+        cast(Kernel, own).plain = plain
+        return own
+
+    return attach
 
 
-event.register("numba:compile", _Announcer())
+def instruction(plain: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    return partial(Instruction, plain=plain)
+
+
+class _FromNumba:
+    """A module of numba's, which takes 0.3 s to import and is needed only when an instruction is compiled."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, attribute: str) -> Any:
+        if attribute.startswith("__"):
+            raise AttributeError(attribute)
+        return getattr(import_module(self._name), attribute)
+
+
+types, cgutils = _FromNumba("numba.core.types"), _FromNumba("numba.core.cgutils")

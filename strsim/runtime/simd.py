@@ -1,15 +1,14 @@
-"""Machine instructions for the kernels. LLVM lowers those on 32 values at a time to AVX-512, AVX2 or NEON.
-
-Numba's cache does not notice a change here: after one, delete the `__pycache__` folders.
-"""
+"""Machine instructions for the kernels. LLVM lowers those on 32 values at a time to AVX-512, AVX2 or NEON."""
 
 import math
+import os
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 
-from strsim.runtime.arrays import Ints
+from strsim.runtime.arrays import Bools, Ints
 from strsim.runtime.jit import cgutils, instruction, types
 
 BLOCK = 32
@@ -23,6 +22,11 @@ def aligned_zeros(shape: tuple[int, ...], kind: type[np.uint32] | type[np.uint64
     return space[skip : skip + math.prod(shape)].reshape(shape)
 
 
+def mask_of(marks: Bools) -> int:
+    """The plain twin of `as_mask`."""
+    return int.from_bytes(np.packbits(marks, bitorder="little").tobytes(), "little")
+
+
 def broadcast(builder: Any, value: Any) -> Any:
     zeros = ir.Constant(ir.VectorType(value.type, BLOCK), None)
     everywhere = ir.Constant(ir.VectorType(ir.IntType(32), BLOCK), None)
@@ -30,10 +34,29 @@ def broadcast(builder: Any, value: Any) -> Any:
 
 
 def bit_counts(builder: Any, lanes: Any) -> Any:
-    name = f"llvm.ctpop.v{BLOCK}i{lanes.type.element.width}"
+    name = f"llvm.ctpop.v{lanes.type.count}i{lanes.type.element.width}"
     return builder.call(
         cgutils.get_or_insert_function(builder.module, ir.FunctionType(lanes.type, [lanes.type]), name), [lanes]
     )
+
+
+@cache
+def counts_bits() -> bool:
+    """Whether the processor counts the bits of a vector's lanes in one instruction."""
+    from llvmlite import binding
+
+    features = os.environ.get("NUMBA_CPU_FEATURES", binding.get_host_cpu_features().flatten())
+    return "+avx512vpopcntdq" in features or "+neon" in features
+
+
+def summed_bit_counts(builder: Any, words: list[Any]) -> Any:
+    """For up to seven vectors of 32-bit lanes. AVX2 counts by the byte, so bytes are summed before they are widened."""
+    if counts_bits():
+        return reduce(builder.add, (bit_counts(builder, word) for word in words))
+    small = ir.VectorType(ir.IntType(8), 4 * BLOCK)
+    total = reduce(builder.add, (bit_counts(builder, builder.bitcast(word, small)) for word in words))
+    ones, top = (broadcast(builder, ir.IntType(32)(number)) for number in (0x01010101, 24))
+    return builder.lshr(builder.mul(builder.bitcast(total, words[0].type), ones), top)
 
 
 def halves(builder: Any, lanes: Any) -> list[Any]:
@@ -45,12 +68,12 @@ def as_mask(builder: Any, marks: Any) -> Any:
     return builder.zext(builder.bitcast(marks, ir.IntType(BLOCK)), ir.IntType(64))
 
 
-@instruction
+@instruction(lambda mask: (mask & -mask).bit_length() - 1)
 def lowest_bit(_: Any, mask: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, args: builder.cttz(args[0], cgutils.true_bit)
 
 
-@instruction
+@instruction(lambda number: number.bit_length() - 1)
 def highest_bit(_: Any, number: Any) -> Any:
     def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
         return builder.sub(args[0].type(63), builder.ctlz(args[0], cgutils.false_bit))
@@ -58,12 +81,12 @@ def highest_bit(_: Any, number: Any) -> Any:
     return types.int64(types.int64), emit
 
 
-@instruction
+@instruction(lambda word: int(word).bit_count())
 def popcount(_: Any, word: Any) -> Any:
     return types.int64(types.uint64), lambda _, builder, __, args: builder.ctpop(args[0])
 
 
-@instruction
+@instruction(lambda array, at: None)
 def prefetch(_: Any, array: Any, at: Any) -> Any:
     """Start loading a row that is needed soon. A place out of range does no harm."""
 

@@ -7,7 +7,7 @@ from llvmlite import ir
 
 from strsim.runtime.arrays import Floats, Ints
 from strsim.runtime.jit import inlined, instruction, kernel, no_alloc_kernel, types
-from strsim.runtime.simd import BLOCK, as_mask, bit_counts, broadcast, lowest_bit, prefetch
+from strsim.runtime.simd import BLOCK, as_mask, bit_counts, broadcast, lowest_bit, mask_of, prefetch
 from strsim.spelling._letter_kernels import SIGNATURE_WORDS
 from strsim.spelling.letters import Spelled
 
@@ -18,7 +18,13 @@ FEWEST_KEPT = 8
 ONE = np.uint64(1)
 
 
-@instruction
+def _plain_gaps_below(blocks: Ints, block: int, signature: Ints, weights: Ints, limit: int, gaps: Ints) -> int:
+    differing = np.bitwise_count(blocks[block, :SIGNATURE_WORDS] ^ signature[:SIGNATURE_WORDS, None])
+    gaps[:] = weights[:SIGNATURE_WORDS] @ differing + blocks[block, SIGNATURE_WORDS]
+    return mask_of(gaps < limit)
+
+
+@instruction(_plain_gaps_below)
 def _gaps_below(_: Any, blocks: Any, block: Any, signature: Any, weights: Any, limit: Any, gaps: Any) -> Any:
     """Write the block's weighted bit differences, plus its last word, to `gaps`. Bit i is set if gap i is small."""
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from strsim.runtime.arrays import Ints
-from strsim.runtime.jit import inlined, kernel
+from strsim.runtime.jit import inlined, kernel, no_alloc_kernel
 
 GAP, OTHER, EDGE, SAME = 26, 27, 28, 29  # after a to z: a space or hyphen, any other character, a word's end, a double
 VOWEL = 0
@@ -16,7 +16,7 @@ def _code_at(codes: Ints, at: int, start: int, stop: int) -> int:
     return codes[at] if start <= at < stop and codes[at] != GAP else EDGE
 
 
-@kernel
+@no_alloc_kernel
 def _sound_out(codes: Ints, start: int, stop: int, rules: Ints, rule_starts: Ints, sounds: Ints, count: int) -> int:
     """Append a word's sounds, with no sound twice in a row, and return the new count."""
     first, at = count, start - 1

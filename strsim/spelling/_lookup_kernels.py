@@ -63,8 +63,8 @@ def splits(queries: Spelled, entries: Spelled, worths: Floats, stray: float) -> 
 
     Returns the sums; and for each letter, the entry that ends there, -1 if none does, or STRAY.
     """
-    totals, pieces = np.empty(len(queries.offsets) - 1), np.full(len(queries.points), -1, np.int32)
-    best, last = np.empty(len(pieces) + 1), np.empty(len(pieces) + 1, np.int32)
+    totals, pieces = np.empty(len(queries.offsets) - 1, np.float64), np.full(len(queries.points), -1, np.int32)
+    best, last = np.empty(len(pieces) + 1, np.float64), np.empty(len(pieces) + 1, np.int32)
     ends, longest = np.empty(len(pieces), np.int32), 40
     for query in range(len(totals)):
         first = queries.offsets[query]

@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from strsim.runtime import jit
 from strsim.runtime.arrays import Bools, Floats, Ints, offsets_of, slices
 from strsim.runtime.simd import BLOCK, aligned_zeros
 from strsim.spelling import _candidate_kernels as kernels
@@ -105,6 +106,7 @@ class Vocabulary:
         """For each query, rows of (entry, edits, signature gap). Unused rows have entry -1."""
         out = np.full((len(queries.offsets) - 1, count, 3), -1, np.int32)
         rows = np.arange(len(out)) if asked is None else np.flatnonzero(asked)
+        jit.expect(4 * count * len(rows))
         effort = SCAN_WEIGHTS, max(SCANNED, 2 * count), SHORTLIST_WEIGHTS
         kernels.candidates(queries, sign(queries), self.spelled, self._index, effort, rows, out)
         return out

@@ -75,12 +75,20 @@ def _drop_punctuation(values: pl.Series) -> pl.Series:
     )
 
 
+def _is_long(values: pl.Series) -> bool:
+    return int(values.str.len_bytes().sum()) > 200 * len(values)
+
+
 def is_missing(values: pl.Series, placeholders: Iterable[str] | None = None) -> pl.Series:
     """Marks nulls, blanks and placeholders, whatever their case."""
     listed = PLACEHOLDERS if placeholders is None else placeholders
     words = {"", *(word.strip().lower() for word in listed)}
-    stripped = values.str.strip_chars()
-    return (stripped.str.to_lowercase().is_in(sorted(words)) if len(words) > 1 else stripped == "").fill_null(True)
+    if len(words) == 1:
+        return (~values.str.contains(r"\S")).fill_null(True)
+    # Only the start is looked at, so that long texts are not copied.
+    longest = max(map(len, words))
+    opening = values.str.extract(rf"^\s*((?s:.){{0,{longest}}}?)\s*$") if _is_long(values) else values.str.strip_chars()
+    return opening.str.to_lowercase().is_in(sorted(words)).fill_null(False) | values.is_null()
 
 
 def keys_of(values: pl.Series, mode: str = "standard", placeholders: Iterable[str] | None = None) -> pl.Series:

@@ -15,7 +15,7 @@ from tests.reference import all_pairs
 from tests.support import near_copies
 
 INDEXED = [name for name, measure in MEASURES["text"].items() if measure.edits and not measure.key]
-ROUTES = ["scan", "sweep", "projections", "segments"]
+ROUTES = ["scan", "sweep", "planes", "projections", "segments"]
 WORDS = st.lists(st.text("abé😀", min_size=1, max_size=9), max_size=25)
 THOUSANDS = "".join(map(chr, range(0x4E00, 0x4E00 + 4000)))
 

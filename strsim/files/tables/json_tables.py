@@ -1,6 +1,8 @@
 """JSON Lines, and a JSON array of objects. Each value keeps its type, and a number its spelling."""
 
 import json
+import re
+from collections.abc import Iterable, Iterator
 from types import EllipsisType, NoneType
 from typing import Any
 
@@ -8,9 +10,12 @@ import polars as pl
 
 from strsim import limits
 from strsim.errors import InputError
-from strsim.files.tables.cells import Kind, cells_of
+from strsim.files.tables.cells import Kind, as_cells, cells_of
 from strsim.files.tables.loaded import Loaded
 from strsim.text.column_names import free_name
+
+BLOCK_BYTES = 1 << 22
+_BETWEEN_RECORDS = re.compile(rb"\}\r?\n(?=\{)")
 
 
 class _Number(str):
@@ -34,19 +39,47 @@ _DECODER = json.JSONDecoder(parse_int=_Number, parse_float=_Number, parse_consta
 
 
 def read_json(text: str, by_line: bool = False) -> Loaded:
+    return _table([text], by_line, len(text))
+
+
+def read_json_lines(data: bytes) -> Loaded:
+    """From UTF-8, a block at a time, so that a large file is never held as text too."""
+
+    def blocks() -> Iterator[str]:
+        start = 0
+        while start < len(data):
+            between = _BETWEEN_RECORDS.search(data, start + BLOCK_BYTES)
+            stop = between.end() if between else len(data)
+            yield data[start:stop].decode("utf-8-sig")
+            start = stop
+
+    return _table(blocks(), True, len(data))
+
+
+def _table(blocks: Iterable[str], by_line: bool, size: int) -> Loaded:
+    names: dict[str, None] = {}
+    parts: list[tuple[int, dict[str, pl.Series]]] = []
     try:
-        records = _records(text, by_line)
-        names = dict.fromkeys(name for record in records for name in record)
+        for text in blocks:
+            records = _records(text, by_line)
+            own = dict.fromkeys(name for record in records for name in record)
+            names |= own
+            limits.check_shape(sum(rows for rows, _ in parts) + len(records), len(names), size)
+            parts.append((len(records), {name: _column([record.get(name, ...) for record in records]) for name in own}))
         if not names:
             raise InputError("it holds no records")
-        limits.check_shape(len(records), len(names), len(text))
-        return Loaded(pl.DataFrame({name: _column([record.get(name, ...) for record in records]) for name in names}))
+        return Loaded(pl.DataFrame({name: _joined(name, parts) for name in names}))
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno} is not valid JSON ({error.msg}, column {error.colno})") from None
     except RecursionError:
         raise InputError("its JSON is nested too deeply to be a table") from None
     except UnicodeError:
         raise InputError("a string in it holds half of a surrogate pair, which is not text") from None
+
+
+def _joined(name: str, parts: list[tuple[int, dict[str, pl.Series]]]) -> pl.Series:
+    own = [columns[name] if name in columns else _column([...] * rows) for rows, columns in parts]
+    return pl.concat(own if all(part.dtype == pl.String for part in own) else map(as_cells, own), rechunk=False)
 
 
 def _records(text: str, by_line: bool) -> list[dict[str, Any]]:

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import polars as pl
@@ -13,7 +14,7 @@ from strsim.files.sources import END_OF_FILE, PathLike, decode, name_of, naming,
 from strsim.files.tables.cells import as_cells, with_one_type
 from strsim.files.tables.delimited import read_delimited
 from strsim.files.tables.fasta import is_fasta, read_fasta
-from strsim.files.tables.json_tables import read_json
+from strsim.files.tables.json_tables import BLOCK_BYTES, read_json, read_json_lines
 from strsim.files.tables.loaded import Dialect, Loaded, ReadOptions
 from strsim.text.column_names import folded, free_name
 from strsim.wording import counted, listed, quoted
@@ -69,6 +70,9 @@ def _parse(data: bytes, suffix: str, options: ReadOptions) -> Loaded:
         return _read_npy(data)
     if data.startswith(b"%PDF-"):
         raise InputError("it is a PDF, not a table; export the data as CSV or xlsx")
+    if suffix in JSON_SUFFIXES[1:] and len(data) > BLOCK_BYTES and not options.encoding:
+        with suppress(InputError):  # read whole, it gets its encoding detected, or an error with the right line
+            return read_json_lines(data)
     text, encoding, had_bom, doubt = decode(data, options.encoding)
     del data
     text = text.removesuffix(END_OF_FILE.decode())
@@ -77,7 +81,7 @@ def _parse(data: bytes, suffix: str, options: ReadOptions) -> Loaded:
     if is_fasta(text, suffix):
         return read_fasta(text)
     is_json = suffix in JSON_SUFFIXES or (suffix not in (".csv", ".tsv") and _JSON_START.match(text))
-    loaded = read_json(text, by_line=suffix in (".jsonl", ".ndjson")) if is_json else read_delimited(text, options)
+    loaded = read_json(text, by_line=suffix in JSON_SUFFIXES[1:]) if is_json else read_delimited(text, options)
     loaded.dialect = Dialect(loaded.dialect.separator, bom=had_bom or encoding is not None)
     if doubt:
         loaded.warnings.insert(0, doubt)

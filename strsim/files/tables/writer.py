@@ -11,7 +11,7 @@ import polars as pl
 
 from strsim.errors import OptionError
 from strsim.files.atomic import replacing
-from strsim.files.sources import PathLike, suffix_of
+from strsim.files.sources import PACKED_SUFFIX, PathLike, suffix_of
 from strsim.files.tables import fasta, formulas
 from strsim.files.tables.cells import as_cells, as_text, text_of, with_one_type
 from strsim.files.tables.json_writer import json_objects
@@ -27,10 +27,12 @@ FORMATS = {
     ".xlsx": "xlsx",
 }
 STREAMED = ("csv", "tsv", "jsonl")
-ROWS_PER_WRITE = 200_000
+BYTES_PER_WRITE = 16_000_000
 
 
 def format_of(path: PathLike) -> str:
+    if (packed := PACKED_SUFFIX.search(os.fspath(path))) and packed[1].lower() != "gz":
+        raise OptionError(f"cannot write {packed[0]} files; end the name in .gz")
     if (suffix := suffix_of(path)) not in FORMATS:
         raise OptionError(f"cannot write {suffix} files; end the name in .csv, .tsv, .xlsx, .parquet or .jsonl")
     return FORMATS[suffix]
@@ -46,7 +48,7 @@ def write_parts(
         file = cast(BinaryIO, opened)
         if kind == "jsonl":
             for part in parts:
-                for rows in part.iter_slices(ROWS_PER_WRITE):
+                for rows in part.iter_slices(_rows_per_write(part)):
                     file.write((json_objects(rows) + "\n").str.join().item().encode())
         elif kind in STREAMED:
             dialect = Dialect("\t", dialect.bom) if kind == "tsv" else dialect
@@ -79,9 +81,15 @@ def write_csv(table: pl.DataFrame, file: BinaryIO, dialect: Dialect, escape: boo
     separator = dialect.separator if dialect.separator.isascii() else ","
     # Polars writes empty text as "". That is noise, except in a lone column, where it keeps the row from vanishing.
     blank = pl.col(pl.String).replace("", None) if table.width > 1 else pl.col(pl.String).fill_null("")
-    for start in range(0, max(table.height, 1), ROWS_PER_WRITE):
-        part = table.slice(start, ROWS_PER_WRITE).with_columns(blank)
-        file.write(part.write_csv(separator=separator, include_header=header and not start).encode())
+    rows = _rows_per_write(table)
+    for start in range(0, max(table.height, 1), rows):
+        part, written = table.slice(start, rows).with_columns(blank), io.BytesIO()
+        part.write_csv(written, separator=separator, include_header=header and not start)
+        file.write(written.getbuffer())
+
+
+def _rows_per_write(table: pl.DataFrame) -> int:
+    return int(BYTES_PER_WRITE * table.height / (table.estimated_size() + 1)) + 1
 
 
 def flattened(table: pl.DataFrame) -> pl.DataFrame:

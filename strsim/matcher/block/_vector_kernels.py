@@ -3,10 +3,12 @@
 A record is the sum of its values' terms, each value times its scale. `scratch` is a zeroed scratch table.
 """
 
+from typing import Any
+
 import numpy as np
 
-from strsim.runtime.arrays import Floats, Ints
-from strsim.runtime.jit import inlined, kernel, no_alloc_kernel
+from strsim.runtime.arrays import Floats, Ints, joined_ranges
+from strsim.runtime.jit import inlined, interpreted_as, kernel, no_alloc_kernel
 from strsim.runtime.simd import highest_bit, prefetch
 
 LEVELS = 64
@@ -51,6 +53,26 @@ def _look_ahead(cells: Ints, terms: Ints, offsets: Ints, scales: Floats | Ints, 
         prefetch(terms, start + 15)
 
 
+def _plain_dots(a: tuple[Any, ...], b: tuple[Any, ...], left: Ints, right: Ints, scratch: Floats, out: Floats) -> None:
+    def laid_out(side: tuple[Any, ...], values: Ints) -> tuple[Ints, Floats]:
+        """[value, term]: slots and weights, padded with terms of no weight."""
+        _, terms, offsets, _ = side
+        sizes = (offsets[values + 1] - offsets[values]) * (values >= 0)
+        padded = np.zeros((len(values), sizes.max(initial=0) + 1), np.uint32)
+        padded[np.arange(padded.shape[1]) < sizes[:, None]] = terms[joined_ranges(offsets[values], sizes)]
+        return padded >> 8 & len(scratch) - 1, (padded & 255).astype(np.float32)
+
+    for row in np.unique(left):
+        own, pairs = a[0][row], np.flatnonzero(left == row)
+        others = b[0][right[pairs]]
+        (slots, weights), (other_slots, other_weights) = laid_out(a, own), laid_out(b, others.ravel())
+        np.add.at(scratch, slots, np.append(a[3], np.float32(0))[own, None] * weights)
+        sums = (scratch[other_slots] * other_weights).cumsum(axis=1)[:, -1].reshape(others.shape)
+        out[pairs] = (np.append(b[3], np.float32(0))[others] * sums).cumsum(axis=1, dtype=np.float64)[:, -1]
+        scratch[slots] = 0
+
+
+@interpreted_as(_plain_dots)
 @no_alloc_kernel
 def dots(
     a: tuple[Ints, Ints, Ints, Floats],
@@ -99,14 +121,16 @@ def keep_listed(terms: Ints, offsets: Ints, counts: Ints, limits: tuple[int, int
 
 
 @kernel
-def postings(cells: Ints, terms: Ints, offsets: Ints, first: int, stop: int, slots: int) -> Ints:
-    """A code of (slot, record) for each term of each of a range of records."""
-    rows, size = np.arange(first, stop), 0
-    for value in cells[first:stop].ravel():
-        size += offsets[value + 1] - offsets[value] if value >= 0 else 0
+def postings(cells: Ints, terms: Ints, offsets: Ints, rows: Ints, slots: int) -> Ints:
+    """A code of (slot, record) for each term of each of the records."""
+    size = 0
+    for row in rows:
+        for value in cells[row]:
+            size += offsets[value + 1] - offsets[value] if value >= 0 else 0
     codes, count = np.empty(size, np.int64), 0
-    for row in range(first, stop):
-        _look_ahead(cells, terms, offsets, offsets, rows, row - first)
+    for place in range(len(rows)):
+        _look_ahead(cells, terms, offsets, offsets, rows, place)
+        row = rows[place]
         for value in cells[row]:
             for at in range(offsets[value], offsets[value + 1]) if value >= 0 else range(np.int64(0)):
                 codes[np.uint64(count)] = np.int64(terms[np.uint64(at)] >> 8 & slots - 1) << 32 | row
@@ -132,6 +156,14 @@ def _level(size: int) -> int:
     """Two levels for each doubling."""
     halvings = max(highest_bit(size) - 1, 0)
     return int(2 * halvings + (size >> halvings))
+
+
+@inlined
+def _first_at_least(rows: Ints, low: int, high: int, row: int) -> int:
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if rows[middle] < row else (low, middle)
+    return low
 
 
 @kernel
@@ -204,7 +236,7 @@ def neighbours(
             if _level(stop - start) >= deepest:
                 if not lists[at, 2] or spare <= 0:
                     continue
-                middle = start + np.searchsorted(rows[start:stop], places[query])
+                middle = _first_at_least(rows, start, stop, places[query])
                 start, stop = max(middle - window, start), min(middle + window + 1, stop)
                 spare -= stop - start
             previous = np.uint32(0xFFFFFFFF)

@@ -40,7 +40,7 @@ class NeighbourIndex:
         kernels.keep_listed(values.terms, values.term_offsets, counts, (int(within), longest), offsets[1:], listed)
 
         def codes(part: slice) -> Ints:
-            return kernels.postings(targets.cells, listed, offsets, part.start, part.stop, len(counts))
+            return kernels.postings(targets.cells, listed, offsets, np.arange(part.start, part.stop), len(counts))
 
         edges, parts = np.zeros(len(counts) + 2, np.uint32), slices(len(targets), ROWS_PER_CHUNK)
         for part in run_chunks(codes, parts, workers):

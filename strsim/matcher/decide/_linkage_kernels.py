@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 
 from strsim.runtime.arrays import Floats, Ints
-from strsim.runtime.jit import inlined, kernel
+from strsim.runtime.jit import inlined, kernel, no_alloc_kernel
 
 SLACK = 1e-9  # a mean of scores that all equal the threshold must not round to just under it
 GRAIN = 2.0**-36  # means are rounded to this, so that the order of adding cannot break a tie
 FIRST, LAST = 0, 1
 
 
-@kernel
+@no_alloc_kernel
 def _root(parents: Ints, node: int) -> int:
     while parents[node] != node:
         parents[node] = parents[parents[node]]
@@ -20,7 +20,7 @@ def _root(parents: Ints, node: int) -> int:
     return node
 
 
-@kernel
+@no_alloc_kernel
 def unite(left: Ints, right: Ints, largest: int, parents: Ints, sizes: Ints) -> int:
     """Join along each edge in turn, unless the group would outgrow `largest`. Returns the edges refused."""
     refused = 0
@@ -38,7 +38,7 @@ def unite(left: Ints, right: Ints, largest: int, parents: Ints, sizes: Ints) -> 
     return refused
 
 
-@kernel
+@no_alloc_kernel
 def add_to_parents(into: Ints, sizes: Floats) -> None:
     for node in range(len(into) - 1, -1, -1):
         if into[node] != node:
@@ -89,9 +89,11 @@ def link(
     Ties go to the earlier node.
     """
     size = len(weights)
-    lists = np.full((size, 2), -1, np.int32)
+    lists, parents, entry_of = np.empty((size, 2), np.int32), np.empty(size, np.int32), np.empty(size, np.int32)
+    for node in range(size):
+        lists[node, FIRST], lists[node, LAST], parents[node], entry_of[node] = -1, -1, node, -1
     targets, following = np.empty(2 * len(left), np.int32), np.empty(2 * len(left), np.int32)
-    sums = np.empty(2 * len(left))
+    sums = np.empty(2 * len(left), np.float64)
     starts = np.zeros(size + 1, np.int32)
     for edge in range(len(left)):
         starts[left[edge] + 1] += 1
@@ -107,12 +109,11 @@ def link(
                 lists[a, LAST] = at
             lists[a, FIRST] = at
 
-    parents = np.arange(size, dtype=np.int32)
     tree = parents, into, heights
     for node in range(size):
         if tied_to[node] != node:
             _merge(tied_to[node], node, np.inf, lists, following, weights, bounds, tree)
-    entry_of, chain = np.full(size, -1, np.int32), np.empty(size, np.int32)
+    chain = np.empty(size, np.int32)
     finished = np.zeros(size, np.bool_)  # no later merge can bring these up to the threshold
     depth = start = 0
     while start < size:

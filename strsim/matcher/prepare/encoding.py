@@ -11,6 +11,7 @@ import polars as pl
 
 from strsim.index.packing import code_points
 from strsim.matcher.prepare import _token_kernels as kernels
+from strsim.runtime import jit
 from strsim.runtime.arrays import Floats, Ints, Structs, batches, offsets_of, slices
 from strsim.runtime.threads import run_all, run_chunks
 from strsim.text import lexicon
@@ -53,6 +54,7 @@ def encode(texts: Sequence[pl.Series], cells: Ints, workers: int | None = None) 
     sizes = np.array([len(column) for column in texts])
     values = pl.concat([column.alias("") for column in texts])
     lengths = values.str.len_chars().to_numpy()
+    jit.expect(int(lengths.sum()) + 4 * cells.size)
     chunks = [values[part] for part in batches(lengths, CHARACTERS_PER_CHUNK)] or [values]
     parts = list(run_chunks(lambda chunk: _cut(*code_points(chunk)), chunks, workers))
     chars, tokens, terms, token_counts, term_counts = run_chunks(_end_to_end, list(zip(*parts, strict=True)), workers)
@@ -79,6 +81,7 @@ def _end_to_end(parts: Sequence[Structs]) -> Structs:
 
 def encode_one(text: str) -> Encoded:
     """One record of one value."""
+    jit.expect(10 * len(text))  # each query meets many records
     points, offsets = np.frombuffer(text.encode("utf-32-le"), np.uint32), np.array([0, len(text)])
     chars, tokens, terms, _, _ = _cut(points, offsets)
     ends = np.array([0, len(tokens)]), terms, np.array([0, len(terms)])

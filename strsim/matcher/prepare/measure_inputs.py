@@ -25,6 +25,8 @@ def measured_values(columns: Sequence[pl.Series], criterion: Criterion, cleaning
         return columns[0].str.strip_chars().set(is_missing(columns[0], cleaning.missing), None)
     if measure.kind == "sets":
         return _sets(columns, cleaning)
+    if measure.is_for_documents and not cleaning.forms:
+        cleaning = replace(cleaning, normalize="none")
     keys = cleaning.joined_keys(columns)
     return measure.key(keys).replace("", None) if measure.key else keys
 

@@ -17,7 +17,7 @@ from strsim.matcher.score import features as f
 from strsim.matcher.score._pairing_kernels import MOST_TOKENS, PARTNER, RELATION, find_misplaced, pair_off, word
 from strsim.matcher.score._spelling_kernels import compare_spelling, describe_edit, edits, shared_ends
 from strsim.runtime.arrays import Floats, Ints, Structs
-from strsim.runtime.jit import inlined, no_alloc_kernel
+from strsim.runtime.jit import inlined, no_alloc_kernel, slicing
 from strsim.runtime.simd import prefetch
 
 DESIGNATORS, VARIANTS = 255, 7 * FIRST_VARIANT
@@ -35,7 +35,7 @@ def _in_order(two: Floats, x: float, y: float) -> None:
     two[0], two[1] = min(x, y), max(x, y)
 
 
-@inlined
+@slicing
 def _tokens(values: Any, value: int) -> Structs:
     start = values.token_offsets[value]
     return values.tokens[start : min(values.token_offsets[value + 1], start + MOST_TOKENS)]

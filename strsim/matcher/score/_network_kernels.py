@@ -3,11 +3,35 @@
 import numpy as np
 
 from strsim.runtime.arrays import Floats
-from strsim.runtime.jit import kernel, no_alloc_kernel
+from strsim.runtime.jit import interpreted_as, kernel, no_alloc_kernel
 
 POOLED_EXTRAS = 4
 
 
+def _plain_layer(inputs: Floats, weights: Floats, biases: Floats, rectify: bool, out: Floats) -> None:
+    """Adds in the same order as the kernel, so that it rounds alike."""
+    padded = np.pad(inputs, ((0, 0), (0, 4)))
+    places = np.argsort(padded == 0, axis=1, kind="stable")
+    values, counts = np.take_along_axis(padded, places, axis=1), np.count_nonzero(inputs, axis=1)
+    out[:] = biases[np.arange(len(inputs)) % len(biases)]
+    for at in range(0, counts.max(initial=0), 4):
+        rows = np.flatnonzero(counts > at)
+        a, b, c, d = (values[rows, k, None] * weights[places[rows, k] % len(weights)] for k in range(at, at + 4))
+        out[rows] += (a + b) + (c + d)
+    np.maximum(out, 0 if rectify else -np.inf, out=out)
+
+
+def _plain_pool(hidden: Floats, present: Floats, shares: Floats, worth: Floats, votes: Floats, out: Floats) -> None:
+    width, hidden = hidden.shape[2], hidden * (present > 0)[:, :, None]
+    votes[:] = (hidden * worth).cumsum(axis=2)[:, :, -1]  # unlike a sum, a running sum adds from left to right
+    covered = (shares * (present > 0)).cumsum(axis=1)[:, -1:]
+    out[:, :width] = hidden.max(axis=1, initial=0)
+    out[:, width : 2 * width] = (hidden * shares[:, None]).cumsum(axis=1)[:, -1] / np.maximum(covered, 1e-6)
+    extras = votes.cumsum(axis=1)[:, -1], votes.min(axis=1, initial=0), votes.max(axis=1, initial=0), covered
+    out[:, 2 * width :] = np.column_stack(extras)
+
+
+@interpreted_as(_plain_layer)
 @kernel
 def layer(inputs: Floats, weights: Floats, biases: Floats, rectify: bool, out: Floats) -> None:
     """`inputs @ weights + biases`, cycling through the rows of `biases`. Most inputs are zero, and are skipped."""
@@ -31,6 +55,7 @@ def layer(inputs: Floats, weights: Floats, biases: Floats, rectify: bool, out: F
             total[unit] = max(total[unit], np.float32(0))
 
 
+@interpreted_as(_plain_pool)
 @no_alloc_kernel
 def pool(hidden: Floats, present: Floats, shares: Floats, worth: Floats, votes: Floats, out: Floats) -> None:
     """Sum up each pair's columns in `out`, which starts zeroed; `votes` gets each column's log odds for the pair.

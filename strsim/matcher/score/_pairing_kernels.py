@@ -1,7 +1,6 @@
 """Steps that pair off the tokens of two cells, and say how each is related to its partner.
 
-`links[side, RELATION or PARTNER, token]` holds the result. Numba's cache of their callers does not notice a change
-here: after one, delete the `__pycache__` folders.
+`links[side, RELATION or PARTNER, token]` holds the result.
 """
 
 from typing import Any
@@ -12,7 +11,7 @@ from strsim.matcher.prepare._token_kernels import DIGITS_ONLY, IDEOGRAPH, NUMBER
 from strsim.matcher.score import features as f
 from strsim.matcher.score._spelling_kernels import LONGEST_SPELLING, abbreviates, edits, is_digit, shared_ends
 from strsim.runtime.arrays import Ints, Structs
-from strsim.runtime.jit import inlined, no_alloc_kernel
+from strsim.runtime.jit import no_alloc_kernel, slicing
 from strsim.runtime.simd import popcount
 
 RELATION, PARTNER = 0, 1
@@ -21,7 +20,7 @@ MOST_TRIES = 400  # comparisons of spelling for one pair of cells, since their n
 SHORTEST_PART = 4
 
 
-@inlined
+@slicing
 def word(text: Ints, token: Any) -> Ints:
     return text[token["start"] : token["start"] + token["length"]]
 
@@ -37,7 +36,7 @@ def _value(text: Ints) -> int:
         )
         roman += (worth - 2 * previous * (previous < worth)) if worth else -1000
         previous = worth
-    return max(number, roman, 0)
+    return max(max(number, roman), 0)
 
 
 @no_alloc_kernel
@@ -68,7 +67,7 @@ def _relation(a: Ints, x: Any, b: Ints, y: Any, masks: Ints) -> tuple[int, float
         and (abbreviates(short, long) or (short[1] == long[1] and len(short) == 2))
     ):
         return f.SHORTENED, 0.5
-    is_part = len(short) >= SHORTEST_PART and max(shared_ends(short, long)) == len(short)
+    is_part = len(short) >= SHORTEST_PART and len(short) in shared_ends(short, long)
     return (f.PART, 0.4) if is_part else (f.UNMATCHED, 0.0)
 
 

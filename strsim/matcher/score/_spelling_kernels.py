@@ -1,7 +1,4 @@
-"""Steps that compare two strings character by character.
-
-Numba's cache of their callers does not notice a change here: after one, delete the `__pycache__` folders.
-"""
+"""Steps that compare two strings character by character."""
 
 from typing import Any
 

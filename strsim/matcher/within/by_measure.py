@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from strsim.core.criterion import Criterion
+from strsim.index.base import Index
 from strsim.index.shards import build_index
 from strsim.matcher.decide.clustering import Dendrogram, cluster
 from strsim.matcher.decide.merging import merge_nodes
@@ -26,7 +27,10 @@ class MeasureComparer:
         self.warnings: list[str] = []
         self._workers = workers
         self.key_of_row, self.criterion = distinct.of_row, criterion
-        self._index = build_index(distinct.values, criterion, workers)
+        self._index = self._build_index(distinct.values)
+
+    def _build_index(self, values: pl.Series) -> Index:
+        return build_index(values, self.criterion, self._workers)
 
     @property
     def cutoff(self) -> float:

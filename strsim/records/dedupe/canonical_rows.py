@@ -34,7 +34,8 @@ def preference(table: pl.DataFrame, compared: Sequence[str], prefer: str, placeh
             return np.arange(table.height) * (1.0 if rule == "first" else -1.0)
         case "longest":
             lengths = (
-                as_text_column(shown(table.get_column(name))).str.strip_chars().str.len_chars() for name in compared
+                as_text_column(shown(table[name]), any_length=True).str.strip_chars().str.len_chars()
+                for name in compared
             )
             return -np.array([length.fill_null(0) for length in lengths], np.float64).sum(axis=0)
         case "complete":

@@ -101,7 +101,7 @@ class Clusters:
             given.append(pl.DataFrame({"cluster": self.of_row[at], "spelling": list(typed.values())}).filter(at >= 0))
         latest = pl.concat(given).drop_nulls().unique("cluster", keep="last")
         return clusters.replace_strict(
-            *latest, default=as_text_column(column).gather(self.canonical), return_dtype=pl.String
+            *latest, default=as_text_column(column, any_length=True).gather(self.canonical), return_dtype=pl.String
         )
 
     @cached_property

@@ -15,10 +15,11 @@ from strsim.matcher.score.learning import Corrections
 from strsim.matcher.within.automatic import AutoComparer
 from strsim.matcher.within.by_measure import MeasureComparer
 from strsim.matcher.within.comparer import Comparer
+from strsim.matcher.within.corpus import LOOSEST, CorpusComparer, corpus_criterion, holds_documents
 from strsim.records.dedupe.constraining import RuledRows
 from strsim.records.inputs.columns import compared_columns
 from strsim.records.inputs.rules import agreeing, without_tolerances
-from strsim.records.inputs.spec import MatchSpec
+from strsim.records.inputs.spec import LOOSE, MatchSpec
 from strsim.records.inputs.values import measured_columns, shown
 from strsim.records.review.summaries import describe_fields, describe_threshold
 from strsim.runtime.arrays import Floats, Ints
@@ -80,6 +81,17 @@ def chosen_columns(table: pl.DataFrame, spec: MatchSpec) -> list[str]:
     return without_tolerances(compared_columns(table, spec.columns, spec.exclude, spec.id, spec.kind), spec)
 
 
+def for_columns(spec: MatchSpec, table: pl.DataFrame, names: list[str]) -> MatchSpec:
+    """In the automatic mode, one column of documents is compared by its runs of words."""
+    if spec.criterion or spec.learned or spec.cleaning.kinds or len(names) != 1:
+        return spec
+    if not holds_documents(table.get_column(names[0])):
+        return spec
+    return replace(
+        spec, criterion=corpus_criterion(LOOSEST if spec.threshold == LOOSE else spec.threshold), is_corpus=True
+    )
+
+
 def compare_rows(rows: RuledRows, preferred: Floats) -> ComparedRows:
     spec, values = rows.spec, measured_columns(rows.columns, rows.spec.criterion)
     seen = [agreeing(column, spec) for column in values]
@@ -88,9 +100,8 @@ def compare_rows(rows: RuledRows, preferred: Floats) -> ComparedRows:
         criterion, (keys,) = with_vector_settings(
             spec.criterion, [measured_values(seen, spec.criterion, spec.cleaning)]
         )
-        return ComparedRows(
-            rows, MeasureComparer(keys, criterion, spec.workers), list(map(shown, values)), {}, preferred
-        )
+        measured = (CorpusComparer if spec.is_corpus else MeasureComparer)(keys, criterion, spec.workers)
+        return ComparedRows(rows, measured, list(map(shown, values)), {}, preferred)
     records = prepare(seen, spec.cleaning, bool(spec.columns or spec.column_pairs or rows.mapping), spec.workers)
     values = [column for column in values if column.name not in records.ignored]
     names = [column.name for column in values]

@@ -51,7 +51,7 @@ def inspect_clusters(clusters: Clusters, cluster_ids: Ints, notes: list[str]) ->
         misses["score"].to_numpy(),
         _alternatives(clusters, len(members)),
         clusters.decisions,
-        as_text_column(clusters.spellings) if is_one_column else None,
+        as_text_column(clusters.spellings, any_length=True) if is_one_column else None,
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from strsim.errors import check_choice
 from strsim.records.dedupe.canonical_rows import preference
 from strsim.records.dedupe.clusters import cluster_rows
-from strsim.records.dedupe.comparing import chosen_columns, compare_rows, for_table
+from strsim.records.dedupe.comparing import chosen_columns, compare_rows, for_columns, for_table
 from strsim.records.dedupe.constraining import RuledRows
 from strsim.records.dedupe.result import DedupeResult, dedupe_result
 from strsim.records.inputs.spec import MatchSpec
@@ -64,6 +64,7 @@ def dedupe(
     spec = for_table(with_saved_model(MatchSpec.parse(locals(), frame), model, "dedupe", frame), frame)
     # Whatever can be refused is read before the slow stages.
     names = chosen_columns(frame, spec)
+    spec = for_columns(spec, frame, names)
     preferred = preference(frame, names, prefer, spec.cleaning.missing)
     earlier = None if previous is None else table_or_file(getattr(previous, "table", previous))
     rows = RuledRows.of(frame, names, spec, mapping)

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from strsim.matcher.decide.clustering import LARGEST_GROUP
+from strsim.matcher.prepare.fields import Field
 from strsim.matcher.within.automatic import AutoComparer
 from strsim.records.dedupe.canonical_rows import donor_rows
 from strsim.records.dedupe.clusters import Clusters, cluster_rows
@@ -99,6 +100,10 @@ def dedupe_result(given: Any, clusters: Clusters, earlier: pl.DataFrame | None, 
 
 
 def _model(clusters: Clusters) -> dict[str, Any] | None:
+    spec, names = clusters.compared.spec, tuple(column.name for column in clusters.compared.columns)
+    if spec.is_corpus:
+        fields, columns = [Field(names[0], "text")], [ColumnPair(names, names)]
+        return SavedModel("dedupe", fields, clusters.comparer.cutoff, columns, spec, None).as_json()
     if not isinstance(auto := clusters.comparer, AutoComparer):
         return None
     columns = [ColumnPair((field.name,), (field.name,)) for field in auto.fields]
@@ -111,7 +116,9 @@ def _mapping(clusters: Clusters) -> pl.DataFrame | None:
     column, spellings = clusters.compared.only_column, clusters.spellings
     if column is None or spellings is None or not is_comparable(column):
         return None
-    return mapping_table(as_text_column(column), as_text_column(spellings), clusters.rows)
+    return mapping_table(
+        as_text_column(column, any_length=True), as_text_column(spellings, any_length=True), clusters.rows
+    )
 
 
 def _remarks(clusters: Clusters) -> Remarks:

@@ -124,7 +124,7 @@ def is_comparable(column: pl.Series) -> bool:
     return not (column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration))
 
 
-def as_text_column(values: Any) -> pl.Series:
+def as_text_column(values: Any, any_length: bool = False) -> pl.Series:
     """The values as they would be typed: 7.0 is "7", and NaN is missing."""
     column = as_column(values)
     if not is_comparable(column):
@@ -132,7 +132,7 @@ def as_text_column(values: Any) -> pl.Series:
     if column.dtype.is_float():
         return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
     text = column.cast(pl.String)
-    if (text.str.len_bytes() > limits.LONGEST_COMPARED_VALUE).any():
+    if not any_length and (text.str.len_bytes() > limits.LONGEST_COMPARED_VALUE).any():
         for row in (text.str.len_chars() > limits.LONGEST_COMPARED_VALUE).arg_true().head(1):
             raise LimitError(
                 f'row {row + 1} of "{column.name}" has over {limits.LONGEST_COMPARED_VALUE:,} characters, '

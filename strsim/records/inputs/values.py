@@ -40,7 +40,7 @@ def measured_columns(columns: Sequence[pl.Series], criterion: Criterion | None) 
     if kind in ("sets", "words"):
         columns = [column.cast(pl.List(pl.String)) if is_listed(column) else column for column in columns]
         return [as_text_column(c) if not is_listed(c) else c if kind == "sets" else c.list.join(" ") for c in columns]
-    return list(map(as_text_column, columns))
+    return [as_text_column(column, bool(criterion and criterion.measure.is_for_documents)) for column in columns]
 
 
 def shown(column: pl.Series) -> pl.Series:

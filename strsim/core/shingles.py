@@ -1,0 +1,33 @@
+"""Jaccard over runs of words, the usual measure for near-duplicate documents."""
+
+import re
+import unicodedata
+from functools import cache
+
+from strsim.core.sets import jaccard
+from strsim.text.lexicon import SYLLABLES, UNSPACED_LETTERS
+
+LONGEST_FOLD = 4
+
+
+@cache
+def folded(character: str) -> str:
+    """A character's part in a word: nothing, its letters, or a word of its own between two spaces."""
+    if unicodedata.category(character)[0] not in "LMN":
+        return " "
+    letters = unicodedata.normalize("NFD", character.casefold())[:LONGEST_FOLD]
+    return f" {character} " if re.match(f"[{SYLLABLES}{UNSPACED_LETTERS}]", character) else letters
+
+
+def _runs(text: str, n: int) -> set[tuple[str, ...]]:
+    words = "".join(map(folded, text)).split() or [text]
+    return {tuple(words[start : start + n]) for start in range(max(len(words) - n + 1, 1))}
+
+
+def shingles(a: str, b: str, *, n: int = 2) -> float:
+    """The runs of `n` words that both have, as a share of those that either has. Case and punctuation do not count.
+
+    >>> shingles("The cat sat down.", "the cat sat up")
+    0.5
+    """
+    return jaccard(_runs(a, n), _runs(b, n), n=n)

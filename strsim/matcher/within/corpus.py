@@ -1,0 +1,56 @@
+"""The automatic mode for one column of whole documents, which are near-duplicates if they share most runs of words."""
+
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from strsim.core.criterion import Criterion
+from strsim.index.base import Index
+from strsim.index.shingles import ShingleIndex
+from strsim.matcher.decide.cluster_pairs import ClusterPairs, ScoredEdges
+from strsim.matcher.decide.clustering import Dendrogram
+from strsim.matcher.decide.merging import merge, merge_nodes
+from strsim.matcher.decide.nodes import Nodes
+from strsim.matcher.edges import Edges
+from strsim.matcher.within.by_measure import MeasureComparer
+from strsim.runtime.arrays import Floats, Ints, even_sample
+
+RUN, THRESHOLD = 3, 0.7  # about one word in 17 can then differ
+LOOSEST = 0.5
+FEWEST_WORDS = 60  # in the median cell. The matcher reads only the first 64 words of a cell closely
+SAMPLE_CELLS = 200
+MOST_PARTNERS = 12  # enough to connect a large cluster, since its members need not all be paired
+
+
+def holds_documents(column: pl.Series) -> bool:
+    if column.dtype != pl.String:
+        return False
+    rows = np.flatnonzero(column.str.len_bytes().fill_null(0))
+    lengths = column.str.len_bytes().to_numpy()[rows]
+    middle = rows[np.argsort(lengths, kind="stable")][len(rows) * 2 // 5 : len(rows) * 3 // 5 + 1]
+    words = column.gather(middle[even_sample(0, len(middle), SAMPLE_CELLS)]).str.count_matches(r"\p{Han}{2}|\w+")
+    return bool(len(words) and np.median(words) >= FEWEST_WORDS)
+
+
+def corpus_criterion(threshold: float | None) -> Criterion:
+    return Criterion.parse("shingles", THRESHOLD if threshold is None else threshold, ngram=RUN)
+
+
+class CorpusComparer(MeasureComparer):
+    """Its work stays linear when thousands of documents are near-copies of one."""
+
+    def _build_index(self, values: pl.Series) -> Index:
+        return ShingleIndex(values, self.criterion, self._workers, MOST_PARTNERS)
+
+    def cluster(self, nodes: Nodes, edges: Edges) -> Dendrogram:
+        def judge(pairs: ClusterPairs, _: Ints) -> Floats:
+            """Each cluster is stood for by its earliest document, so that no chain of small changes is followed."""
+            return nodes.by_key(self.closeness, pairs.left, pairs.right, blank=0.0)
+
+        def no_logits(left: Ints, _: Ints) -> Floats:
+            return np.zeros(len(left), np.float32)
+
+        edges = nodes.edges_from(edges, self.closeness)
+        scored = ScoredEdges(edges, no_logits(edges.left, edges.right), np.ones(len(nodes.keys)))
+        return merge_nodes(nodes, partial(merge, scored, nodes.weights, no_logits, judge, self.cutoff, np.zeros(0)))

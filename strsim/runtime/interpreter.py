@@ -1,0 +1,185 @@
+"""Runs a kernel's source as plain Python, with the arithmetic that it has when compiled.
+
+Compiled code widens every integer that it reads to 64 bits, and wraps round where NumPy would raise an error. It keeps
+32-bit floats only between two such floats. A kernel's syntax tree is rewritten to do the same.
+"""
+
+import ast
+import math
+import operator
+import struct
+from collections.abc import Callable, Iterable
+from functools import cache
+from inspect import getsourcefile
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from strsim.runtime.jit import Kernel, names_in
+
+_SINGLE = struct.Struct("f")
+_LEAST, _SPAN = -(1 << 63), 1 << 64
+
+
+class _Single(float):
+    """A 32-bit float."""
+
+    __slots__ = ()
+
+
+def _single(number: float, pack: Any = _SINGLE.pack, unpack: Any = _SINGLE.unpack) -> _Single:
+    return _Single(unpack(pack(number))[0])
+
+
+def _keeping_single(operation: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda a, b: _single(operation(a, b)) if type(b) is _Single else operation(a, b)
+
+
+for _name in ("__add__", "__sub__", "__mul__", "__truediv__"):
+    setattr(_Single, _name, _keeping_single(getattr(float, _name)))
+for _name, _operation in (("__neg__", float.__neg__), ("__abs__", float.__abs__)):
+    setattr(_Single, _name, lambda own, operation=_operation: _Single(operation(own)))
+
+# Unsigned 64-bit integers stay NumPy's, which wrap as they should.
+_WIDENED: dict[type, Callable[[Any], Any]] = {
+    **dict.fromkeys([np.int8, np.int16, np.int32, np.int64, np.uint8, np.uint16, np.uint32], operator.index),
+    **{np.bool_: bool, np.float32: _Single, np.float64: float},
+}
+
+
+def _read(value: Any, widen: Any = _WIDENED.get) -> Any:
+    return convert(value) if (convert := widen(type(value))) else value
+
+
+def _each(values: Any) -> Iterable[Any]:
+    return map(_read, values) if type(values) is np.ndarray else values
+
+
+class _Into:
+    """An array on the left of an assignment."""
+
+    __slots__ = ("array",)
+
+    def __init__(self, array: Any) -> None:
+        self.array = array
+
+    def __getitem__(self, at: Any) -> Any:
+        return _read(self.array[at])
+
+    def __setitem__(self, at: Any, value: Any) -> None:
+        try:
+            self.array[at] = value
+        except OverflowError:
+            self.array[at] = np.uint64(int(value) % _SPAN).astype(self.array[at].dtype)
+
+
+def _wrapped(number: Any) -> Any:
+    return (number - _LEAST) % _SPAN + _LEAST if type(number) is int and not _LEAST <= number < -_LEAST else number
+
+
+def _divided(a: Any, b: Any) -> Any:
+    return a / b if b else float(np.float64(a) / b)
+
+
+def _choosing(choose: Callable[..., Any]) -> Callable[..., Any]:
+    def chosen(a: Any, b: Any) -> Any:
+        best = choose(a, b)
+        if type(a) is not type(b) and (isinstance(a, float) or isinstance(b, float)):
+            best = float(best)
+        return best
+
+    return chosen
+
+
+def _elementary(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lambda number: _single(function(number)) if type(number) is _Single else _read(function(number))
+
+
+def _integer(bits: int, least: int) -> Callable[[Any], int]:
+    return lambda number: (int(number) - least) % (1 << bits) + least
+
+
+_NUMPY = SimpleNamespace(
+    **{name: _elementary(getattr(np, name)) for name in ("exp", "log", "log1p", "rint", "sign", "sqrt", "tanh")},
+    **{f"int{bits}": _integer(bits, -(1 << bits - 1)) for bits in (8, 32, 64)},
+    **{"uint32": _integer(32, 0), "uint64": lambda number: np.uint64(int(number) % _SPAN)},
+    **{"float32": _single, "float64": float, "isfinite": math.isfinite},
+)
+_HELPERS = {
+    **{"_read": _read, "_each": _each, "_Into": _Into, "_wrapped": _wrapped, "_divided": _divided, "_NUMPY": _NUMPY},
+    **{"min": _choosing(min), "max": _choosing(max), "enumerate": lambda values: enumerate(_each(values))},
+}
+
+
+def _call(name: str, *arguments: ast.expr) -> ast.Call:
+    return ast.Call(ast.Name(name, ast.Load()), [*arguments], [])
+
+
+class _Rewriter(ast.NodeTransformer):
+    def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
+        match node.slice:
+            case ast.Call(ast.Attribute(ast.Name("np"), "uint64"), [place]):  # only there to spare a check of the sign
+                node.slice = place
+        self.generic_visit(node)
+        if isinstance(node.ctx, ast.Store):
+            return ast.Subscript(_call("_Into", node.value), node.slice, node.ctx)
+        return node if isinstance(node.slice, ast.Slice) else _call("_read", node)
+
+    def visit_Assign(self, node: ast.Assign) -> ast.Assign:
+        self.generic_visit(node)
+        if isinstance(node.targets[0], ast.Tuple) and isinstance(node.value, ast.Name):
+            node.value = _call("map", ast.Name("_read", ast.Load()), node.value)
+        return node
+
+    def visit_For(self, node: ast.For) -> ast.For:
+        self.generic_visit(node)
+        node.iter = _call("_each", node.iter)
+        return node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        self.generic_visit(node)
+        if isinstance(node.op, ast.Div):
+            return _call("_divided", node.left, node.right)
+        return _call("_wrapped", node) if isinstance(node.op, ast.Mult | ast.LShift | ast.Pow) else node
+
+    def visit_Call(self, node: ast.Call) -> ast.Call:
+        self.generic_visit(node)
+        match node.func:
+            case ast.Attribute(ast.Name("np") as module, name) if hasattr(_NUMPY, name):
+                module.id = "_NUMPY"
+        return node
+
+    def visit_Expr(self, node: ast.Expr) -> ast.stmt:
+        match node.value:
+            case ast.Call(ast.Name("prefetch" | "_look_ahead")):
+                return ast.Pass()
+        self.generic_visit(node)
+        return node
+
+
+@cache
+def _definitions(path: str) -> dict[str, ast.FunctionDef]:
+    return {node.name: node for node in ast.parse(Path(path).read_bytes()).body if isinstance(node, ast.FunctionDef)}
+
+
+@cache
+def _interpreted(kernel: Kernel) -> Callable[..., Any]:
+    if kernel.plain:
+        return kernel.plain
+    own, path = kernel.function, str(getsourcefile(kernel.function))
+    definition = _definitions(path)[own.__name__]
+    definition.decorator_list, definition.returns = [], None
+    for argument in definition.args.args:
+        argument.annotation = None
+    used = {name: own.__globals__[name] for name in names_in(own.__code__) if name in own.__globals__}
+    space = {name: _interpreted(value) if isinstance(value, Kernel) else value for name, value in used.items()}
+    space |= _HELPERS
+    exec(compile(ast.fix_missing_locations(ast.Module([_Rewriter().visit(definition)], [])), path, "exec"), space)
+    return space[own.__name__]
+
+
+def run(kernel: Kernel, arguments: tuple[Any, ...]) -> Any:
+    with np.errstate(all="ignore"):
+        return _interpreted(kernel)(*map(_read, arguments))
