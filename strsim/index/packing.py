@@ -9,7 +9,7 @@ import polars as pl
 from strsim.core.criterion import Criterion
 from strsim.core.fuzzy import WORD
 from strsim.index import _pack_kernels as kernels
-from strsim.runtime.arrays import Ints, distinct, joined_ranges, offsets_of, pair_codes, split_codes
+from strsim.runtime.arrays import Ints, Structs, distinct, joined_ranges, offsets_of, pair_codes, split_codes
 
 BETWEEN_ITEMS = "\x1f"  # a set travels as one string
 MANY_VALUES = 10_000  # below this, a second form of the kernels is not worth compiling
@@ -30,18 +30,27 @@ class Packed:
         return np.diff(self.offsets).astype(np.int32)
 
     def take(self, rows: Ints) -> "Packed":
-        offsets = offsets_of(self.lengths[rows])
-        symbols = np.empty(offsets[-1], self.symbols.dtype)
-        kernels.take(self.symbols, self.offsets[rows], offsets, symbols)
-        return Packed(symbols, offsets, self.alphabet)
+        return Packed(*runs_at(self.symbols, self.offsets, rows), self.alphabet)
+
+
+def runs_at(items: Structs, offsets: Ints, rows: Ints) -> tuple[Structs, Ints]:
+    """Some of the runs that lie end to end in `items`, and their new offsets."""
+    starts = offsets[rows]
+    ends = offsets_of(offsets[1:][rows] - starts)
+    taken = np.empty(ends[-1], items.dtype)
+    kernels.take(items, starts, ends, taken)
+    return taken, ends
 
 
 def code_points(values: pl.Series, narrow: bool = False) -> tuple[Ints, Ints]:
     """All the values' code points, and the offset at which each value starts. If `narrow`, ASCII is bytes."""
-    text = values.str.join("").item() if len(values) else ""
-    if narrow and text.isascii():
-        return np.frombuffer(text.encode(), np.uint8), offsets_of(values.str.len_bytes().to_numpy())
-    return np.frombuffer(text.encode("utf-32-le"), np.uint32), offsets_of(values.str.len_chars().to_numpy())
+    data = values.str.join("").cast(pl.Binary).item() if len(values) else b""
+    if data.isascii():
+        points, offsets = np.frombuffer(data, np.uint8), offsets_of(values.str.len_bytes().to_numpy())
+        points = points if narrow else points.astype(np.uint32)
+        points.flags.writeable = False  # as the other is, or each kernel would be compiled for both
+        return points, offsets
+    return np.frombuffer(data.decode().encode("utf-32-le"), np.uint32), offsets_of(values.str.len_chars().to_numpy())
 
 
 def _symbol_type(alphabet: int) -> type[np.uint8] | type[np.uint32]:

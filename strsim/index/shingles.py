@@ -13,18 +13,19 @@ from strsim.core.criterion import Criterion
 from strsim.index import _shingle_kernels as kernels
 from strsim.index.base import Index, NearPairs
 from strsim.index.shingle_sets import Sets, ShingleSpace, by_size, scored
+from strsim.limits import PAIRS_THAT_ALWAYS_FIT
 from strsim.runtime import jit
 from strsim.runtime.arrays import Ints, batches, distinct, even_sample, offsets_of, run_starts, split_codes
 from strsim.runtime.threads import run_chunks
 
-SAMPLE_BYTES, SAMPLE_SHARE = 3_000_000, 0.02  # whichever is more shows which shingles are common
+SAMPLE_BYTES, SAMPLE_SHARE = 3_000_000, 0.03  # whichever is more shows which shingles are common
 POSTINGS_PER_CHUNK = 2_000_000
 SLACK = 1e-9
 
 
 def _spare(sizes: Ints) -> Ints:
     """A prefix this much longer than it need be must share this many more shingles, which chance seldom does."""
-    return 2 + sizes // 32
+    return 2 + (sizes >> 5)
 
 
 class ShingleIndex(Index):
@@ -64,15 +65,20 @@ class ShingleIndex(Index):
 
         parts = list(batches(work, POSTINGS_PER_CHUNK))
         is_needed = np.zeros(len(sizes), np.bool_)
-        for found in run_chunks(candidates, parts, self._workers):  # found again later, since they may be very many
+        held: list[Ints] = []
+        for found in run_chunks(candidates, parts, self._workers):
+            held += (
+                [found] if sum(own.shape[1] for own in held) < PAIRS_THAT_ALWAYS_FIT else []
+            )  # others are found again
             is_needed[found if queries is None else found[1]] = True
         targets = self._kept = self._space.sets(self._values, np.flatnonzero(is_needed))
         ours = targets if queries is None else self._space.sets(queries, asking[edges[:-1]])
 
-        def search(part: slice) -> NearPairs:
-            return scored(ours, targets, *candidates(part), 1).within(self.criterion)
+        def search(place: int) -> NearPairs:
+            left, right = held[place] if place < len(held) else candidates(parts[place])
+            return scored(ours, targets, left, right, 1).within(self.criterion)
 
-        return run_chunks(search, parts, self._workers, "Finding pairs")
+        return run_chunks(search, range(len(parts)), self._workers, "Finding pairs")
 
     def compare(self, left: Ints, right: Ints) -> NearPairs:
         rows, sets = distinct(np.append(left, right)), self._kept
@@ -87,10 +93,10 @@ class ShingleIndex(Index):
         """By query: the query, and the postings that share one of its shingles. Within one list, only later texts."""
         if codes is postings:
             at = np.flatnonzero(np.diff(postings.view(np.int32)[1::2]) == 0)
-            codes, starts = postings[at], at + 1
+            is_last = np.diff(at, append=-1) != 1
+            codes, starts, stops = postings[at], at + 1, at[is_last][np.cumsum(is_last) - is_last] + 2
         else:
-            starts = postings.searchsorted(codes >> 32 << 32)
-        stops = postings.searchsorted(codes | 0xFFFFFFFF)
+            starts, stops = postings.searchsorted(codes >> 32 << 32), postings.searchsorted(codes | 0xFFFFFFFF)
         stops = np.minimum(stops, starts + (self._most_partners or len(postings)))
         used = np.flatnonzero(stops > starts)
         asking, order = split_codes(np.sort(codes[used] << 32 | used))

@@ -5,20 +5,17 @@ import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
 from typing import Any, TypeVar
 from uuid import uuid4
 
 from strsim.errors import OptionError, StrsimError, missing_extra
 from strsim.runtime import jit
-from strsim.runtime.threads import in_order, run_chunks
+from strsim.runtime.threads import in_order
 
-Shared = TypeVar("Shared")
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
 
 CONNECT_SECONDS, WORKER_SECONDS = 4, 30
-TASKS_PER_THREAD = 8
 
 
 class _Parcel:
@@ -39,6 +36,10 @@ def _unpacked_call(work: Callable[..., Result], *parcels: _Parcel | None) -> Res
     return work(*(parcel and parcel.data for parcel in parcels))
 
 
+def _called(task: Callable[..., Result], *shared: Any) -> Result:
+    return task(*shared)
+
+
 class Cluster:
     def __init__(self, client: Any) -> None:
         self._client, self.is_open = client, True
@@ -55,13 +56,20 @@ class Cluster:
         with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
             return self._client.submit(_Parcel, pickle.dumps(data, 5), key=f"strsim-data-{uuid4().hex}")
 
-    def run(self, tasks: Sequence[tuple[Any, ...]], stage: str) -> Iterator[Any]:
+    def run_each(
+        self, task: Callable[[Chunk], Callable[..., Result]], chunks: Sequence[Chunk], stage: str, shared: Any = None
+    ) -> Iterator[Result]:
+        """Each task is made shortly before it is sent, carries its own data, and is called with `shared` if given."""
+        extra = () if shared is None else (self.ship(shared),)
+        return self.run(chunks, stage, lambda chunk: (_called, self.ship(task(chunk)), *extra))
+
+    def run(self, tasks: Sequence[Any], stage: str, made: Callable[[Any], tuple[Any, ...]] = tuple) -> Iterator[Any]:
         """Yield each task's result, in order. A task is a function, and the shipped data that it is called with."""
         from distributed import KilledWorker
         from distributed.client import ClosedClientError, FutureCancelledError
 
-        def submit(task: tuple[Any, ...]) -> Any:
-            return self._client.submit(_unpacked_call, *task, key=f"strsim-{uuid4().hex}")
+        def submit(task: Any) -> Any:
+            return self._client.submit(_unpacked_call, *made(task), key=f"strsim-{uuid4().hex}")
 
         try:
             yield from in_order(submit, tasks, self.threads, stage)
@@ -113,19 +121,6 @@ def connected(address: str | None) -> Iterator[Any]:
         yield client
 
 
-def _each(work: Callable[[Shared, Chunk], Result], chunks: Sequence[Chunk], shared: Shared) -> list[Result]:
-    return [work(shared, chunk) for chunk in chunks]
-
-
-def run_shared(
-    work: Callable[[Shared, Chunk], Result], shared: Shared, chunks: Sequence[Chunk], workers: int | None, stage: str
-) -> Iterator[Result]:
-    """As `run_chunks`, but a named stage goes to the job's cluster, if it has one. `shared` is sent once a call."""
-    cluster = current_cluster.get()
-    if cluster is None or not stage:
-        yield from run_chunks(partial(work, shared), chunks, workers, stage)
-        return
-    data, size = cluster.ship(shared), len(chunks) // (cluster.threads * TASKS_PER_THREAD) + 1
-    tasks = [(partial(_each, work, chunks[start : start + size]), data) for start in range(0, len(chunks), size)]
-    for results in cluster.run(tasks, stage):
-        yield from results
+def cluster_for(stage: str) -> Cluster | None:
+    """Only a named stage is long enough to be worth sending to the job's cluster."""
+    return current_cluster.get() if stage else None

@@ -251,7 +251,7 @@ def neighbours(
         for row in touched[:count]:
             total = totals[row] * inverse_norms[row]
             totals[row] = 0
-            if (kept < len(best) or total > best[kept - 1]) and not (alone and row == queries[query]):
+            if (kept < len(best) or total > best[kept - 1]) and not (alone and row == places[query]):
                 kept = min(kept + 1, len(best))
                 at = kept - 1
                 while at and best[at - 1] < total:

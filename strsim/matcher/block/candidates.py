@@ -30,7 +30,7 @@ def block(records: Records, workers: int | None, effort: Effort | None = None) -
     frequencies = Frequencies([encoded])
     weights = np.array([field.weight for field in records.fields])
     vectors = Vectors(frequencies.weigh(encoded, workers), weights, scratch_size(encoded), workers)
-    effort, rows = effort or Effort.for_queries(len(records), MOST_NEIGHBOURS), np.arange(len(records))
+    effort, rows = effort or Effort.for_queries(len(records), MOST_NEIGHBOURS, len(weights)), np.arange(len(records))
     index = NeighbourIndex(vectors, frequencies, effort.postings, workers, within=True)
     near, capped = index.nearest(vectors, rows, rows, effort, workers)
     del index, frequencies

@@ -1,6 +1,8 @@
 """Blocking by nearest neighbours: an inverted index finds the records that share a record's rarest terms."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,13 +11,15 @@ from strsim.matcher.block.vectors import ROWS_PER_CHUNK, Vectors, zeros
 from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.encoding import Frequencies
 from strsim.runtime.arrays import Bools, Floats, Ints, slices
-from strsim.runtime.dask import run_shared
+from strsim.runtime.dask import cluster_for
 from strsim.runtime.threads import run_chunks
 
 # Budgets for the whole table. Each record gets an equal share, between the fewest and the most.
 POSTINGS_IN_ALL, FEWEST_POSTINGS, MOST_POSTINGS = 100_000_000, 120, 20_000
 PAIRS_IN_ALL, FEWEST_NEIGHBOURS = 800_000, 3
-POSTINGS_PER_CHUNK = 1_000_000
+POSTINGS_PER_CHUNK, POSTINGS_PER_TASK = 1_000_000, 4_000_000
+USUAL_FIELDS = 10  # a wider table gets fewer pairs, since each costs more
+STAGE = "Finding candidates"
 SHORTLIST = 2  # times the neighbours wanted, before exact cosines settle the order
 
 
@@ -25,9 +29,10 @@ class Effort:
     neighbours: int
 
     @classmethod
-    def for_queries(cls, count: int, most_neighbours: int) -> "Effort":
+    def for_queries(cls, count: int, most_neighbours: int, fields: int = 1) -> "Effort":
+        pairs = PAIRS_IN_ALL * USUAL_FIELDS // max(fields, USUAL_FIELDS)
         postings = np.clip(POSTINGS_IN_ALL // max(count, 1), FEWEST_POSTINGS, MOST_POSTINGS)
-        return cls(int(postings), int(np.clip(PAIRS_IN_ALL // max(count, 1), FEWEST_NEIGHBOURS, most_neighbours)))
+        return cls(int(postings), int(np.clip(pairs // max(count, 1), FEWEST_NEIGHBOURS, most_neighbours)))
 
 
 class NeighbourIndex:
@@ -65,35 +70,45 @@ class NeighbourIndex:
         `places` gives the position that each row would have among the sorted targets. Only the
         targets that are `alive` are offered.
         """
-        parts = slices(len(rows), POSTINGS_PER_CHUNK // effort.postings + 1) or [slice(0)]
-        chunks = [(rows[part].astype(np.int32), places[part].astype(np.int32)) for part in parts]
-        *columns, capped = zip(
-            *run_shared(_search, (self, queries, effort, alive), chunks, workers, "Finding candidates"), strict=True
-        )
+        cluster, is_least = cluster_for(STAGE), effort.postings == FEWEST_POSTINGS
+        per_chunk = (POSTINGS_PER_TASK if cluster else POSTINGS_PER_CHUNK) // effort.postings + 1
+        parts, lists = slices(len(rows), per_chunk) or [slice(0)], (self.edges, self.rows, self.targets.inverse_norms)
+        rows, places = rows.astype(np.int32), places.astype(np.int32)
+        settings = effort.postings, max(effort.postings // 40, 4), int(queries is self.targets), int(is_least)
+        width = effort.neighbours + 1 if is_least else SHORTLIST * effort.neighbours
+
+        def task(part: slice) -> Callable[..., tuple[Ints, int]]:
+            own = np.arange(part.stop - part.start if len(rows) else 0, dtype=np.int32)
+            return partial(_shortlists, queries.only(rows[part])[0].side, own, places[part], settings, width)
+
+        def ranked(part: slice) -> tuple[Ints, Ints, Floats, int]:
+            asked = rows[part]
+            found, capped = made.pop(part.start, None) or _shortlists(
+                queries.side, asked, places[part], settings, width, lists
+            )
+            if alive is not None:
+                found[~alive[found]] = -1
+            cosines = np.full(found.shape, -1, np.float32)
+            query, rank = np.nonzero(found >= 0)
+            cosines[query, rank] = queries.cosines(self.targets, asked[query], found[query, rank])
+            order = np.argsort(-cosines, axis=1, kind="stable")[:, : effort.neighbours]
+            query, place = np.nonzero(found[np.arange(len(found))[:, None], order] >= 0)
+            rank = order[query, place]
+            return asked[query], found[query, rank], cosines[query, rank], capped
+
+        sent = zip(parts, cluster.run_each(task, parts, STAGE, lists), strict=True) if cluster else ()
+        made = {part.start: (found.copy(), capped) for part, (found, capped) in sent}
+        *columns, capped = zip(*run_chunks(ranked, parts, workers, STAGE), strict=True)
         return Edges(*map(np.concatenate, columns)), sum(capped)
 
 
-def _search(
-    job: tuple[NeighbourIndex, Vectors, Effort, Bools | None], chunk: tuple[Ints, Ints]
-) -> tuple[Ints, Ints, Floats, int]:
-    (index, queries, effort, alive), (asked, places) = job, chunk
-    settings = (
-        effort.postings,
-        max(effort.postings // 40, 4),
-        int(queries is index.targets),
-        int(effort.postings == FEWEST_POSTINGS),
-    )
-    found = np.empty((len(asked), effort.neighbours + 1 if settings[-1] else SHORTLIST * effort.neighbours), np.int32)
-    lists = index.edges, index.rows, index.targets.inverse_norms
-    capped = kernels.neighbours(
-        queries.side, asked, places, *lists, settings, zeros("totals", len(index.targets)), found
-    )
-    if alive is not None:
-        found[~alive[found]] = -1
-    cosines = np.full(found.shape, -1, np.float32)
-    query, rank = np.nonzero(found >= 0)
-    cosines[query, rank] = queries.cosines(index.targets, asked[query], found[query, rank])
-    order = np.argsort(-cosines, axis=1, kind="stable")[:, : effort.neighbours]
-    query, place = np.nonzero(found[np.arange(len(found))[:, None], order] >= 0)
-    rank = order[query, place]
-    return asked[query], found[query, rank], cosines[query, rank], capped
+def _shortlists(
+    side: tuple[Ints, Ints, Ints, Floats],
+    asked: Ints,
+    places: Ints,
+    settings: tuple[int, int, int, int],
+    width: int,
+    lists: tuple[Ints, Ints, Floats],
+) -> tuple[Ints, int]:
+    found = np.empty((len(asked), width), np.int32)
+    return found, kernels.neighbours(side, asked, places, *lists, settings, zeros("totals", len(lists[2])), found)

@@ -1,6 +1,7 @@
 """Records as TF-IDF vectors over one vocabulary, so that a value in the wrong column still counts."""
 
 import threading
+from copy import copy
 
 import numpy as np
 
@@ -43,6 +44,16 @@ class Vectors:
 
     def __len__(self) -> int:
         return len(self.cells)
+
+    def only(self, rows: Ints) -> tuple["Vectors", Ints]:
+        """A copy that holds just these records, numbered from 0, and the values that it kept."""
+        encoded, kept = self.encoded.only(rows)
+        part, singly = copy(self), np.arange(len(kept), dtype=np.int32).reshape(-1, 1)
+        part.encoded, part.cells, part.values = encoded, encoded.cells, encoded.values
+        part.weights, part._unit_scales = self.weights[kept], self._unit_scales[kept]
+        part._singly, part.side = part._side(singly, part._unit_scales), part._side(part.cells, self.side[3][kept])
+        part.inverse_norms = self.inverse_norms[rows]
+        return part, kept
 
     def weights_of(self, cells: Ints) -> Floats:
         return self.weights[cells] * (cells >= 0) if len(self.weights) else np.zeros(cells.shape, np.float32)

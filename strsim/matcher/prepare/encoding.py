@@ -1,5 +1,6 @@
 """Records as flat arrays of characters, tokens and terms, weighed by how rare they are."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -9,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from strsim.index.packing import code_points
+from strsim.index.packing import code_points, runs_at
 from strsim.matcher.prepare import _token_kernels as kernels
 from strsim.runtime import jit
 from strsim.runtime.arrays import Floats, Ints, Structs, batches, offsets_of, slices
@@ -18,6 +19,7 @@ from strsim.text import lexicon
 
 CHARACTERS_PER_CHUNK = 1_000_000
 VALUES_PER_CHUNK = 50_000
+LONGEST_WHOLE, END = 2000, 400  # characters
 UNSEEN_RECORDS = 30  # a small table is taken to be part of a larger one, so that no word in it counts as common
 WORD_FILTER_BYTES = 1 << 17
 LOGS = np.log(np.maximum(np.arange(4096), 1))
@@ -44,6 +46,16 @@ class Encoded:
     def __len__(self) -> int:
         return len(self.cells)
 
+    def only(self, rows: Ints) -> tuple["Encoded", Ints]:
+        """These records with just the values that they use, and those values' old numbers."""
+        cells, is_used = self.cells[rows], np.zeros(len(self.field_of_value) + 1, np.bool_)
+        is_used[cells] = True
+        kept, numbers = np.flatnonzero(is_used[:-1]), np.cumsum(is_used, dtype=np.int32) - 1
+        numbers[-1] = -1
+        runs = (part for at in (0, 2, 4) for part in runs_at(self.values[at], self.values[at + 1], kept))
+        values = Values._make([*runs, self.values.information[kept]])
+        return Encoded(numbers[cells], values, self.field_of_value[kept]), kept
+
     @cached_property
     def uses(self) -> Ints:
         return np.bincount(self.cells.ravel() + 1, minlength=len(self.field_of_value) + 1)[1:]
@@ -53,6 +65,7 @@ def encode(texts: Sequence[pl.Series], cells: Ints, workers: int | None = None) 
     """`texts` has each field's distinct values, and `cells` their positions. Nothing is weighed yet."""
     sizes = np.array([len(column) for column in texts])
     values = pl.concat([column.alias("") for column in texts])
+    values = _abridged(values)
     lengths = values.str.len_chars().to_numpy()
     jit.expect(int(lengths.sum()) + 4 * cells.size)
     chunks = [values[part] for part in batches(lengths, CHARACTERS_PER_CHUNK)] or [values]
@@ -74,6 +87,17 @@ def encode(texts: Sequence[pl.Series], cells: Ints, workers: int | None = None) 
     )
 
 
+def _abridged(values: pl.Series) -> pl.Series:
+    """A very long value becomes its two ends, and a sample of its words that a like value would have too."""
+
+    def abridge(text: str) -> str:
+        sample = sorted(set(text.split()), key=lambda word: (zlib.crc32(word.encode()), word))
+        return f"{text[:END]} {' '.join(sample)[: LONGEST_WHOLE - 2 * END]} {text[-END:]}"
+
+    long = (values.str.len_chars() > LONGEST_WHOLE).arg_true()
+    return values.clone().scatter(long, [*map(abridge, values.gather(long))]) if len(long) else values
+
+
 def _end_to_end(parts: Sequence[Structs]) -> Structs:
     """As bytes, since NumPy copies records field by field."""
     return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)
@@ -81,6 +105,8 @@ def _end_to_end(parts: Sequence[Structs]) -> Structs:
 
 def encode_one(text: str) -> Encoded:
     """One record of one value."""
+    if len(text) > LONGEST_WHOLE:
+        text = _abridged(pl.Series([text])).item()
     jit.expect(10 * len(text))  # each query meets many records
     points, offsets = np.frombuffer(text.encode("utf-32-le"), np.uint32), np.array([0, len(text)])
     chars, tokens, terms, _, _ = _cut(points, offsets)

@@ -14,7 +14,15 @@ from strsim.matcher.prepare._token_kernels import (
     NUMBER,
 )
 from strsim.matcher.score import features as f
-from strsim.matcher.score._pairing_kernels import MOST_TOKENS, PARTNER, RELATION, find_misplaced, pair_off, word
+from strsim.matcher.score._pairing_kernels import (
+    MOST_TOKENS,
+    PARTNER,
+    RELATION,
+    find_misplaced,
+    note_tokens,
+    pair_off,
+    word,
+)
 from strsim.matcher.score._spelling_kernels import compare_spelling, describe_edit, edits, shared_ends
 from strsim.runtime.arrays import Floats, Ints, Structs
 from strsim.runtime.jit import inlined, no_alloc_kernel, slicing
@@ -178,11 +186,11 @@ def _describe_sizes(a: Any, u: int, b: Any, v: int, scale: float, out: Any) -> N
 
 
 @no_alloc_kernel
-def _describe_lone(xs: Structs, links: Ints, cells: Ints, field: int, other: Any, out: Any) -> None:
+def _describe_lone(xs: Structs, links: Ints, cells: Ints, field: int, other: Any, noted: Ints, out: Any) -> None:
     """A cell whose counterpart is blank. Its words may stand in another column."""
     out["one_blank"] = 1
     links[RELATION, : len(xs)] = f.UNMATCHED
-    find_misplaced(xs, links, cells, field, other.tokens, other.token_offsets)
+    find_misplaced(xs, links, cells, field, other.tokens, other.token_offsets, noted)
     for at in range(len(xs)):
         out["related"][f.MISPLACED] += (links[RELATION, at] == f.MISPLACED) / len(xs)
 
@@ -197,13 +205,13 @@ def _words_hash(tokens: Structs, links: Ints, equal: bool, field: int) -> int:
 
 @no_alloc_kernel
 def compare(
-    a: Any, b: Any, same: bool, left: Ints, right: Ints, masks: Ints, links: Ints, out: Structs, swaps: Ints
+    a: Any, b: Any, same: bool, left: Ints, right: Ints, scratch: tuple[Ints, Ints, Ints], out: Structs, swaps: Ints
 ) -> None:
     """Fill `out[pair, field]`, which starts zeroed. `a` and `b` are `Side`s, and `same` says that they are one table.
 
     For the first column whose cells differ, `swaps[pair]` gets hashes of each one's own words, and of the rest.
     """
-    ours, theirs = a.values, b.values
+    ours, theirs, (masks, links, noted) = a.values, b.values, scratch
     for pair in range(len(left)):
         own_cells, other_cells = a.cells[left[pair]], b.cells[right[pair]]
         prefetch(b.cells, right[min(pair + 3, len(left) - 1)])
@@ -218,15 +226,18 @@ def compare(
             prefetch(b.facts, soon)
             prefetch(theirs.chars, theirs.offsets[max(sooner, 0)])
             prefetch(theirs.tokens, theirs.token_offsets[max(sooner, 0)])
+        if not pair or left[pair] != left[pair - 1]:
+            note_tokens(own_cells, ours.tokens, ours.token_offsets, noted[0])
+        note_tokens(other_cells, theirs.tokens, theirs.token_offsets, noted[1])
         for field in range(len(own_cells)):
             u, v, found, scale = own_cells[field], other_cells[field], out[pair, field], b.rarity_scales[field]
             if u < 0 or v < 0:
                 if u >= 0:
                     _describe_sizes(a, u, a, u, scale, found)
-                    _describe_lone(_tokens(ours, u), links[0], other_cells, field, theirs, found)
+                    _describe_lone(_tokens(ours, u), links[0], other_cells, field, theirs, noted[1], found)
                 elif v >= 0:
                     _describe_sizes(b, v, b, v, scale, found)
-                    _describe_lone(_tokens(theirs, v), links[0], own_cells, field, ours, found)
+                    _describe_lone(_tokens(theirs, v), links[0], own_cells, field, ours, noted[0], found)
                 continue
             found["both_filled"] = 1
             _describe_sizes(a, u, b, v, scale, found)
@@ -242,8 +253,8 @@ def compare(
                 continue
             compare_spelling(x if len(x) <= len(y) else y, y if len(x) <= len(y) else x, masks, LOGS, found)
             pair_off(x, xs, y, ys, links, masks)
-            find_misplaced(xs, links[0], other_cells, field, theirs.tokens, theirs.token_offsets)
-            find_misplaced(ys, links[1], own_cells, field, ours.tokens, ours.token_offsets)
+            find_misplaced(xs, links[0], other_cells, field, theirs.tokens, theirs.token_offsets, noted[1])
+            find_misplaced(ys, links[1], own_cells, field, ours.tokens, ours.token_offsets, noted[0])
             _compare_tokens(x, xs, y, ys, links, masks, scale, found)
             found["left_has_more"] *= not same
             found["left_is_longer"] = np.sign(len(x) - len(y)) * (not same)

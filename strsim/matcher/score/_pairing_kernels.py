@@ -18,6 +18,7 @@ RELATION, PARTNER = 0, 1
 MOST_TOKENS = 64  # of a longer cell, the rest count only in the cosine
 MOST_TRIES = 400  # comparisons of spelling for one pair of cells, since their number grows with the square
 SHORTEST_PART = 4
+NOTED_WORDS = 64  # of 64 bits, for the hashes of a record's tokens
 
 
 @slicing
@@ -133,10 +134,25 @@ def pair_off(a: Ints, xs: Structs, b: Ints, ys: Structs, links: Ints, masks: Int
 
 
 @no_alloc_kernel
-def find_misplaced(xs: Structs, own: Ints, cells: Ints, field: int, tokens: Structs, offsets: Ints) -> None:
+def note_tokens(cells: Ints, tokens: Structs, offsets: Ints, noted: Ints) -> None:
+    """Set a bit for each token of a record of several columns."""
+    for at in range(NOTED_WORDS):
+        noted[at] = 0
+    for field in range(len(cells) if len(cells) > 1 else 0):
+        start = offsets[max(cells[field], 0)]
+        for at in range(start, min(offsets[cells[field] + 1], start + MOST_TOKENS)):
+            hashed = tokens[at]["hash"]
+            noted[hashed >> 6 & NOTED_WORDS - 1] |= 1 << (hashed & 63)
+
+
+@no_alloc_kernel
+def find_misplaced(
+    xs: Structs, own: Ints, cells: Ints, field: int, tokens: Structs, offsets: Ints, noted: Ints
+) -> None:
     """Mark the unmatched tokens that the other record, whose cells these are, has in another column."""
     for i in range(len(xs)):
-        if own[RELATION, i] == f.UNMATCHED and xs[i]["length"] > 2:
+        may_be_there = noted[xs[i]["hash"] >> 6 & NOTED_WORDS - 1] >> (xs[i]["hash"] & 63) & 1
+        if may_be_there and own[RELATION, i] == f.UNMATCHED and xs[i]["length"] > 2:
             for elsewhere in range(len(cells)):
                 if elsewhere != field and cells[elsewhere] >= 0:
                     start = offsets[cells[elsewhere]]

@@ -1,6 +1,7 @@
 """Computes the features of candidate pairs, column by column, for both `dedupe` and `join`."""
 
 import threading
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from strsim.matcher.block.vectors import Vectors
 from strsim.matcher.prepare.distinct_records import Records
 from strsim.matcher.prepare.encoding import UNSEEN_RECORDS, Values
 from strsim.matcher.score import _cell_kernels as kernels
-from strsim.matcher.score._pairing_kernels import MOST_TOKENS
+from strsim.matcher.score._pairing_kernels import MOST_TOKENS, NOTED_WORDS
 from strsim.matcher.score.features import FEATURES, WIDTH
 from strsim.runtime.arrays import Floats, Ints, Structs, offsets_of
 from strsim.text.dates import in_days
@@ -50,6 +51,10 @@ class Queries(NamedTuple):
     vectors: Vectors
     side: Side
 
+    def only(self, rows: Ints) -> "Queries":
+        part, values = self.vectors.only(rows)
+        return Queries(part, Side(part.cells, part.values, self.side.facts[values], self.side.rarity_scales))
+
 
 class FeatureExtractor:
     """For rows added to a `Lookup`, `earlier` is the extractor of its first rows, whose scales are kept."""
@@ -82,14 +87,24 @@ class FeatureExtractor:
             for known in own
         ]
 
+    def only(
+        self,
+        rows: Ints,
+    ) -> "FeatureExtractor":
+        """A copy that holds just these records, numbered from 0."""
+        other = copy(self)
+        other.vectors, other.side = Queries(self.vectors, self.side).only(rows)
+        return other
+
     def evidence(self, left: Ints, right: Ints, queries: Queries | None = None) -> Evidence:
         """`left` are positions among the queries, if there are any."""
-        if not hasattr(_scratch, "masks"):
-            _scratch.masks, _scratch.links = np.zeros(1 << 16, np.uint64), np.zeros((2, 2, MOST_TOKENS), np.int32)
+        if not hasattr(_scratch, "arrays"):
+            links, noted = np.zeros((2, 2, MOST_TOKENS), np.int32), np.zeros((2, NOTED_WORDS), np.int64)
+            _scratch.arrays = np.zeros(1 << 16, np.uint64), links, noted
         vectors, side = queries or (self.vectors, self.side)
         left, right = left.astype(np.int32), right.astype(np.int32)
         found = Evidence(np.zeros((len(left), len(self.is_wordy)), FEATURES), np.zeros((len(left), 3), np.int32))
-        kernels.compare(side, self.side, queries is None, left, right, _scratch.masks, _scratch.links, *found)
+        kernels.compare(side, self.side, queries is None, left, right, _scratch.arrays, *found)
         fields, pairs = np.nonzero(((found.features["both_filled"] > found.features["equal"]) & self.is_wordy).T)
         values = side.cells[left[pairs], fields], self.side.cells[right[pairs], fields]
         found.features["cosine"][pairs, fields] = vectors.value_cosines(self.vectors, *values)

@@ -4,7 +4,9 @@ Its first layers read each column's features beside that column's profile. The c
 layers give the log odds of a match.
 """
 
+from collections.abc import Callable
 from copy import copy
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,9 +18,11 @@ from strsim.matcher.score.networks import Weights, layer
 from strsim.matcher.score.profiles import Profile, levels_of
 from strsim.matcher.score.reasons import ColumnEvidence
 from strsim.runtime.arrays import Floats, Ints, slices
-from strsim.runtime.dask import run_shared
+from strsim.runtime.dask import cluster_for
+from strsim.runtime.threads import run_chunks
 
 CELLS_PER_CHUNK = 8000  # their features then stay in the processor's cache
+CELLS_PER_TASK = 200_000
 
 
 class PairScores(NamedTuple):
@@ -51,7 +55,11 @@ class PairScorer:
 
     def score(self, left: Ints, right: Ints, workers: int | None, stage: str = "") -> PairScores:
         parts = self.chunks(len(left))
-        pair_scores = run_shared(_score, self, [(left[part], right[part]) for part in parts], workers, stage)
+        if cluster := cluster_for(stage):
+            parts = slices(len(left), CELLS_PER_TASK // len(self._biases)) or parts
+            pair_scores = cluster.run_each(lambda part: self._task(left[part], right[part]), parts, stage)
+        else:
+            pair_scores = run_chunks(lambda part: _score(self, (left[part], right[part])), parts, workers, stage)
         if len(parts) == 1:
             return next(pair_scores)
         whole = None
@@ -61,6 +69,20 @@ class PairScorer:
                 column[part] = own
         assert whole is not None
         return whole
+
+    def _task(self, left: Ints, right: Ints) -> Callable[[], PairScores]:
+        """Scores the pairs on another machine, and holds only their own records."""
+        other = copy(self)
+        if self.queries:
+            asked, left = np.unique(left, return_inverse=True)
+            rows, right = np.unique(right, return_inverse=True)
+            other.queries = self.queries.only(asked)
+        else:
+            rows, ends = np.unique(np.append(left, right), return_inverse=True)
+            left, right = np.split(ends, 2)
+        other.extractor = self.extractor.only(rows)
+        other.weights = {name: own for name, own in self.weights.items() if name.startswith(("column", "pair", "vote"))}
+        return partial(other.score, left, right, 1)
 
     def pooled(self, evidence: Evidence) -> tuple[Floats, Floats]:
         """Each pair's summary of its columns, and [pair, field]: each column's log odds for the pair."""

@@ -114,11 +114,13 @@ class AutoComparer:
         return dendrogram.unmerged.at_least(NEAR_MISS)
 
     def reasons(self, left: Ints, right: Ints) -> pl.Series:
+        order = np.argsort(np.minimum(left, right))  # neighbouring records lie together in memory
+
         def explain(part: slice) -> Ints:
-            return phrase_numbers(self._column_evidence(left[part], right[part]))
+            return phrase_numbers(self._column_evidence(left[order[part]], right[order[part]]))
 
         numbers = run_chunks(explain, self.pairs.scorer.chunks(len(left)), self._workers, "Explaining")
-        return reasons([field.name for field in self.fields], np.concatenate(list(numbers)))
+        return reasons([field.name for field in self.fields], np.concatenate(list(numbers))[np.argsort(order)])
 
     def shares(self, left: Ints, right: Ints) -> Floats:
         return self._column_evidence(left, right).shares

@@ -8,6 +8,7 @@ import polars as pl
 from strsim.core.criterion import Criterion
 from strsim.index.base import Index
 from strsim.index.shingles import ShingleIndex
+from strsim.matcher.block.candidates import unordered
 from strsim.matcher.decide.cluster_pairs import ClusterPairs, ScoredEdges
 from strsim.matcher.decide.clustering import Dendrogram
 from strsim.matcher.decide.merging import merge, merge_nodes
@@ -17,7 +18,7 @@ from strsim.matcher.within.by_measure import MeasureComparer
 from strsim.runtime.arrays import Floats, Ints, even_sample
 
 RUN, THRESHOLD = 3, 0.7  # about one word in 17 can then differ
-LOOSEST = 0.5
+LOOSEST, CERTAIN = 0.5, 0.8
 FEWEST_WORDS = 60  # in the median cell. The matcher reads only the first 64 words of a cell closely
 SAMPLE_CELLS = 200
 MOST_PARTNERS = 12  # enough to connect a large cluster, since its members need not all be paired
@@ -44,9 +45,12 @@ class CorpusComparer(MeasureComparer):
         return ShingleIndex(values, self.criterion, self._workers, MOST_PARTNERS)
 
     def cluster(self, nodes: Nodes, edges: Edges) -> Dendrogram:
-        def judge(pairs: ClusterPairs, _: Ints) -> Floats:
-            """Each cluster is stood for by its earliest document, so that no chain of small changes is followed."""
-            return nodes.by_key(self.closeness, pairs.left, pairs.right, blank=0.0)
+        def judge(pairs: ClusterPairs, cluster_of: Ints) -> Floats:
+            """One very close pair joins two clusters. Otherwise their earliest documents must be near each other."""
+            close = edges.at_least(max(CERTAIN, self.cutoff))
+            is_close = np.isin(unordered(pairs.left, pairs.right), unordered(*cluster_of[np.stack(close[:2])]))
+            found = nodes.by_key(self.closeness, pairs.left, pairs.right, blank=0.0)
+            return np.where(is_close, np.maximum(found, max(CERTAIN, self.cutoff)), found)
 
         def no_logits(left: Ints, _: Ints) -> Floats:
             return np.zeros(len(left), np.float32)

@@ -16,6 +16,7 @@ from strsim.text.kinds import as_numbers
 from strsim.text.normalizing import is_missing, normalize
 
 PREFERENCES = ("commonest", "first", "last", "longest", "complete", "max:COLUMN", "min:COLUMN")
+OPENING = 500  # characters, which show how tidy a long cell is
 
 
 def gaps(column: pl.Series, placeholders: Iterable[str] | None) -> pl.Series:
@@ -73,14 +74,15 @@ def canonical_rows(cluster_of_row: Ints, compared: Sequence[pl.Series], scores: 
     rows = np.flatnonzero(np.bincount(cluster_of_row)[cluster_of_row] > 1)
     cells = [column.gather(rows).fill_null("") for column in compared]
     spelling = pl.col("spelling")
-    shouted = (spelling == spelling.str.to_uppercase()) | (spelling == spelling.str.to_lowercase())
+    opening = spelling.str.head(OPENING)
+    shouted = (opening == opening.str.to_uppercase()) | (opening == opening.str.to_lowercase())
     ranked = pl.DataFrame(
         {
             "cluster": cluster_of_row[rows],
             "row": rows,
             "preferred": preferred[rows],
             "spelling": joined(cells, "\x1f"),
-            "gaps": sum((column.str.strip_chars() == "").cast(pl.Int32) for column in cells),
+            "gaps": sum((~column.str.contains(r"\S")).cast(pl.Int32) for column in cells),
             "oddness": -scores[rows].round(6),
         }
     ).sort(
@@ -89,7 +91,7 @@ def canonical_rows(cluster_of_row: Ints, compared: Sequence[pl.Series], scores: 
         -pl.len().over("cluster", "spelling").cast(pl.Int64),
         "gaps",
         "oddness",
-        spelling.str.contains(r"(^|\x1f)\s|\s($|\x1f)|\s\s"),
+        opening.str.contains(r"(^|\x1f)\s|\s($|\x1f)|\s\s"),
         shouted,
         "spelling",
         "row",
