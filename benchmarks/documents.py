@@ -58,6 +58,13 @@ def main():
         with tempfile.TemporaryDirectory() as scratch:
             write_unrelated(suspects + sources, count, scratch)
             print(f"{count:6,} unrelated texts", process(*STRSIM, "docs", scratch, runs=2))
+    for count in (200, 2000):
+        with tempfile.TemporaryDirectory() as scratch:
+            write_unrelated(suspects + sources, count, scratch)
+            paragraph = " ".join(sources[0].read_text(encoding="utf-8").split()[:100])
+            for path in Path(scratch).iterdir():
+                path.write_text(f"{paragraph}\n{path.read_text(encoding='utf-8')}", encoding="utf-8")
+            print(f"{count:6,} texts with one paragraph in common", process(*STRSIM, "docs", scratch))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,11 @@
 """Long jobs, whole process against whole process: beside peers, on one core and two, on a cluster, and at full size."""
 
 import argparse
+import os
+import re
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import strsim
@@ -43,15 +46,18 @@ def cores(folder):
 def cluster(folder):
     from distributed import LocalCluster
 
-    job = (*STRSIM, "pairs", table(folder, "names", 1_000_000), "-c", "name", "-t", "0.85", "-o", folder / "out.csv")
     local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
-    local["worker_dashboard_address"] = "127.0.0.1:0"
-    print("a million names, ratio 0.85, two threads    ", process(*job, "-j", 2))
-    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as running:
-        print(
-            "the same on two Dask workers                ",
-            process(*job, "--scheduler", running.scheduler_address, runs=2),
-        )
+    local |= {"worker_dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
+    jobs = {
+        "a million names, ratio 0.85": ("pairs", table(folder, "names", 1_000_000), "-c", "name", "-t", "0.85"),
+        "a million people": ("dedupe", table(folder, "people", 1_000_000)),
+    }
+    for (name, job), workers in product(jobs.items(), (1, 2)):
+        with LocalCluster(n_workers=workers, **local) as running, running.get_client() as client:
+            usage = process(*STRSIM, *job, "-o", folder / "out.csv", "--scheduler", running.scheduler_address)
+            statuses = (Path(f"/proc/{pid}/status").read_text() for pid in client.run(os.getpid).values())
+            peak = max(int(re.search(r"VmHWM:\s*(\d+)", status)[1]) for status in statuses) * 1024 / 1e9
+            print(f"{name:28} {workers} Dask workers {usage}  the largest worker {peak:.2f} GB", flush=True)
 
 
 def large(folder):

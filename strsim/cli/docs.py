@@ -9,6 +9,7 @@ from strsim.cli.options import PATH, report_option, workers_option
 from strsim.cli.reading import encoding_option
 from strsim.cli.writing import Writing, writing_options
 from strsim.errors import InputError, OptionError
+from strsim.wording import counted
 
 
 @click.command("docs")
@@ -20,6 +21,7 @@ from strsim.errors import InputError, OptionError
 @click.option(
     "--template", multiple=True, type=PATH, metavar="FILE", help="Text that everyone was given, to leave out."
 )
+@click.option("--save-template", type=PATH, metavar="FILE", help="Write the text that many documents share.")
 @click.option("--ignore-quotes", is_flag=True, help="Leave out text in quotation marks.")
 @click.option("--ignore-references", is_flag=True, help="Leave out the list of references.")
 @click.option("--min-words", type=int, default=20, show_default=True, metavar="N", help="The shortest passage.")
@@ -34,6 +36,7 @@ def docs_command(
     paths: tuple[str, ...],
     against: tuple[str, ...],
     template: tuple[str, ...],
+    save_template: str | None,
     passages: str | None,
     report: str | None,
     encoding: str | None,
@@ -49,12 +52,13 @@ def docs_command(
       strsim docs essays --template prompt.txt --report report.html
     """
     from strsim.documents.comparison import compare_documents
+    from strsim.files.atomic import replacing
     from strsim.files.documents.collecting import read_documents
 
     if writing.in_place:
         raise OptionError("documents are never written over; leave out --in-place")
-    writing.check([*paths, *against, *template], [passages], [report])
-    taken = {path for path in (writing.output, passages, report) if path}
+    writing.check([*paths, *against, *template], [passages], [report, save_template])
+    taken = {path for path in (writing.output, passages, report, save_template) if path}
     given = read_documents(*template, encoding=encoding)
     for name, why in given.skipped.items():
         raise InputError(f"{name}: {why}")
@@ -69,6 +73,11 @@ def docs_command(
         raise
     if passages:
         writing.write_file(result.passages, passages)
+    if save_template:
+        texts = result.common.filter(result.common["source"].is_null())["text"]
+        with replacing(save_template) as file:
+            file.write("".join(f"{text}\n\n" for text in texts).encode())
+        console.say(f"wrote {counted(len(texts), 'common passage')} to {save_template}")
     if report:
         from strsim.reports.writing import write_report
 

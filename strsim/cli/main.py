@@ -12,6 +12,7 @@ import click
 
 from strsim.cli import console
 from strsim.cli.compare import compare_command
+from strsim.cli.compile import compile_command
 from strsim.cli.dedupe import dedupe_command
 from strsim.cli.docs import docs_command
 from strsim.cli.evaluate import evaluate_command
@@ -38,6 +39,7 @@ def strsim() -> None:
 
 for command in (
     compare_command,
+    compile_command,
     dedupe_command,
     docs_command,
     evaluate_command,

@@ -7,7 +7,8 @@ from strsim.errors import StrsimError
 
 def described(measure: Measure) -> dict[str, str]:
     span = "distance 0 up" if measure.span is None else f"from {measure.span[0]:.2g} to {measure.span[1]:g}"
-    many = "not for tables" if measure.name == "error-rate" else "index" if measure.edits or measure.key else "scan"
+    is_indexed = measure.edits or measure.key or measure.is_for_documents
+    many = "not for tables" if measure.name == "error-rate" else "index" if is_indexed else "scan"
     return {
         "measure": measure.name,
         "as": measure.kind,

@@ -9,6 +9,7 @@ from strsim.runtime.jit import kernel, no_alloc_kernel
 BAG_SIZE = 1 << 16
 MARGIN = 250  # how far past its edge a passage may grow in one round, as a width
 ROUNDS = 2
+MATCHED, BESIDE, NEAR_WORDS = 1, 2, 3
 
 
 @no_alloc_kernel
@@ -93,12 +94,12 @@ def common_widths(words: Words, boxes: Ints) -> Ints:
 
 
 @kernel
-def keep_new(places: Ints, boxes: Ints, limits: Ints, is_verbatim: Bools) -> tuple[Bools, Ints]:
-    """Boxes come by pair, strongest first. Marks those that cover new text, and gives the new width on each side.
+def keep_new(places: Ints, boxes: Ints, limits: Ints, is_verbatim: Bools) -> Bools:
+    """Boxes come by pair, strongest first. Marks those that cover new text.
 
     A verbatim passage may repeat text on one side, since each copy of it is shared. Any other must be new on both.
     """
-    kept, added = np.zeros(len(boxes), np.bool_), np.zeros((len(boxes), 2), np.int64)
+    kept = np.zeros(len(boxes), np.bool_)
     covered = np.zeros((2, 0), np.bool_)
     for row in range(len(boxes)):
         box, limit = boxes[row], limits[row]
@@ -106,10 +107,58 @@ def keep_new(places: Ints, boxes: Ints, limits: Ints, is_verbatim: Bools) -> tup
             covered = np.zeros((2, max(limit[1] - limit[0], limit[3] - limit[2])), np.bool_)
         new_sides = 0
         for side in range(2):
+            added = 0
             for at in range(box[2 * side], box[2 * side + 1]):
-                added[row, side] += 0 if covered[side, at - limit[2 * side]] else places[at + 1] - places[at]
-            new_sides += 2 * added[row, side] > places[box[2 * side + 1]] - places[box[2 * side]]
+                added += 0 if covered[side, at - limit[2 * side]] else places[at + 1] - places[at]
+            new_sides += 2 * added > places[box[2 * side + 1]] - places[box[2 * side]]
         kept[row] = new_sides >= (1 if is_verbatim[row] else 2)
         for side in range(2 if kept[row] else 0):
             covered[side, box[2 * side] - limit[2 * side] : box[2 * side + 1] - limit[2 * side]] = True
-    return kept, added
+    return kept
+
+
+@no_alloc_kernel
+def _extend(words: Words, own: tuple[int, int], other: tuple[int, int], marks: Ints, theirs: Ints, bag: Ints) -> None:
+    """Also mark the words beside marked ones, if the other side has them to spare."""
+    for at in range(other[0], other[1]):
+        bag[words.stems[at] % BAG_SIZE] += theirs[at - other[0]] != MATCHED
+    size = own[1] - own[0]
+    for backwards in range(2):
+        since = size + NEAR_WORDS
+        for step in range(size):
+            at = size - 1 - step if backwards else step
+            slot = words.stems[own[0] + at] % BAG_SIZE
+            if not marks[at] and since < NEAR_WORDS and bag[slot] > 0:
+                marks[at], bag[slot] = BESIDE, bag[slot] - 1
+            # A short word is in any text, so it does not lead on to further words.
+            since = 0 if marks[at] == MATCHED or (marks[at] and words.steps[own[0] + at] > 0) else since + 1
+    for at in range(other[0], other[1]):
+        bag[words.stems[at] % BAG_SIZE] = 0
+
+
+@kernel
+def matching_pieces(words: Words, boxes: Ints, matches: Ints, firsts: Ints, stops: Ints, out: Ints) -> int:
+    """Write (start, stop, box, side) for each run of words that both sides of a box have; return their count.
+
+    A box's matches are among those from `firsts` to `stops`.
+    """
+    bag, count = np.zeros(BAG_SIZE, np.int32), 0
+    for row in range(len(boxes)):
+        sides = (boxes[row, 0], boxes[row, 1]), (boxes[row, 2], boxes[row, 3])
+        marks = np.zeros((2, max(sides[0][1] - sides[0][0], sides[1][1] - sides[1][0]) + 1), np.uint8)
+        for match in matches[firsts[row] : stops[row]]:
+            if match[1] > sides[0][0] and match[3] > sides[1][0] and match[2] < sides[1][1]:
+                for side in range(2):
+                    start, stop = sides[side]
+                    for at in range(max(match[2 * side], start), min(match[2 * side + 1], stop)):
+                        marks[side, at - start] = MATCHED
+        for side in range(2):
+            _extend(words, sides[side], sides[1 - side], marks[side], marks[1 - side], bag)
+            start, stop = sides[side]
+            for at in range(stop - start):
+                if marks[side, at] and not (at and marks[side, at - 1]):
+                    out[count, 0], out[count, 2], out[count, 3] = start + at, row, side
+                if marks[side, at] and not marks[side, at + 1]:
+                    out[count, 1] = start + at + 1
+                    count += 1
+    return count

@@ -108,11 +108,12 @@ def _note_runs(seeds: Ints, start: int, stop: int, others: tuple[int, int], firs
         marks[LAST_RUN, _place(seed) - first_word] = min(others[1], others[0] + MOST_REPEATS)
 
 
-@kernel
-def _meet(seeds: Ints, ranges: Ints, first_words: tuple[int, int], ours: Ints, theirs: Ints) -> list[tuple[int, int]]:
-    """Merge two documents' seeds. Marks where runs recur, and returns the first words of the rare triples in both."""
-    a, a_stop, b, b_stop = ranges
-    hits = [(0, 0)][:0]
+@no_alloc_kernel
+def _meet(
+    seeds: Ints, ranges: tuple[int, ...], first_words: tuple[int, int], ours: Ints, theirs: Ints, hits: Ints
+) -> int:
+    """Merge two documents' seeds. Marks where runs recur, and lists the first words of the rare triples in both."""
+    (a, a_stop, b, b_stop), count = ranges, 0
     while a < a_stop and b < b_stop:
         x, y = seeds[np.uint64(a)] >> PLACE_BITS, seeds[np.uint64(b)] >> PLACE_BITS
         if x != y:
@@ -126,9 +127,10 @@ def _meet(seeds: Ints, ranges: Ints, first_words: tuple[int, int], ours: Ints, t
         elif max(a_end - a, b_end - b) <= MOST_REPEATS:
             for i in range(a, a_end):
                 for j in range(b, b_end):
-                    hits.append((_place(seeds[i]), _place(seeds[j])))
+                    hits[count, 0], hits[count, 1] = _place(seeds[i]), _place(seeds[j])
+                    count += 1
         a, b = a_end, b_end
-    return hits
+    return count
 
 
 @no_alloc_kernel
@@ -145,8 +147,9 @@ def _pair_matches(words: Words, seeds: Ints, seed_edges: Ints, left: int, right:
     """Rows of (left start, left stop, right start, right stop): verbatim runs, and the single words of triples."""
     own, other = (words.edges[left], words.edges[left + 1]), (words.edges[right], words.edges[right + 1])
     ours, theirs = np.zeros((5, own[1] - own[0]), np.int64), np.zeros((5, other[1] - other[0]), np.int64)
-    ranges = np.array([seed_edges[left], seed_edges[left + 1], seed_edges[right], seed_edges[right + 1]])
-    hits = _meet(seeds, ranges, (own[0], other[0]), ours, theirs)
+    ranges = seed_edges[left], seed_edges[left + 1], seed_edges[right], seed_edges[right + 1]
+    room = np.empty((MOST_REPEATS * (ranges[1] - ranges[0]), 2), np.int64)
+    hits = room[: _meet(seeds, ranges, (own[0], other[0]), ours, theirs, room)]
     out = np.empty((ours.shape[1] + theirs.shape[1] + WINDOW * len(hits), 4), np.int32)
     forward = _verbatim(words, seeds, own, other, (ours, theirs), out)
     count = forward + _verbatim(words, seeds, other, own, (theirs, ours), out[forward:])
@@ -156,7 +159,8 @@ def _pair_matches(words: Words, seeds: Ints, seed_edges: Ints, left: int, right:
         if words.places[row[1]] - words.places[row[0]] >= LONG_RUN:
             ours[IN_LONG_RUN, row[0] - own[0] : row[1] - own[0]] = 1
             theirs[IN_LONG_RUN, row[2] - other[0] : row[3] - other[0]] = 1
-    for word, among in hits:
+    for hit in range(len(hits)):
+        word, among = hits[hit, 0], hits[hit, 1]
         for _ in range(WINDOW):
             partner, here = _same_stem(words, word, among), word - own[0]
             is_new = partner >= 0 and ours[PARTNER, here] != partner + 1
@@ -167,22 +171,29 @@ def _pair_matches(words: Words, seeds: Ints, seed_edges: Ints, left: int, right:
             word = words.following[word]
             if word < 0:
                 break
-    kept = np.empty(count, np.bool_)
-    for at, row in enumerate(out[:count]):
+    kept = 0
+    for row in out[:count]:
         is_echo = ours[IN_LONG_RUN, row[0] - own[0]] or theirs[IN_LONG_RUN, row[2] - other[0]]
-        kept[at] = not is_echo or words.places[row[1]] - words.places[row[0]] >= LONG_RUN
-    return out[:count][kept]
+        for column in range(4):
+            out[kept, column] = row[column]
+        kept += not is_echo or words.places[row[1]] - words.places[row[0]] >= LONG_RUN
+    return out[:kept]
 
 
 @kernel
 def matches(words: Words, seeds: Ints, seed_edges: Ints, left: Ints, right: Ints) -> Ints:
     """The matches of several pairs, with each pair's number in the last column."""
-    parts = [_pair_matches(words, seeds, seed_edges, left[pair], right[pair]) for pair in range(len(left))]
-    out, done = np.empty((sum([len(part) for part in parts]), 5), np.int32), 0
-    for pair, part in enumerate(parts):
-        for row in part:
+    out, done = np.empty((1024, 5), np.int32), 0
+    for pair in range(len(left)):
+        part = _pair_matches(words, seeds, seed_edges, left[pair], right[pair])
+        if done + len(part) > len(out):
+            earlier, out = out, np.empty((2 * (done + len(part)), 5), np.int32)
+            for row in range(done):
+                for column in range(5):
+                    out[row, column] = earlier[row, column]
+        for row in range(len(part)):
             for column in range(4):
-                out[done, column] = row[column]
+                out[done, column] = part[row, column]
             out[done, 4] = pair
             done += 1
-    return out
+    return out[:done]

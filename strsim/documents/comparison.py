@@ -1,9 +1,10 @@
 """`strsim.compare_documents`."""
 
 from strsim.documents.collection import Collection, Texts, named
+from strsim.documents.common_text import common_text
 from strsim.documents.exclusions import excluded_words
 from strsim.documents.result import DocumentResult, document_result
-from strsim.documents.shared_text import shared_passages
+from strsim.documents.shared_text import Scope, shared_passages
 from strsim.documents.words import WORD_WIDTH, tokenize
 from strsim.errors import OptionError
 
@@ -35,5 +36,7 @@ def compare_documents(
     templates = list(named([template] if isinstance(template, str) else template or ()).values())
     if templates or ignore_quotes or ignore_references:
         removed = excluded_words(words, collection.texts, templates, ignore_quotes, ignore_references)
-    shared = shared_passages(words.without(removed), collection.first_source, only_against, shortest, workers)
-    return document_result(collection, words, removed, shared, min_share, shortest)
+    kept = words.without(removed)
+    common = common_text(kept, shortest)
+    shared = shared_passages(kept, common, Scope(collection.first_source, only_against, shortest, workers))
+    return document_result(collection, words, removed, shared, common, min_share, shortest)

@@ -1,5 +1,6 @@
 """From the words that two documents share to passages: verbatim, reworded, or summarised."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,10 +8,11 @@ import numpy as np
 from strsim.documents import _edge_kernels as kernels
 from strsim.documents.boxes import LEFT, PAIR, RIGHT, covered, gather, hulls, widths
 from strsim.documents.words import Words
-from strsim.runtime.arrays import Bools, Ints
+from strsim.runtime.arrays import Bools, Groups, Ints, offsets_of, pair_codes
 
 KINDS = ("verbatim", "reworded", "summary")
 VERBATIM, REWORDED, SUMMARY = range(3)
+PASSAGE, SIDE = 2, 3  # columns of a piece
 
 # Widths are in characters of a spaced script. The values were chosen on the labelled sets in docs/accuracy.md.
 GAP = 180  # matches this close in both documents belong together
@@ -30,7 +32,28 @@ WORTHS = np.array([-0.15, 0.2, -0.35, 1.0, 1.5], np.float32)
 class Passages(NamedTuple):
     boxes: Ints
     kinds: Ints
-    added: Ints  # [passage, side]: the width that it adds to the document's shared text
+    pieces: Ints  # the runs of words that match: (start, stop, passage, side), where the left side is 0
+
+    @classmethod
+    def whole(cls, boxes: Ints, kinds: Ints) -> "Passages":
+        """Passages in which every word matches."""
+        rows, sides = np.divmod(np.arange(2 * len(boxes), dtype=np.int32), 2)
+        return cls(boxes, kinds, np.column_stack([boxes[:, :PAIR].reshape(-1, 2), rows, sides]))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Passages"]) -> "Passages":
+        nothing = cls.whole(np.empty((0, 5), np.int32), np.empty(0, np.int64))
+        whole = cls(*map(np.concatenate, zip(nothing, *parts, strict=True)))
+        firsts = offsets_of(np.array([len(part.boxes) for part in parts], np.int64))[:-1].astype(np.int32)
+        whole.pieces[:, PASSAGE] += np.repeat(firsts, [len(part.pieces) for part in parts])
+        return whole
+
+    def where(self, rows: Ints) -> "Passages":
+        """Copies of these passages, which may repeat."""
+        own = Groups(self.pieces[:, PASSAGE], len(self.boxes))
+        pieces = self.pieces[own.members_of(rows)]
+        pieces[:, PASSAGE] = np.repeat(np.arange(len(rows)), own.sizes[rows])
+        return Passages(self.boxes[rows], self.kinds[rows], pieces)
 
 
 class _Found(NamedTuple):
@@ -45,7 +68,7 @@ def find_passages(words: Words, matches: Ints, left: Ints, right: Ints, shortest
     ranges = np.column_stack([words.edges[left], words.edges[left + 1], words.edges[right], words.edges[right + 1]])
     worth_a_look = np.bincount(matches[:, PAIR], widths(places, matches, LEFT)) >= least * FEW_SEEDS
     matches = matches[worth_a_look[matches[:, PAIR]]]
-    groups = gather(places, matches, matches[:, PAIR], GAP)
+    groups, every_match = gather(places, matches, matches[:, PAIR], GAP), matches
     parts = []
     for side, allowed in ((LEFT, left >= 0), (RIGHT, right < first_source)):
         summaries, used = _summaries(words, matches, groups, side, ranges, allowed)
@@ -56,10 +79,19 @@ def find_passages(words: Words, matches: Ints, left: Ints, right: Ints, shortest
     order = np.lexsort((-strengths, boxes[:, PAIR]))
     order = order[np.maximum(widths(places, boxes, LEFT), widths(places, boxes, RIGHT))[order] >= shortest]
     boxes, kinds = boxes[order], kinds[order]
-    kept, added = kernels.keep_new(places, boxes, ranges[boxes[:, PAIR]], kinds == VERBATIM)
-    # Of a summarised source, only as much counts as shared as the summary is long.
-    added[kinds == SUMMARY] = added[kinds == SUMMARY].min(axis=1, keepdims=True)
-    return Passages(boxes[kept], kinds[kept], added[kept])
+    kept = kernels.keep_new(places, boxes, ranges[boxes[:, PAIR]], kinds == VERBATIM)
+    exact, loose = kept & (kinds == VERBATIM), kept & (kinds != VERBATIM)
+    pieces = _pieces(words, boxes[loose], every_match)
+    return Passages.joined([Passages.whole(boxes[exact], kinds[exact]), Passages(boxes[loose], kinds[loose], pieces)])
+
+
+def _pieces(words: Words, boxes: Ints, matches: Ints) -> Ints:
+    matches = matches[np.argsort(pair_codes(matches[:, PAIR], matches[:, LEFT]))]
+    starts, ends = (pair_codes(matches[:, PAIR], matches[:, at]) for at in (LEFT, LEFT + 1))
+    firsts = np.maximum.accumulate(ends).searchsorted(pair_codes(boxes[:, PAIR], boxes[:, LEFT]), "right")
+    stops = starts.searchsorted(pair_codes(boxes[:, PAIR], boxes[:, LEFT + 1]))
+    out = np.empty((int((boxes[:, [1, 3]] - boxes[:, [0, 2]] + 2).sum()) // 2, 4), np.int32)
+    return out[: kernels.matching_pieces(words, boxes, matches, firsts, stops, out)].copy()
 
 
 def _strengths(places: Ints, boxes: Ints, labels: Ints, count: int = 0) -> Ints:

@@ -5,14 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from strsim import limits
-from strsim.documents.boxes import PAIR
-from strsim.documents.passages import Passages, find_passages
+from strsim.documents._seed_kernels import FULL_GROUP
+from strsim.documents.boxes import LEFT, PAIR, RIGHT, widths
+from strsim.documents.common_text import CommonText, with_variants_apart
+from strsim.documents.passages import PASSAGE, SIDE, SUMMARY, VERBATIM, Passages, find_passages
 from strsim.documents.seeds import SeedIndex
 from strsim.documents.words import Words
-from strsim.runtime.arrays import Ints, batches
+from strsim.runtime.arrays import Bools, Groups, Ints, batches, pair_codes, split_codes
 from strsim.runtime.threads import run_chunks
 
 WORDS_PER_CHUNK = 400_000
+ADVICE = "name the text that they all share with --template"
 
 
 class SharedText(NamedTuple):
@@ -21,21 +24,80 @@ class SharedText(NamedTuple):
     passages: Passages
 
 
-def shared_passages(
-    words: Words, first_source: int, only_against: bool, shortest: int, workers: int | None
-) -> SharedText:
-    index = SeedIndex(words)
-    left, right = index.likely_pairs(first_source, first_source if only_against else 0, shortest)
-    limits.check_pair_count(len(left) * 4, "name the text that they all share with --template")
+class Scope(NamedTuple):
+    first_source: int
+    only_against: bool
+    shortest: int  # a width
+    workers: int | None
+
+    def allows(self, left: Ints, right: Ints) -> Bools:
+        return (left < right) & (left < self.first_source) & (right >= self.first_source * self.only_against)
+
+
+def shared_passages(words: Words, common: CommonText, scope: Scope) -> SharedText:
+    """Text that very many documents have is aligned once, and its passages are then copied to each pair."""
+    if common.largest_group <= FULL_GROUP:
+        index = SeedIndex(words)
+        left, right = index.likely_pairs(scope.first_source, scope.first_source * scope.only_against, scope.shortest)
+        return _aligned(words, index, left, right, scope)
+    apart, variants = with_variants_apart(words, common), len(common.examples)
+    index, wider = SeedIndex(apart), scope._replace(first_source=variants + scope.first_source)
+    left, right = index.likely_pairs(wider.first_source, 0, scope.shortest)
+    has_variant = left < variants
+    through = _aligned(apart, index, left[has_variant], right[has_variant], wider)
+    del index
+    # A pair that shares other text too is aligned whole, so that its passages are not cut where common text starts.
+    own = ~has_variant & scope.allows(left - variants, right - variants)
+    direct = _aligned(words, SeedIndex(words), left[own] - variants, right[own] - variants, scope)
+    copied = _copied(words, apart, common, through, scope)
+    is_left_over = ~np.isin(pair_codes(copied.left, copied.right), pair_codes(direct.left, direct.right))
+    extra = copied.passages.where(np.flatnonzero(is_left_over[copied.passages.boxes[:, PAIR]]))
+    extra.boxes[:, PAIR] += len(direct.left)
+    ends = np.append(direct.left, copied.left), np.append(direct.right, copied.right)
+    return SharedText(*ends, Passages.joined([direct.passages, extra]))
+
+
+def _aligned(words: Words, index: SeedIndex, left: Ints, right: Ints, scope: Scope) -> SharedText:
+    limits.check_pair_count(len(left) * 4, ADVICE)
 
     def align(part: slice) -> Passages:
-        found = find_passages(
-            words, index.matches(left[part], right[part]), left[part], right[part], shortest, first_source
-        )
+        matches = index.matches(left[part], right[part])
+        found = find_passages(words, matches, left[part], right[part], scope.shortest, scope.first_source)
         found.boxes[:, PAIR] += part.start
         return found
 
     sizes = np.diff(words.edges)
-    parts = list(run_chunks(align, list(batches(sizes[left] + sizes[right], WORDS_PER_CHUNK)), workers, "Aligning"))
-    nothing = Passages(np.empty((0, 5), np.int32), np.empty(0, np.int64), np.empty((0, 2), np.int64))
-    return SharedText(left, right, Passages(*map(np.concatenate, zip(nothing, *parts, strict=True))))
+    parts = list(batches(sizes[left] + sizes[right], WORDS_PER_CHUNK))
+    return SharedText(left, right, Passages.joined(list(run_chunks(align, parts, scope.workers, "Aligning"))))
+
+
+def _copied(words: Words, apart: Words, common: CommonText, through: SharedText, scope: Scope) -> SharedText:
+    """From passages of the variants to passages of each document that has them."""
+    count, variants = len(words.edges) - 1, np.arange(len(common.examples))
+    whole = np.column_stack([*[apart.edges[variants], apart.edges[variants + 1]] * 2, variants]).astype(np.int32)
+    found = Passages.joined([through.passages, Passages.whole(whole, np.full(len(whole), VERBATIM))])
+    pairs = through.passages.boxes[:, PAIR]
+    ends = np.append(through.left[pairs], variants), np.append(through.right[pairs], variants)
+
+    # A place is a stretch, or a whole document. `shifts` leads from the words of `apart` to those of `words`.
+    labels = np.append(common.variants, len(variants) + np.arange(count))
+    documents = np.append(common.documents, np.arange(count))
+    shifts = np.append(common.starts, words.edges[:-1]) - apart.edges[labels]
+    places = Groups(labels)
+    limits.check_pair_count(2 * float(places.sizes[ends[0]] @ places.sizes[ends[1]]), ADVICE)
+    a, b, source = places.pairs_across(ends[0], places, ends[1])
+    is_turned = documents[a] > documents[b]
+    left, right = np.minimum(documents[a], documents[b]), np.maximum(documents[a], documents[b])
+    is_summarised = widths(apart.places, found.boxes, LEFT) < widths(apart.places, found.boxes, RIGHT)
+    by_source = (found.kinds[source] == SUMMARY) & (
+        documents[np.where(is_summarised[source], a, b)] >= scope.first_source
+    )
+    kept = scope.allows(left, right) & ~(is_turned & (labels[a] == labels[b])) & ~by_source
+    boxes, kinds, pieces = found.where(source[kept])
+    moves, is_turned = np.column_stack([shifts[a[kept]], shifts[b[kept]]]).astype(np.int32), is_turned[kept]
+    boxes[:, :PAIR] += moves.repeat(2, axis=1)
+    pieces[:, :2] += moves[pieces[:, PASSAGE], pieces[:, SIDE], None]
+    boxes[is_turned, :PAIR] = boxes[is_turned][:, [2, 3, 0, 1]]
+    pieces[:, SIDE] ^= is_turned[pieces[:, PASSAGE]]
+    codes, boxes[:, PAIR] = np.unique(pair_codes(left[kept], right[kept]), return_inverse=True)
+    return SharedText(*split_codes(codes), Passages(boxes, kinds, pieces))

@@ -9,6 +9,7 @@ from strsim.matcher.decide.clustering import components
 from strsim.runtime.arrays import distinct, offsets_of
 
 MOST_PAIRS, MOST_CHARACTERS, MOST_PASSAGES = 2000, 20_000_000, 500
+MOST_COMMON = 20
 
 
 def document_report(result: DocumentResult) -> dict[str, Any]:
@@ -39,6 +40,7 @@ def document_report(result: DocumentResult) -> dict[str, Any]:
         "totals": {name: count for name, count in totals.items() if count or name != "sources"},
         "notes": result.notes,
         "warnings": result.warnings,
+        "common": result.common.head(MOST_COMMON).rows(named=True),
         "pairsInAll": result.table.height,
         "documents": documents,
         "pairs": pairs,

@@ -57,7 +57,7 @@ def _step(kernel: Kernel) -> Any:
     return step
 
 
-def _dispatcher(kernel: Kernel, library: type[JITCodeLibrary], **options: bool) -> Any:
+def _dispatcher(kernel: Kernel, library: type[JITCodeLibrary], **options: Any) -> Any:
     own = kernel.function
     used = {name: own.__globals__.get(name) for name in names_in(own.__code__)}
     steps = {name: _step(value) for name, value in used.items() if isinstance(value, Kernel)}
@@ -71,13 +71,13 @@ def _dispatcher(kernel: Kernel, library: type[JITCodeLibrary], **options: bool) 
             was_collecting = gc.isenabled()
             gc.disable()  # compiling makes many objects and little garbage
             try:
-                return super().compile_extra(function)
+                return super().compile_extra(function)  # type: ignore[no-untyped-call]
             finally:
                 if was_collecting:
                     gc.enable()
 
         def define_pipelines(self) -> Any:
-            (passes,) = super().define_pipelines()
+            (passes,) = super().define_pipelines()  # type: ignore[no-untyped-call]
             passes.passes = [step for step in passes.passes if step[0].__name__ not in UNUSED_PASSES]
             passes.finalize()
             return [passes]
@@ -112,7 +112,11 @@ class _Cache(NullCache):
         self._kernel = kernel
 
     def _key(self, signature: Any, codegen: Any) -> tuple[str, str, str]:
-        variant = [*map(_spelled, getattr(signature, "args", signature)), codegen.magic_tuple(), config.BOUNDSCHECK]
+        variant = [
+            *map(_spelled, getattr(signature, "args", signature)),
+            codegen.magic_tuple(),
+            vars(config)["BOUNDSCHECK"],
+        ]
         return self._kernel.name, self._kernel.fingerprint, hashlib.sha256(repr(variant).encode()).hexdigest()[:16]
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:

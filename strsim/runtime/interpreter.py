@@ -1,7 +1,8 @@
 """Runs a kernel's source as plain Python, with the arithmetic that it has when compiled.
 
 Compiled code widens every integer that it reads to 64 bits, and wraps round where NumPy would raise an error. It keeps
-32-bit floats only between two such floats. A kernel's syntax tree is rewritten to do the same.
+32-bit floats only between two such floats. A kernel's syntax tree is rewritten to do the same. One difference is left:
+compiled, the result of two unsigned integers is unsigned, which shows if it passes 63 bits.
 """
 
 import ast

@@ -57,8 +57,8 @@ def test_a_reworded_and_reordered_copy(write):
     copy = " ".join(write(1)[:-1] if at % 4 == 3 else word for at, word in enumerate(". ".join(sentences).split()))
     result = compare_documents([f"{write(200)} {copy} {write(200)}"], against=[source])
     assert result.passages["kind"].to_list() == ["reworded"]
-    assert result.table["right_share"][0] > 0.9
-    assert result.table["left_share"][0] == pytest.approx(150 / 550, abs=0.04)
+    assert result.table["right_share"][0] == pytest.approx(3 / 4, abs=0.04)
+    assert result.table["left_share"][0] == pytest.approx(3 / 4 * 150 / 550, abs=0.04)
 
 
 def test_a_summary_counts_only_its_own_length_of_the_source(write):
@@ -77,7 +77,7 @@ def test_scripts_without_spaces(letters):
     edited = "".join(text[at : at + 22] + other[at : at + 3] for at in range(0, 600, 24))
     (pair,) = compare_documents([text, edited, other]).table.rows()
     assert pair[:2] == (0, 1)
-    assert min(pair[2:4]) > 0.9
+    assert 0.75 < pair[2] <= 23 / 24
 
 
 def test_one_vocabulary_is_not_shared_text(write):
@@ -89,6 +89,30 @@ def test_one_vocabulary_is_not_shared_text(write):
 def test_an_essay_that_many_copied(write, copies):
     essay = write(150)
     assert compare_documents([f"{write(30)} {essay}" for _ in range(copies)]).table.height == copies * (copies - 1) // 2
+
+
+def test_text_that_many_share_is_aligned_once_with_the_same_result(write, monkeypatch):
+    prompt, essay = write(60), write(80)
+    texts = [f"{write(30)} {prompt} {write(30)}" for _ in range(40)] + [f"{prompt} {essay}"] * 2
+    texts.append(" ".join("other" if at % 6 == 3 else word for at, word in enumerate(prompt.split())))
+    result = compare_documents(texts, against=[f"{write(20)} {prompt}", essay])
+    assert result.common.rows() == [(43, 60, 0, prompt[:-1])]
+    monkeypatch.setattr("strsim.documents.shared_text.FULL_GROUP", 1000)
+    plain = compare_documents(texts, against=[f"{write(20)} {prompt}", essay])
+    assert result.table.height == plain.table.height == 43 * 42 // 2 + 43 + 2
+    ours, theirs = (
+        own.passages.filter(kind="verbatim").select("left", "left_start", "left_end") for own in (result, plain)
+    )
+    assert sorted(ours.rows()) == sorted(theirs.rows())
+
+
+def test_common_text_is_offered_as_a_template(write, cli, save):
+    prompt = write(40)
+    for number in range(9):
+        save(f"class/{number}.txt", f"{prompt} {write(50)}")
+    done = cli("docs", "class", "--save-template", "prompt.txt")
+    assert (len(done.rows), "9 documents share 40 words" in done.err) == (36, True)
+    assert cli("docs", "class", "--template", "prompt.txt").rows == []
 
 
 def test_repetitive_text(write):

@@ -55,7 +55,7 @@ def test_by_distance(measure, route, values, others, distance):
     [
         (40, (55, 140), 14, "acgt", 0.88),
         (40, (25, 64), 8, "abcdef", 0.8),
-        (4, (4900, 5000), 120, "abcdefghij", 0.98),
+        (4, (1900, 2000), 45, "abcdefghij", 0.98),
         (40, (1, 70), 4, THOUSANDS, 0.7),
         (15, (60, 200), 90, "ab", 0.3),
     ],

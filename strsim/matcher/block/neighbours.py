@@ -83,9 +83,8 @@ class NeighbourIndex:
 
         def ranked(part: slice) -> tuple[Ints, Ints, Floats, int]:
             asked = rows[part]
-            found, capped = made.pop(part.start, None) or _shortlists(
-                queries.side, asked, places[part], settings, width, lists
-            )
+            job = queries.side, asked, places[part], settings, width, lists
+            found, capped = made.pop(part.start) if cluster else _shortlists(*job)
             if alive is not None:
                 found[~alive[found]] = -1
             cosines = np.full(found.shape, -1, np.float32)

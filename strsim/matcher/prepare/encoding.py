@@ -52,8 +52,9 @@ class Encoded:
         is_used[cells] = True
         kept, numbers = np.flatnonzero(is_used[:-1]), np.cumsum(is_used, dtype=np.int32) - 1
         numbers[-1] = -1
-        runs = (part for at in (0, 2, 4) for part in runs_at(self.values[at], self.values[at + 1], kept))
-        values = Values._make([*runs, self.values.information[kept]])
+        chars, offsets, tokens, token_offsets, terms, term_offsets, information = self.values
+        runs = runs_at(chars, offsets, kept), runs_at(tokens, token_offsets, kept), runs_at(terms, term_offsets, kept)
+        values = Values(*runs[0], *runs[1], *runs[2], information[kept])
         return Encoded(numbers[cells], values, self.field_of_value[kept]), kept
 
     @cached_property

@@ -120,7 +120,7 @@ def _facts(records: Records) -> Structs:
         own["records"], own["rows"] = np.minimum(uses, MOST_COUNTED), np.minimum(rows, MOST_COUNTED)
         own["amount"] = amounts = _amounts(texts, field.kind)
         known = np.flatnonzero(~np.isnan(amounts))
-        order = known[np.argsort(amounts[known])]
+        order = known[np.argsort(amounts[known], kind="stable")]
         own["rank"][order] = (np.cumsum(uses[order]) - uses[order] / 2) / max(uses[order].sum(), 1)
     return facts
 

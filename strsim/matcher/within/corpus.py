@@ -1,5 +1,6 @@
 """The automatic mode for one column of whole documents, which are near-duplicates if they share most runs of words."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,15 +9,16 @@ import polars as pl
 from strsim.core.criterion import Criterion
 from strsim.index.base import Index
 from strsim.index.shingles import ShingleIndex
-from strsim.matcher.block.candidates import unordered
 from strsim.matcher.decide.cluster_pairs import ClusterPairs, ScoredEdges
-from strsim.matcher.decide.clustering import Dendrogram
+from strsim.matcher.decide.clustering import Dendrogram, components
+from strsim.matcher.decide.constraints import breaks_constraints
 from strsim.matcher.decide.merging import merge, merge_nodes
 from strsim.matcher.decide.nodes import Nodes
 from strsim.matcher.edges import Edges
 from strsim.matcher.within.by_measure import MeasureComparer
 from strsim.runtime.arrays import Floats, Ints, even_sample
 
+DOCUMENT = "document"  # the column's kind in a saved model
 RUN, THRESHOLD = 3, 0.7  # about one word in 17 can then differ
 LOOSEST, CERTAIN = 0.5, 0.8
 FEWEST_WORDS = 60  # in the median cell. The matcher reads only the first 64 words of a cell closely
@@ -45,16 +47,29 @@ class CorpusComparer(MeasureComparer):
         return ShingleIndex(values, self.criterion, self._workers, MOST_PARTNERS)
 
     def cluster(self, nodes: Nodes, edges: Edges) -> Dendrogram:
-        def judge(pairs: ClusterPairs, cluster_of: Ints) -> Floats:
-            """One very close pair joins two clusters. Otherwise their earliest documents must be near each other."""
-            close = edges.at_least(max(CERTAIN, self.cutoff))
-            is_close = np.isin(unordered(pairs.left, pairs.right), unordered(*cluster_of[np.stack(close[:2])]))
-            found = nodes.by_key(self.closeness, pairs.left, pairs.right, blank=0.0)
-            return np.where(is_close, np.maximum(found, max(CERTAIN, self.cutoff)), found)
+        def judge(pairs: ClusterPairs, _: Ints) -> Floats:
+            """Each cluster is stood for by its earliest document, so that a chain of loose matches is not followed."""
+            return nodes.by_key(self.closeness, pairs.left, pairs.right, blank=0.0)
 
         def no_logits(left: Ints, _: Ints) -> Floats:
             return np.zeros(len(left), np.float32)
 
         edges = nodes.edges_from(edges, self.closeness)
         scored = ScoredEdges(edges, no_logits(edges.left, edges.right), np.ones(len(nodes.keys)))
-        return merge_nodes(nodes, partial(merge, scored, nodes.weights, no_logits, judge, self.cutoff, np.zeros(0)))
+        tree = merge_nodes(nodes, partial(merge, scored, nodes.weights, no_logits, judge, self.cutoff, np.zeros(0)))
+        return _with_close_pairs(tree, edges.at_least(max(CERTAIN, self.cutoff)), nodes)
+
+
+def _with_close_pairs(tree: Dendrogram, close: Edges, nodes: Nodes) -> Dendrogram:
+    """One very close pair joins two clusters, unless a rule or a decision forbids that."""
+    before = tree.labels()
+    joined = components(before[close.left], before[close.right], len(before))
+    is_allowed = ~breaks_constraints(joined[before], nodes.bounds, nodes.apart)
+    moved = np.flatnonzero((joined != np.arange(len(before))) & is_allowed)
+    into, heights, best = tree.into.copy(), tree.heights.copy(), np.zeros(len(before))
+    for ends in close[:2]:
+        np.maximum.at(best, before[ends], close.scores)
+    into[moved], heights[moved] = joined[moved], best[moved]
+    assert tree.scores is not None
+    scores = np.where(np.isnan(tree.scores) & (best > 0) & is_allowed, best, tree.scores)
+    return replace(tree, into=into, heights=heights, scores=scores)

@@ -15,7 +15,7 @@ from strsim.matcher.score.learning import Corrections
 from strsim.matcher.within.automatic import AutoComparer
 from strsim.matcher.within.by_measure import MeasureComparer
 from strsim.matcher.within.comparer import Comparer
-from strsim.matcher.within.corpus import LOOSEST, CorpusComparer, corpus_criterion, holds_documents
+from strsim.matcher.within.corpus import DOCUMENT, LOOSEST, CorpusComparer, corpus_criterion, holds_documents
 from strsim.records.dedupe.constraining import RuledRows
 from strsim.records.inputs.columns import compared_columns
 from strsim.records.inputs.rules import agreeing, without_tolerances
@@ -83,9 +83,10 @@ def chosen_columns(table: pl.DataFrame, spec: MatchSpec) -> list[str]:
 
 def for_columns(spec: MatchSpec, table: pl.DataFrame, names: list[str]) -> MatchSpec:
     """In the automatic mode, one column of documents is compared by its runs of words."""
-    if spec.criterion or spec.learned or spec.cleaning.kinds or len(names) != 1:
+    if spec.criterion or len(names) != 1:
         return spec
-    if not holds_documents(table.get_column(names[0])):
+    kind = spec.cleaning.kinds.get(names[0])
+    if not (kind == DOCUMENT if kind else holds_documents(table.get_column(names[0]))):
         return spec
     return replace(
         spec, criterion=corpus_criterion(LOOSEST if spec.threshold == LOOSE else spec.threshold), is_corpus=True

@@ -11,6 +11,7 @@ import polars as pl
 from strsim.matcher.decide.clustering import LARGEST_GROUP
 from strsim.matcher.prepare.fields import Field
 from strsim.matcher.within.automatic import AutoComparer
+from strsim.matcher.within.corpus import DOCUMENT
 from strsim.records.dedupe.canonical_rows import donor_rows
 from strsim.records.dedupe.clusters import Clusters, cluster_rows
 from strsim.records.dedupe.confidence import Remarks, confidence_remarks
@@ -102,7 +103,7 @@ def dedupe_result(given: Any, clusters: Clusters, earlier: pl.DataFrame | None, 
 def _model(clusters: Clusters) -> dict[str, Any] | None:
     spec, names = clusters.compared.spec, tuple(column.name for column in clusters.compared.columns)
     if spec.is_corpus:
-        fields, columns = [Field(names[0], "text")], [ColumnPair(names, names)]
+        fields, columns = [Field(names[0], DOCUMENT)], [ColumnPair(names, names)]
         return SavedModel("dedupe", fields, clusters.comparer.cutoff, columns, spec, None).as_json()
     if not isinstance(auto := clusters.comparer, AutoComparer):
         return None

@@ -14,6 +14,7 @@ from strsim.files.atomic import replacing
 from strsim.files.sources import PathLike, naming, read_text
 from strsim.matcher.prepare.fields import Cleaning, Field
 from strsim.matcher.score.learning import DIFFERENCES, Corrections
+from strsim.matcher.within.corpus import DOCUMENT
 from strsim.records.inputs.columns import ColumnPair
 from strsim.records.inputs.spec import MatchSpec, checked_patterns
 from strsim.records.inputs.tolerances import Tolerance
@@ -162,7 +163,7 @@ def _learned(stored: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _field(entry: Mapping[str, Any]) -> Field:
-    return Field(_typed(entry, "name", str), _choice(entry, "kind", KINDS))
+    return Field(_typed(entry, "name", str), _choice(entry, "kind", (*KINDS, DOCUMENT)))
 
 
 def _typed(stored: Mapping[str, Any], key: str, kind: Any) -> Any:

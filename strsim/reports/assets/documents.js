@@ -116,6 +116,10 @@ function closePair() {
 showHeading("Shared text");
 byId("attention").hidden = !data.warnings.length;
 byId("warnings").append(...data.warnings.map((warning) => make("li", {}, warning)));
+byId("crowd").hidden = !data.common.length;
+byId("common").append(...data.common.map(({ documents, words, source, text }) => make("details", {},
+  make("summary", {}, `${counted(documents, "document")} share ${counted(words, "word")}`, source === null ? "" : `, as in ${source}`),
+  make("blockquote", { dir: "auto" }, text))));
 byId("search").oninput = showPairs;
 byId("back").onclick = closePair;
 byId("next").onclick = () => choose(opened.passage + 1);
