@@ -10,7 +10,7 @@ from pathlib import Path
 from training.known_words import write_known_words
 from training.runs import run
 
-PARTS = ("words", "dedupe", "join", "spelling")
+PARTS = ("words", "dedupe", "join", "spelling", "typos")
 
 
 def main():
@@ -21,6 +21,7 @@ def main():
     parser.add_argument(
         "--cache", type=Path, help="a folder that keeps the prepared tables and the fits, for the next run"
     )
+    parser.add_argument("--prose", nargs="+", default=[], help="well-edited English, for the typos")
     options = parser.parse_args()
     if "dedupe" not in options.only and "join" in options.only and not (options.cache or options.no_folds):
         parser.error("the join's folds start from those of dedupe; give --cache or --no-folds")
@@ -34,6 +35,8 @@ def main():
                 run(job, options, cache)
     if "spelling" in options.only:
         subprocess.run([sys.executable, "-m", "training.spelling", "--data", options.data], check=True)
+    if "typos" in options.only and options.prose:
+        subprocess.run([sys.executable, "-m", "training.typos", "--data", options.data, *options.prose], check=True)
 
 
 if __name__ == "__main__":

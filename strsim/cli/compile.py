@@ -23,11 +23,11 @@ def compile_command(workers: int | None) -> None:
     from multiprocessing import get_context
 
     from strsim.cli.rehearsals import REHEARSALS, rehearse
-    from strsim.runtime import kernel_cache, threads
+    from strsim.runtime import disk_cache, threads
 
     advice = "set NUMBA_CACHE_DIR to a folder that can be written, now and in later runs"
-    if not (folder := kernel_cache.writable_folder()):
-        raise InputError(f"cannot write to {kernel_cache.folders()[-1]}; {advice}")
+    if not (folder := disk_cache.writable_folder()):
+        raise InputError(f"cannot write to {disk_cache.folders()[-1]}; {advice}")
     count = min(threads.worker_count(workers), len(REHEARSALS))
     with ProcessPoolExecutor(count, get_context("spawn")) as pool:  # one process compiles one kernel at a time
         saved = list(threads.in_order(lambda job: pool.submit(rehearse, job), REHEARSALS, count, "Compiling"))

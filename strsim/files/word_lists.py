@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from strsim.errors import InputError, OptionError
+from strsim.files.hunspell import Hunspell
 from strsim.files.lines import filled_lines
 from strsim.files.sources import PathLike, name_of, naming, read_text, suffix_of
 from strsim.files.tables.loaded import ReadOptions
@@ -24,6 +25,7 @@ class ListedWords:
     words: pl.Series
     counts: pl.Series | None = None
     notes: list[str] = field(default_factory=list)
+    hunspell: Hunspell | None = None  # which then stands in for the words
 
 
 def system_word_list() -> str:
@@ -31,7 +33,7 @@ def system_word_list() -> str:
         if Path(path).is_file():
             return path
     raise OptionError(
-        "this system has no word list; name one with -w FILE (one word a line), or install one, "
+        "this system has no word list; name one with -w FILE (one word a line) or --language, or install one, "
         "as with `apt install wamerican` or `dnf install words`"
     )
 
@@ -40,6 +42,11 @@ def read_word_list(
     path: PathLike, column: str | None = None, *, counts: bool = True, options: ReadOptions | None = None
 ) -> ListedWords:
     options = options or ReadOptions()
+    if suffix_of(path) in (".dic", ".aff") and all(Path(path).with_suffix(end).is_file() for end in (".dic", ".aff")):
+        hunspell = Hunspell(Path(path).with_suffix(".dic"))
+        return ListedWords(
+            pl.Series(dtype=pl.String), None, [f"{name_of(path)}: {note}" for note in hunspell.notes], hunspell
+        )
     if column is not None or suffix_of(path) in TABLE_SUFFIXES:
         found = _from_table(path, column, counts, options)
     else:
@@ -71,7 +78,7 @@ def _is_hunspell(path: PathLike, lines: pl.Series) -> bool:
 
 def _from_hunspell(lines: pl.Series) -> ListedWords:
     words = lines[1:].str.extract(r"^((?:\\/|[^/\t#])+)").str.replace(r"\s+\w\w:.*", "").drop_nulls()
-    note = "a Hunspell dictionary; its affixes are not expanded, so forms such as plurals are unknown"
+    note = "a Hunspell dictionary with no .aff file beside it, so forms such as plurals are unknown"
     return ListedWords(words.str.replace_all(r"\/", "/", literal=True).str.strip_chars(), None, [note])
 
 

@@ -16,7 +16,7 @@ from numba.core.compiler import Compiler, CompileResult
 from numba.core.runtime.nrt import rtsys
 from numba.extending import intrinsic
 
-from strsim.runtime import kernel_cache, threads
+from strsim.runtime import disk_cache, threads
 from strsim.runtime.jit import Instruction, Kernel, names_in
 from strsim.runtime.quick_builtins import REPLACEMENTS
 
@@ -122,14 +122,14 @@ class _Cache(NullCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         """Numba's own cache sets up the whole compiler first, which adds 0.3 s to every command."""
         rtsys.initialize(target_context)
-        if data := kernel_cache.load(*self._key(sig, target_context.codegen())):
+        if data := disk_cache.load(*self._key(sig, target_context.codegen())):
             return CompileResult._rebuild(target_context, *pickle.loads(data))
         for watcher in threads.compile_watchers:
             watcher()
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
-        if not kernel_cache.save(*self._key(sig, cres.codegen), serialize.dumps(cres._reduce())):
+        if not disk_cache.save(*self._key(sig, cres.codegen), serialize.dumps(cres._reduce())):
             unsaved.append(self._kernel.name)
 
 

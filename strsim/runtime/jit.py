@@ -12,11 +12,12 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from strsim.runtime import kernel_cache
+from strsim.runtime import disk_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 MOST_INTERPRETED = 10_000  # characters. Interpreting the matcher on so many takes about half as long as compiling it
+NOT_WORTH_LOADING = 700  # so few take less time than importing numba
 
 _announced = 0.0
 
@@ -24,7 +25,7 @@ _announced = 0.0
 def expect(characters: float) -> None:
     """Say how much input kernels are about to get. Until something is announced, they are compiled."""
     global _announced
-    _announced += characters
+    _announced += characters + 1
 
 
 class Kernel:
@@ -39,14 +40,14 @@ class Kernel:
 
     def __call__(self, *arguments: Any) -> Any:
         if self._compiled is None:
-            if 0 < _announced <= MOST_INTERPRETED and not self._is_cached:
+            if 0 < _announced <= MOST_INTERPRETED and (_announced <= NOT_WORTH_LOADING or not self._is_cached):
                 return import_module("strsim.runtime.interpreter").run(self, arguments)
             self._compiled = import_module("strsim.runtime.compiler").entry_point(self)
         return self._compiled(*arguments)
 
     @cached_property
     def _is_cached(self) -> bool:
-        return kernel_cache.has(self.name, self.fingerprint)
+        return disk_cache.has(self.name, self.fingerprint)
 
     @property
     def name(self) -> str:
@@ -56,7 +57,7 @@ class Kernel:
     def fingerprint(self) -> str:
         """Changes with the kernel's code, and with any function or constant that it uses, in whatever file."""
         parts = _described((self.function, self.allocates, self.inline), set())
-        return hashlib.sha256(b"\0".join([kernel_cache.toolchain(), *parts])).hexdigest()[:16]
+        return hashlib.sha256(b"\0".join([disk_cache.toolchain(), *parts])).hexdigest()[:16]
 
 
 class Instruction(Kernel):

@@ -8,7 +8,6 @@ import polars as pl
 from strsim.core.criterion import Criterion
 from strsim.core.definition import Scale
 from strsim.core.registry import find_measure
-from strsim.index.choice import local_index
 from strsim.runtime.arrays import Floats, Ints, ranks_within
 from strsim.spelling.answers import LONGEST_QUERY, Suggestions
 from strsim.spelling.vocabulary import Vocabulary
@@ -37,6 +36,8 @@ def widening_criteria(measure: str | None, max_distance: float | None) -> list[C
 
 class ExactRanking:
     def __init__(self, vocabulary: Vocabulary, criteria: list[Criterion]) -> None:
+        from strsim.index.choice import local_index  # slow to import, and most queries do not need it
+
         self._vocabulary, self._criteria = vocabulary, criteria
         self._index = local_index(self._keyed(vocabulary.keys), criteria[0], workers=1)
 

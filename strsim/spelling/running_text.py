@@ -1,4 +1,4 @@
-"""Finds the words of a text that a list lacks, leaving names, numbers, addresses and code alone."""
+"""Finds the words of a text that a dictionary lacks, leaving numbers, addresses and code alone."""
 
 import re
 import unicodedata
@@ -8,24 +8,21 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from strsim.spelling.answers import query_keys
-from strsim.spelling.vocabulary import Vocabulary
+from strsim.files.prose.masking import Prose
+from strsim.spelling.dictionaries import Dictionary
 from strsim.text.lexicon import SYLLABLES, UNSPACED_LETTERS
 
-SURE_CHANCE, SURER_CHANCE = 0.85, 0.95  # for one edit, and for two
-LONGEST_SPLIT = 9
-LOOK_BACK = 40
+LOOK_BACK, LONGEST_TITLE = 40, 120
+# Where a word stands. A capital says most about a word within a sentence.
+WITHIN, OPENING, HEADING = range(3)
 _UNSPACED = SYLLABLES + UNSPACED_LETTERS
-_SET_APART = re.compile(
-    r"^(```|~~~)[\s\S]*?(?:^\1|\Z)|`[^`\n]+`|</?[a-zA-Z][^<>\n]*>|\b(?:[a-z]{2,8}://|www\.)[!-~]*|(?<=\])\([^()\s]*\)",
-    re.MULTILINE,
-)
-_CHUNK = re.compile(rf"[{_UNSPACED}]+|[^\s—–…，。{_UNSPACED}]+")
+_CHUNK = re.compile(rf"[{_UNSPACED}]+|(?:(?!(?<=\S)--)[^\s—–…，。{_UNSPACED}])+")
 _CODE_LIKE = re.compile(
-    r"[\d@/\\=<>{}#$%^&|~+]|[^\W_]_+[^\W_]|\w(?:\.|::?|[(\[])\w|\w\(\)|^\W*(?:--?|(?<!\.)\.)\w|[a-z][A-Z]"
+    r"[\d@/\\=<>{}#$%^&|~+]|[^\W_]_+[^\W_]|__|\w(?:\.|::?|[(\[])\w|\w\(\)|^\W*(?:--|(?<!\.)\.)\w|[a-z][A-Z]"
 )
 _SENTENCE_END = re.compile(r"(?:\A|[.!?。]['\"”’)\]*_]*\s|\n[ \t\r]*\n|[\r\n][ \t]*(?:[-*•>]|#+) |\r\r)[\W_]*\Z")
 _TITLE = re.compile(r"\b(?:[A-Z]|Mr|Mrs|Ms|Dr|Prof|St|Mt|vs|e\.g|i\.e|cf)\.\s+\Z")
+_COLUMNS = {"start": pl.Int64, "word": pl.String, "place": pl.Int8, "is_piece": pl.Boolean}
 
 
 @cache
@@ -35,42 +32,80 @@ def _word_pattern() -> re.Pattern[str]:
     return re.compile(rf"{letters}(?:['’-]{letters})*")
 
 
-def unknown_words(text: str, vocabulary: Vocabulary) -> pl.DataFrame:
-    """`line` and `column` count from 1, and `start` from 0."""
-    prose = _SET_APART.sub(lambda match: "0" * len(match[0]), text)
-    unknown = _unknown_by_chunk(set(_CHUNK.findall(prose)), vocabulary)
-    chunks = (chunk for chunk in _CHUNK.finditer(prose) if chunk[0] in unknown)
-    found = [(chunk.start() + offset, word) for chunk in chunks for offset, word in unknown[chunk[0]]]
-    names = {
-        word for start, word in found if word[0].isupper() and (word.isupper() or not _opens_sentence(prose, start))
-    }
-    table = pl.DataFrame(
-        [row for row in found if row[1] not in names], {"start": pl.Int64, "word": pl.String}, orient="row"
-    )
+def words_in(prose: Prose) -> set[str]:
+    return {word for chunk in set(prose.text.lower().split()) for word in _word_pattern().findall(chunk)}
+
+
+def unknown_words(text: str, prose: Prose, dictionary: Dictionary) -> pl.DataFrame:
+    """`line` and `column` count from 1, and `start` from 0. A piece is cut off by a hyphen or an apostrophe."""
+    unknown = _unknown_by_chunk(set(_CHUNK.findall(prose.text)), dictionary)
+    chunks = (chunk for chunk in _CHUNK.finditer(prose.text) if chunk[0] in unknown)
+    # An option such as -verbose follows a space, where a dash follows a word.
+    found = [
+        (chunk.start() + offset, word)
+        for chunk in chunks
+        if chunk[0][0] != "-" or prose.text[chunk.start() - 1 : chunk.start()] == "-"
+        for offset, word in unknown[chunk[0]]
+    ]
     line_starts = np.array([0, *(match.end() for match in re.finditer(r"\r\n?|\n", text))])
+    edges = np.array(sorted(edge for heading in prose.headings for edge in heading))
+    rows = [
+        (
+            start,
+            word,
+            _place(prose.text, start, bool(edges.searchsorted(start, "right") % 2)),
+            _is_piece(text, start, word),
+        )
+        for start, word in found
+    ]
+    table = pl.DataFrame(rows, _COLUMNS, orient="row")
     lines = np.searchsorted(line_starts, table["start"], "right")
     return pl.DataFrame({"line": lines, "column": table["start"] - line_starts[lines - 1] + 1}).hstack(table)
 
 
-def _opens_sentence(text: str, start: int) -> bool:
+def _is_piece(text: str, start: int, word: str) -> bool:
+    before, after = text[max(start - 2, 0) : start], text[start + len(word) : start + len(word) + 2]
+    return bool(re.search(r"\w['’]$", before) or re.match(r"['’](?!s\b)|-(?!\w|-)", after))
+
+
+def _place(text: str, start: int, is_heading: bool) -> int:
     before = text[max(start - LOOK_BACK, 0) : start]
-    return bool(_SENTENCE_END.search(before)) and not _TITLE.search(before)
+    if not text[start].isupper():
+        return WITHIN
+    if is_heading or _is_title(text, start):
+        return HEADING
+    return OPENING if _SENTENCE_END.search(before) and not _TITLE.search(before) else WITHIN
 
 
-def _unknown_by_chunk(chunks: set[str], vocabulary: Vocabulary) -> dict[str, list[tuple[int, str]]]:
+def _is_title(text: str, start: int) -> bool:
+    """A short line by itself, with no full stop, in which every long word has a capital."""
+    first = text.rfind("\n", max(start - LONGEST_TITLE, 0), start) + 1
+    line = text[first : first + LONGEST_TITLE].partition("\n")[0].strip()
+    words = re.findall(r"[^\W\d_]{5,}", line)
+    is_alone = not text[max(first - 3, 0) : first].strip() and start - first < len(line) + 20
+    return is_alone and len(line.split()) > 1 and line[-1] not in ".,;" and all(word[0].isupper() for word in words)
+
+
+def _unknown_by_chunk(chunks: set[str], dictionary: Dictionary) -> dict[str, list[tuple[int, str]]]:
     """For each distinct run of text between spaces, where its unknown words start."""
     runs = [chunk for chunk in chunks if re.match(f"[{_UNSPACED}]", chunk)]
     plain = (chunk for chunk in chunks.difference(runs) if not _CODE_LIKE.search(chunk))
     words = [(chunk, word) for chunk in plain for word in _word_pattern().finditer(chunk)]
-    parts = [(chunk, word[0], word.start() + at, part) for chunk, word in words for at, part in _parts(word[0])]
-    asked = sorted({text for _, whole, _, part in parts for text in (whole, part)})
-    known = {text for text, has in zip(asked, vocabulary.has(query_keys(asked), in_phrases=True), strict=True) if has}
+    # An abbreviation is listed with its full stop.
+    wholes = [(word[0], word[0] + "." * chunk.startswith(".", word.end())) for chunk, word in words]
+    parts = [
+        (chunk, own, word.start() + at, part)
+        for (chunk, word), own in zip(words, wholes, strict=True)
+        for at, part in _parts(word[0])
+    ]
+    asked = sorted({text for _, own, _, part in parts for text in (*own, part)})
+    known = {text for text, has in zip(asked, dictionary.knows(asked, in_phrases=True), strict=True) if has}
     unknown: dict[str, list[tuple[int, str]]] = {}
-    for chunk, whole, offset, part in parts:
-        if whole not in known and part not in known:
+    for chunk, own, offset, part in parts:
+        if known.isdisjoint((*own, part)):
             unknown.setdefault(chunk, []).append((offset, part))
-    if vocabulary.is_unspaced.any():
-        for run, marks in zip(runs, vocabulary.strays(runs), strict=True):
+    if dictionary.vocabulary.is_unspaced.any():
+        for run, marks in zip(runs, dictionary.vocabulary.strays(runs), strict=True):
             unknown[run] = [
                 (gap.start(), run[gap.start() : gap.end()]) for gap in re.finditer(b"\x01+", marks.tobytes())
             ]
@@ -84,24 +119,9 @@ def _parts(word: str) -> Iterator[tuple[int, str]]:
     return ((part.start(), part[0]) for part in re.finditer(r"[^'’-]+", stem) if len(part[0]) >= shortest)
 
 
-def confident(found: pl.DataFrame, best: pl.DataFrame) -> pl.DataFrame:
-    """The unknown words whose first suggestion is near and sure, and that do not look like words the list lacks."""
-    word, suggestion, length = pl.col("word"), pl.col("suggestion"), pl.col("word").str.len_chars()
-    ending, growth = word.str.strip_prefix(suggestion), suggestion.str.len_chars().cast(pl.Int64) - length
-    may_be_right = (
-        ((ending != word) & ending.str.contains("^(s|es|d|ed|r|er|ly|e|n|en)$"))
-        | (suggestion.str.contains(" ") & (length > LONGEST_SPLIT))  # a compound
-        | ((word.str.len_bytes() > length) & (suggestion.str.len_bytes() == suggestion.str.len_chars()))  # a loan
-    )
-    is_ordinary = (length > 5) & (word == word.str.to_lowercase()) & (word.str.head(1) == suggestion.str.head(1))
-    reach = pl.when(is_ordinary & (growth >= -1) & (pl.col("score") >= SURER_CHANCE)).then(2).otherwise(1)
-    sure = (pl.col("score") >= SURE_CHANCE) & pl.col("distance").is_between(1, reach) & (length > 2) & ~may_be_right
-    return found.join(best, left_on="word", right_on="query", maintain_order="left").filter(sure)
-
-
 def replaced(text: str, fixes: pl.DataFrame) -> str:
     pieces, done = [], 0
-    for start, word, suggestion in fixes.select("start", "word", "suggestion").iter_rows():
+    for start, word, suggestion in fixes.select("start", "word", "fix").drop_nulls().iter_rows():
         pieces += [text[done:start], suggestion]
         done = start + len(word)
     return "".join([*pieces, text[done:]])

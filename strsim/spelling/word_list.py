@@ -1,28 +1,39 @@
 """`strsim.WordList`."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from threading import Lock
-from typing import Any, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import polars as pl
 
 from strsim.errors import InputError, LimitError, OptionError
+from strsim.files.hunspell import Hunspell, installed
+from strsim.files.prose.markups import prose_of
+from strsim.files.prose.masking import Prose
 from strsim.files.sources import PathLike
 from strsim.files.word_lists import ListedWords, read_word_list
 from strsim.runtime.arrays import slices
 from strsim.runtime.threads import run_chunks
-from strsim.spelling import answers, running_text
+from strsim.spelling import answers, proofreading, running_text
+from strsim.spelling.amending import elisions, with_verdicts
 from strsim.spelling.answers import LONGEST_QUERY, Suggestion, Suggestions
+from strsim.spelling.catalogue import Catalogue, is_catalogue
 from strsim.spelling.costs import fitted_costs
+from strsim.spelling.dictionaries import Dictionary, joined
 from strsim.spelling.exact import ExactRanking, widening_criteria
-from strsim.spelling.vocabulary import Vocabulary
 from strsim.wording import quoted
 
 QUERIES_PER_CHUNK = 500
 MOST_SUGGESTIONS = 1000
 
 Words: TypeAlias = Iterable[str] | Mapping[str, float] | ListedWords
+
+
+class _Built(NamedTuple):
+    dictionary: Dictionary
+    exact: ExactRanking | None
+    catalogue: Catalogue | None
 
 
 class WordList:
@@ -47,9 +58,10 @@ class WordList:
         self._criteria = widening_criteria(measure, max_distance) if measure or max_distance is not None else None
         self._workers, self._lock = workers, Lock()
         self._lists: list[pl.DataFrame] = []
-        self._built: tuple[Vocabulary, ExactRanking | None] | None = None
+        self._hunspells: list[Hunspell] = []
+        self._built: _Built | None = None
         self.add(words)
-        if not self._lists:
+        if not (self._lists or self._hunspells):
             raise InputError("the word list is empty")
 
     @classmethod
@@ -57,19 +69,27 @@ class WordList:
         """From lines, lines with counts, a table's column or a Hunspell dictionary."""
         return cls(read_word_list(path, column, counts=counts), **options)
 
+    @classmethod
+    def installed(cls, language: str, **options: Any) -> Self:
+        """From the Hunspell dictionary that this machine has for a language, such as `en_GB` or `de`."""
+        return cls.read(installed(language), **options)
+
     def add(self, words: Words) -> None:
         """Entries with no count are taken to be of average frequency. The index is built again at the next query."""
         table = _as_entries(words)
         with self._lock:
+            if isinstance(words, ListedWords) and words.hunspell:
+                self._hunspells.append(words.hunspell)
+                self._built = None
             if table.height:
                 self._lists.append(table)
                 self._built = None
 
     def __len__(self) -> int:
-        return len(self._ready()[0].keys)
+        return len(self._ready().dictionary.vocabulary.keys)
 
     def __contains__(self, word: str) -> bool:
-        return bool(self._ready()[0].has(answers.query_keys([word]))[0])
+        return bool(self._ready().dictionary.knows([word])[0])
 
     def suggest(self, word: str, top: int = 5) -> list[Suggestion]:
         """Best first. A word in the list gives its own entry, and one like nothing in it gives an empty list."""
@@ -95,43 +115,55 @@ class WordList:
 
         return pl.concat(run_chunks(answer, chunks, self._workers, "Suggesting"), how="vertical_relaxed")
 
-    def check(self, text: str, top: int = 5) -> pl.DataFrame:
-        """The unknown words of running text: `line`, `column`, `word` and a list of `suggestions`."""
-        found = running_text.unknown_words(text, self._ready()[0])
-        offered = self._table(found["word"].unique().to_list(), top, in_text=True)
-        lists = offered.group_by(word="query").agg(suggestions=pl.col("suggestion").drop_nulls())
-        return found.join(lists, on="word", maintain_order="left").drop("start")
+    def check(self, text: str, top: int = 5, *, markup: str | None = None) -> pl.DataFrame:
+        """The unknown words of running text: `line`, `column`, `word` and a list of `suggestions`.
 
-    def fix(self, text: str) -> str:
-        """The text with only the confident corrections made."""
-        return self._fixed(text)[0]
+        `markup` is markdown, rst, html or latex. Only the prose in it is then checked.
+        """
+        return self._proofread([(text, prose_of(text, markup))], top).select("line", "column", "word", "suggestions")
 
-    def _fixed(self, text: str) -> tuple[str, int, int]:
-        """Also the counts of words corrected and of unknown words left."""
-        if self._criteria:
+    def fix(self, text: str, *, markup: str | None = None) -> str:
+        """The text with only the sure corrections made."""
+        return running_text.replaced(text, self._proofread([(text, prose_of(text, markup))], 1, fixing=True))
+
+    def _proofread(
+        self, texts: Sequence[tuple[str, Prose]], top: int, accepted: Iterable[str] = (), fixing: bool = False
+    ) -> pl.DataFrame:
+        if fixing and self._criteria:
             raise OptionError("only the fitted ranking knows when it is confident; leave out the measure and distance")
-        found = running_text.unknown_words(text, self._ready()[0])
-        fixes = running_text.confident(found, self._table(found["word"].unique().to_list(), 1, in_text=True))
-        return running_text.replaced(text, fixes), fixes.height, found.height - fixes.height
+        return proofreading.judged(self._unknown(texts, top, accepted), self._ready().dictionary.language)
+
+    def _unknown(
+        self, texts: Sequence[tuple[str, Prose]], top: int, accepted: Iterable[str] = ()
+    ) -> proofreading.Unknown:
+        dictionary = self._ready().dictionary
+        return proofreading.unknown_in(texts, dictionary, accepted, lambda words: self._table(words, top, in_text=True))
 
     def _suggestions(self, queries: list[str], top: int, in_text: bool = False) -> Suggestions:
         if not 1 <= top <= MOST_SUGGESTIONS:
             raise OptionError(f"top runs from 1 to {MOST_SUGGESTIONS:,}, not {top}")
-        (vocabulary, exact), keys = self._ready(), answers.query_keys(queries)
+        dictionary, exact, catalogue = self._ready()
+        heads = elisions(dictionary, queries)
+        words = [query.strip()[len(head) :] if head else query for head, query in zip(heads, queries, strict=True)]
+        keys = answers.query_keys(words)
+        vocabulary = dictionary.vocabulary
         if exact:
-            return answers.recased(vocabulary, queries, exact.suggestions(keys, top))
-        suggestions = answers.likely_suggestions(vocabulary, fitted_costs(vocabulary.is_english), keys, top, in_text)
-        return answers.recased(vocabulary, queries, suggestions)
+            found = exact.suggestions(keys, top)
+        elif catalogue and not in_text:
+            found = answers.likely_suggestions(vocabulary, fitted_costs(vocabulary.is_english), keys, max(top, 10))
+            found = catalogue.amended(keys, found, top)
+        else:
+            found = answers.likely_suggestions(vocabulary, fitted_costs(vocabulary.is_english), keys, top, in_text)
+        found = answers.recased(vocabulary, words, found)
+        return with_verdicts(dictionary, queries, heads, found, top) if dictionary.hunspells else found
 
-    def _ready(self) -> tuple[Vocabulary, ExactRanking | None]:
+    def _ready(self) -> _Built:
         with self._lock:
             if self._built is None:
-                self._lists = [pl.concat(self._lists)]
-                words, counts = self._lists[0]
-                positive = counts.filter(counts > 0).to_numpy()
-                least, average = (positive.min() / 2, positive.mean()) if len(positive) else (1.0, 1.0)
-                vocabulary = Vocabulary(words, counts.fill_null(average).clip(least))
-                self._built = vocabulary, ExactRanking(vocabulary, self._criteria) if self._criteria else None
+                vocabulary = (dictionary := joined(self._lists, self._hunspells)).vocabulary
+                exact = ExactRanking(vocabulary, self._criteria) if self._criteria else None
+                catalogue = Catalogue(vocabulary) if not exact and is_catalogue(vocabulary) else None
+                self._built = _Built(dictionary, exact, catalogue)
             return self._built
 
 

@@ -1,9 +1,11 @@
+import re
 import subprocess
 from pathlib import Path
 
+import docx
 import pytest
 
-from tests.support import FIXTURES, STRSIM
+from tests.support import FIXTURES, ROOT, STRSIM
 
 WORDS = ("suggest", "-w", FIXTURES / "words.txt")
 
@@ -51,3 +53,60 @@ def test_a_live_pipe_is_answered_line_by_line():
             process.stdin.write(query + b"\n")
             process.stdin.flush()
             assert [process.stdout.readline() for _ in range(lines)][-1].startswith(query + b",suggested")
+
+
+@pytest.fixture
+def project(save):
+    save(".gitignore", "build/\n*.txt\n!kept.txt\n")
+    save("docs/.gitignore", "old.md\n")
+    for name in ("build/a.md", "docs/old.md", "docs/other.txt", ".hidden/a.md", "docs/code.py"):
+        save(name, "zzqx")
+    save("docs/a.md", "We recieve the `recieve` order.\r\n")
+    save("kept.txt", "We thank qqzx.\nThe seperate order")
+
+
+def test_a_project(project, cli):
+    for arguments in (
+        ["--text", "."],
+        ["--text", "docs/a*.md", "--text", "kept.txt"],
+        ["--files", "docs/a.md", "kept.txt"],
+    ):
+        done = cli(*WORDS, *arguments, "--top", "1")
+        assert done.out.splitlines() == [
+            "line,column,word,suggestions,file",
+            f"1,4,recieve,receive,{Path('docs/a.md')}",
+            "1,10,qqzx,,kept.txt",
+            "2,5,seperate,separate,kept.txt",
+        ]
+
+
+def test_a_diff_changes_nothing_and_in_place_changes_each_file(project, cli):
+    assert "--in-place" in cli(*WORDS, "--text", ".", "--fix").refusal
+    assert "\n+The separate order\n\\ No newline" in cli(*WORDS, "--text", ".", "--diff").out
+    assert "seperate" in Path("kept.txt").read_text()
+    assert "corrected 2 words in 2 files" in cli(*WORDS, "--text", ".", "--fix", "--in-place").err
+    assert Path("docs/a.md").read_bytes() == b"We receive the `recieve` order.\r\n"
+
+
+def test_answers_and_accepted_words(project, cli, monkeypatch):
+    assert cli(*WORDS, "--text", ".", "--interactive", "--in-place", stdin="\n?\na\n=other\n").code == 0
+    assert (Path("kept.txt").read_text(), Path(".strsim-words.txt").read_text()) == (
+        "We thank qqzx.\nThe other order",
+        "qqzx\n",
+    )
+    assert "added 2 words" in cli(*WORDS, "--text", ".", "--accept-all").err
+    monkeypatch.chdir("docs")
+    assert cli(*WORDS, "--text", "../kept.txt", "a.md", "--check").code == 0
+
+
+def test_a_word_file_is_checked_but_not_corrected(cli, save):
+    document = docx.Document()
+    document.add_paragraph("We recieve the order.")
+    document.save("a.docx")
+    assert [row["word"] for row in cli(*WORDS, "--text", "a.docx").rows] == ["recieve"]
+    assert "not corrected" in cli(*WORDS, "--text", "a.docx", "--fix", "--in-place").refusal
+
+
+def test_the_pre_commit_hook(project, cli):
+    (entry,) = re.findall("entry: strsim (.*)", (ROOT / ".pre-commit-hooks.yaml").read_text())
+    assert cli(*entry.split(), *WORDS[1:], "kept.txt").code == 1

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from numba.core.errors import NumbaError
 
-from strsim.runtime import compiler, interpreter, jit, kernel_cache, threads
+from strsim.runtime import compiler, disk_cache, interpreter, jit, threads
 from tests.support import FIXTURES, ROOT
 
 OUTER = """
@@ -55,7 +55,7 @@ def test_a_kernel_is_saved_and_then_loaded_without_compiling(run):
 
 def test_an_edit_in_another_file_is_noticed(run):
     assert [run(), run(factor=3), run(offset=1, factor=3)] == [(6, True), (9, True), (10, True)]
-    assert len(list(kernel_cache.folders()[0].iterdir())) == 1
+    assert len(list(disk_cache.folders()[0].iterdir())) == 1
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_an_edit_in_another_file_is_noticed(run):
 )
 def test_a_damaged_file_is_replaced(run, damage):
     run()
-    (file,) = kernel_cache.folders()[0].iterdir()
+    (file,) = disk_cache.folders()[0].iterdir()
     file.write_bytes(damage(file.read_bytes()))
     assert [run(), run()] == [(6, True), (6, False)]
 

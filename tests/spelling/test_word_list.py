@@ -107,7 +107,7 @@ def test_the_plain_ranking_is_that_of_a_full_scan(options, counts, query):
     entries=st.sets(st.text("abc", min_size=1, max_size=9), min_size=1), query=st.text("abc", min_size=1, max_size=9)
 )
 def test_candidates_carry_their_true_edits_and_gaps(entries, query):
-    vocabulary = WordList(entries)._ready()[0]
+    vocabulary = WordList(entries)._ready().dictionary.vocabulary
     assert isinstance(vocabulary, Vocabulary)
     found = [row for row in vocabulary.candidates(spell([query]))[0] if row[0] >= 0]
     assert found

@@ -1,21 +1,26 @@
-"""Compiled kernels on disk. A file's name says what it was compiled from, so it is never stale.
+"""Compiled kernels and indexed dictionaries on disk. A file's name says what it was made from, so it is never stale.
 
-A damaged or unreadable file counts as missing, and a failed write costs only the time to compile again.
+A damaged or unreadable file counts as missing, and a failed write costs only the time to make it again.
 """
 
 import hashlib
 import os
+import pickle
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import TypeVar
 from uuid import uuid4
 
 from platformdirs import user_cache_path
 
 PACKAGE = Path(__file__).parent.parent
 CHECKSUM_BYTES = 32
+
+Built = TypeVar("Built")
 
 
 @cache
@@ -25,9 +30,22 @@ def toolchain() -> bytes:
     return hashlib.sha256(versions.encode() + b"".join(sources)).digest()
 
 
+def digest(source: str | bytes) -> str:
+    return hashlib.sha256(os.fsencode(source)).hexdigest()[:16]
+
+
+def remembered(name: str, source: str | bytes, build: Callable[[], Built]) -> Built:
+    """What `build` gave when it last ran with this source."""
+    key = name, digest(source), "data"
+    if data := load(*key):
+        return pickle.loads(data)
+    save(*key, pickle.dumps(built := build(), 5))
+    return built
+
+
 def folders() -> list[Path]:
     """All are read, and the first that can be is written. Each install has its own."""
-    own = hashlib.sha256(os.fsencode(PACKAGE)).hexdigest()[:12]
+    own = digest(os.fsencode(PACKAGE))
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
         return [Path(chosen, f"strsim-{own}")]
     return [PACKAGE / "__pycache__" / "kernels", user_cache_path("strsim") / f"kernels-{own}"]
@@ -58,7 +76,7 @@ def load(name: str, fingerprint: str, variant: str) -> bytes | None:
 
 
 def save(name: str, fingerprint: str, variant: str, data: bytes) -> bool:
-    """Also removes what was compiled from earlier forms of the kernel."""
+    """Also removes what was made from earlier sources."""
     if not (folder := writable_folder()):
         return False
     unfinished = folder / f"{name}-{fingerprint}-{uuid4().hex}.part"

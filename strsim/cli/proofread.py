@@ -1,0 +1,197 @@
+"""`strsim suggest --text`: lists the unknown words of some files, or corrects them."""
+
+import difflib
+import os
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import click
+
+from strsim.cli import console
+from strsim.cli.options import PATH, bundled
+from strsim.cli.writing import Writing, standard_output
+from strsim.errors import InputError, OptionError
+from strsim.wording import counted
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from strsim.files.prose.masking import Prose
+    from strsim.files.prose.projects import TextFile
+    from strsim.spelling.word_list import WordList
+
+
+@dataclass(frozen=True)
+class Proofreading:
+    text: Sequence[str] = ()
+    files: bool = False
+    fix: bool = False
+    diff: bool = False
+    interactive: bool = False
+    accepted: str | None = None
+    accept_all: bool = False
+
+    @property
+    def corrects(self) -> bool:
+        return self.fix or self.diff or self.interactive
+
+    def paths(self, arguments: Sequence[str], writing: Writing) -> list[str]:
+        """The files, folders and patterns named. A shell passes all but a pattern's first file as arguments."""
+        named = [*self.text, *arguments] if self.text or self.files else []
+        if self.text and not all(map(os.path.exists, arguments)):
+            raise OptionError("give words or --text FILE, not both")
+        for flag in ("fix", "diff", "interactive", "accept_all", "files"):
+            if getattr(self, flag) and not named:
+                raise OptionError(f"--{flag.replace('_', '-')} needs {'FILE' if flag == 'files' else '--text FILE'}")
+        if writing.in_place and (self.diff or not self.corrects):
+            raise OptionError("--in-place writes corrections over the text, so it needs --fix and no --diff")
+        if self.interactive and "-" in named:
+            raise OptionError("--interactive reads its answers from stdin; save the text as a file")
+        if self.accept_all and self.corrects:
+            raise OptionError("correct the text first, and then give --accept-all alone")
+        return named
+
+
+proofreading_options = bundled(
+    "proofreading",
+    Proofreading,
+    click.option("--text", multiple=True, type=PATH, metavar="PATH", help="Check a file, a folder or a pattern."),
+    click.option("--files", is_flag=True, help="The arguments are paths to check, not words."),
+    click.option("--fix", is_flag=True, help="Print the text with the sure corrections made."),
+    click.option("--diff", is_flag=True, help="Show what --fix would change."),
+    click.option("--interactive", is_flag=True, help="As --fix, but ask about each unknown word."),
+    click.option("--accepted", type=PATH, metavar="FILE", help="Words that are right.  [default: .strsim-words.txt]"),
+    click.option("--accept-all", is_flag=True, help="Add every unknown word to that file."),
+)
+
+
+def read_files(
+    named: Sequence[str], how: Proofreading, lists: Sequence[str], encoding: str | None, writing: Writing
+) -> tuple[list["TextFile"], bool]:
+    """Also says whether they are a project, and not one named file."""
+    from strsim.files.prose.projects import TextFile, prose_files
+
+    paths = prose_files(named)
+    is_project = len(paths) > 1 or paths != list(named[:1])
+    if is_project:
+        own = {os.path.realpath(path) for path in (*lists, how.accepted) if path}
+        paths = [path for path in paths if os.path.realpath(path) not in own]
+        if how.corrects and not how.diff and (writing.output or not writing.in_place):
+            raise OptionError("to correct several files give --in-place and no -o, or see the changes with --diff")
+    if not (is_project and writing.in_place):
+        writing.check([*paths, *lists], is_table=not how.corrects)
+    files = []
+    for path in paths:
+        try:
+            files.append(TextFile.read(path, encoding))
+        except InputError as error:
+            if not is_project or not os.path.exists(path):
+                raise
+            console.warn(f"not checked: {error}")
+    if not files:
+        raise InputError("there is no file that can be checked")
+    for file in files:
+        console.warn(*[f"{file.path}: {file.remark}"] * bool(file.remark))
+        if how.corrects and file.original is None:
+            cannot = f"{file.path}: Word and PDF files can be checked, but not corrected"
+            if not is_project:
+                raise InputError(f"{cannot}; list the words without --fix")
+            console.warn(cannot)
+    return files, is_project
+
+
+def proofread(
+    words: "WordList", files: list["TextFile"], is_project: bool, top: int, how: Proofreading, writing: Writing
+) -> int:
+    """Returns the number of unknown words."""
+    from strsim.files.prose import projects
+    from strsim.files.prose.markups import prose_of
+    from strsim.files.sources import naming
+
+    def prose(file: "TextFile") -> "tuple[str, Prose]":
+        with naming(file.path):
+            return file.text, prose_of(file.text, file.markup)
+
+    store = how.accepted or projects.accepted_file()
+    if how.accepted and not (os.path.exists(store) or how.accept_all or how.interactive):
+        raise InputError(f"{store}: no such file; --accept-all makes it")
+    found = words._proofread(list(map(prose, files)), top, projects.accepted_words(store), fixing=how.corrects)
+    if how.accept_all:
+        console.say(f"added {counted(projects.accept(found['word'], store), 'word')} to {store}")
+        return 0
+    if not how.corrects:
+        _list(found, files, is_project, writing)
+        return found.height
+    if how.interactive:
+        from strsim.cli.asking import ask
+
+        found, accepted = ask(found, files)
+        console.say(*[f"added {counted(projects.accept(accepted, store), 'word')} to {store}"] * bool(accepted))
+    _correct(found, files, is_project, how.diff, writing)
+    return found.height
+
+
+def _list(found: "pl.DataFrame", files: list["TextFile"], is_project: bool, writing: Writing) -> None:
+    import polars as pl
+
+    names = pl.Series([os.fsencode(file.path).decode(errors="replace") for file in files]).gather(found["text"])
+    table = found.select("line", "column", "word", pl.col("suggestions").list.join("; "), file=names)
+    if is_project and sys.stdout.isatty() and not writing.to_file:
+        lines = (
+            f"{file}:{line}:{column}: {word}{f' -> {meant}' if meant else ''}"
+            for line, column, word, meant, file in table.rows()
+        )
+        _print("".join(f"{line}\n" for line in lines).encode(), writing)
+    else:
+        writing.write(table if is_project else table.drop("file"))
+    console.say(counted(found.height, "unknown word") + f" in {counted(len(files), 'file')}" * is_project)
+
+
+def _correct(found: "pl.DataFrame", files: list["TextFile"], is_project: bool, as_diff: bool, writing: Writing) -> None:
+    from strsim.files.atomic import check_writable, replacing
+    from strsim.files.sources import PACKED_SUFFIX
+    from strsim.spelling.running_text import replaced
+
+    parts = found.drop_nulls("fix").partition_by("text", as_dict=True)
+    parts = {key: own for key, own in parts.items() if files[key[0]].original is not None}
+    changed = [(files[at], replaced(files[at].text, own)) for (at,), own in parts.items()]
+    if writing.in_place and any(PACKED_SUFFIX.search(file.path) for file, _ in changed):
+        raise InputError("a compressed file cannot be corrected in place; unpack it first")
+    if as_diff:
+        _print("".join(_diff(file, text) for file, text in changed).encode(errors="replace"), writing)
+    elif is_project:
+        encoded = [(file.path, file.encoded(text)) for file, text in changed]  # so that a failure changes no file
+        for path, _ in encoded:
+            check_writable(path)
+        for path, data in encoded:
+            with replacing(path) as out:
+                out.write(data)
+    else:
+        text = changed[0][1] if changed else files[0].text
+        _print(text.encode() if sys.stdout.isatty() and not writing.to_file else files[0].encoded(text), writing)
+    fixed = sum(own.height for own in parts.values())
+    done = (
+        f"{'would correct' if as_diff else 'corrected'} {counted(fixed, 'word')}"
+        + f" in {counted(len(changed), 'file')}" * is_project
+    )
+    console.say(f"{done}, and left {counted(found.height - fixed, 'unknown word')} in doubt")
+
+
+def _diff(file: "TextFile", text: str) -> str:
+    old, new = (re.findall(r"[^\n]*\n|[^\n]+", own) for own in (file.text, text))
+    lines = difflib.unified_diff(old, new, file.path, file.path, n=1)
+    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
+
+
+def _print(data: bytes, writing: Writing) -> None:
+    from strsim.files.atomic import replacing
+
+    if sys.stdout.isatty() and not writing.to_file:
+        data = "".join(console.printable(line.expandtabs()) + "\n" for line in data.decode().splitlines()).encode()
+    with replacing(str(writing.output)) if writing.to_file else standard_output() as out:
+        out.write(data)
+    if writing.to_file:
+        console.say(f"wrote the text to {writing.output}")

@@ -1,0 +1,60 @@
+"""Word lists joined into one: the index of what can be suggested, and the verdict on a word."""
+
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import polars as pl
+
+from strsim.errors import InputError
+from strsim.files.hunspell import Hunspell
+from strsim.runtime import disk_cache
+from strsim.runtime.arrays import Bools
+from strsim.spelling import usage
+from strsim.spelling.answers import query_keys
+from strsim.spelling.vocabulary import Vocabulary
+
+Built = TypeVar("Built")
+
+
+class Dictionary(NamedTuple):
+    vocabulary: Vocabulary
+    language: str | None
+    hunspells: Sequence[Hunspell]
+    plain_keys: pl.Series  # of the other lists, if there is a Hunspell dictionary
+
+    def knows(self, words: list[str], in_phrases: bool = False) -> Bools:
+        """A Hunspell dictionary minds the case of a word, and a plain list does not."""
+        if not self.hunspells:
+            return self.vocabulary.has(query_keys(words), in_phrases)
+        known = np.array([any(own.accepts(word.strip()) for own in self.hunspells) for word in words], np.bool_)
+        return known | pl.Series(query_keys(words), dtype=pl.String).is_in(self.plain_keys.implode()).to_numpy()
+
+
+def joined(lists: Sequence[pl.DataFrame], hunspells: Sequence[Hunspell]) -> Dictionary:
+    """Each list has `word` and `count`. One Hunspell dictionary alone is indexed once, and then read from the cache."""
+    plain = pl.Series(query_keys([word for own in lists for word in own["word"]] if hunspells else []), dtype=pl.String)
+
+    def build() -> tuple[Vocabulary, str | None]:
+        forms = (pl.Series("word", _stored(own, "forms", own.forms), pl.String).to_frame() for own in hunspells)
+        words, counts = pl.concat([*lists, *(own.with_columns(count=pl.lit(None, pl.Float64)) for own in forms)])
+        if words.is_empty():
+            raise InputError("the word list is empty")
+        language = usage.language_of(words)
+        if language and not counts.count():
+            counts = pl.Series(10 ** usage.zipf(words, language))
+        positive = counts.filter(counts > 0).to_numpy()
+        least, average = (positive.min() / 2, positive.mean()) if len(positive) else (1.0, 1.0)
+        return Vocabulary(words, counts.fill_null(average).clip(least)), language
+
+    is_alone = len(hunspells) == 1 and not lists
+    return Dictionary(*(_stored(hunspells[0], "index", build) if is_alone else build()), hunspells, plain)
+
+
+def _stored(dictionary: Hunspell, purpose: str, build: Callable[[], Built]) -> Built:
+    package = Path(__file__).parent.parent
+    code = [*sorted(package.glob("spelling/*.py")), package / "files/hunspell.py", package / "text/tables/sounds.txt"]
+    source = b"".join(path.read_bytes() for path in (*dictionary.paths, *code)) + version("polars").encode()
+    return disk_cache.remembered(f"{purpose}.{disk_cache.digest(str(dictionary.paths[0].resolve()))}", source, build)
