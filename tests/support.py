@@ -63,3 +63,28 @@ def prose(rng, words, letters="abcdefghijklmnopqrstuvwxyz"):
 def examples(page):
     """The language and the code of each block that is meant to be run."""
     return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+PROGRAM = """
+def tally(lines, width):
+    counts, longest = {}, ""
+    for line in lines:
+        for word in line.lower().split():
+            counts[word] = counts.get(word, 0) + 1
+            longest = max(longest, word, key=len)
+    return sorted(counts.items())[:width], longest
+
+
+def spread(values):
+    mean = sum(values) / len(values)
+    while values and values[-1] > 3 * mean:
+        values.pop()
+    return (sum((value - mean) ** 2 for value in values) / len(values)) ** 0.5
+"""
+
+
+def renamed(program):
+    """With other names, a comment, another indent, and the functions in another order."""
+    for number, name in enumerate("tally lines width counts longest line word spread values mean value".split()):
+        program = re.sub(rf"\b{name}\b", f"v{number}", program)
+    return "\n\n\n# all my own work\n".join(program.replace("    ", "\t").split("\n\n\n")[::-1])

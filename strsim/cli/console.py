@@ -47,7 +47,12 @@ def set_quiet(quiet: bool) -> None:
 
 
 def say(*lines: str) -> None:
-    for line in () if _state.quiet else lines:
+    insist(*(() if _state.quiet else lines))
+
+
+def insist(*lines: str) -> None:
+    """Said even under -q."""
+    for line in lines:
         _write(f"{printable(line)}\n")
 
 

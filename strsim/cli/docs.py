@@ -1,5 +1,6 @@
 """`strsim docs`."""
 
+import sys
 from typing import Any
 
 import click
@@ -27,8 +28,12 @@ from strsim.wording import counted
 @click.option("--min-words", type=int, default=20, show_default=True, metavar="N", help="The shortest passage.")
 @click.option("--min-share", type=float, default=0, metavar="0..1", help="The least share of either document.")
 @click.option("--passages", type=PATH, metavar="FILE", help="Write where each passage lies in both documents.")
+@click.option("--totals", type=PATH, metavar="FILE", help="Write each document's share, with overlaps counted once.")
+@click.option("--by-student", is_flag=True, help="Count one student's files as one submission.")
+@click.option("--as-prose", is_flag=True, help="Compare source code as if it were ordinary text.")
 @report_option
-@click.option("--anonymize", is_flag=True, help="Hide file names in every output. The key goes to stderr.")
+@click.option("--anonymize", is_flag=True, help="Hide names in every output. The key goes to stderr.")
+@click.option("--key", type=PATH, metavar="FILE", help="Write that key to a table instead.")
 @encoding_option
 @workers_option
 @writing_options
@@ -38,6 +43,8 @@ def docs_command(
     template: tuple[str, ...],
     save_template: str | None,
     passages: str | None,
+    totals: str | None,
+    key: str | None,
     report: str | None,
     encoding: str | None,
     writing: Writing,
@@ -45,20 +52,24 @@ def docs_command(
 ) -> None:
     """Find the text that documents share.
 
-    PATHS are files, folders or zips of text, Markdown, HTML, docx, odt or PDF.
+    PATHS are files, folders or zips of text, Markdown, HTML, docx, odt, PDF or source code.
 
     \b
     Example:
       strsim docs essays --template prompt.txt --report report.html
     """
+    import polars as pl
+
     from strsim.documents.comparison import compare_documents
     from strsim.files.atomic import replacing
     from strsim.files.documents.collecting import read_documents
 
     if writing.in_place:
         raise OptionError("documents are never written over; leave out --in-place")
-    writing.check([*paths, *against, *template], [passages], [report, save_template])
-    taken = {path for path in (writing.output, passages, report, save_template) if path}
+    if key and not options["anonymize"]:
+        raise OptionError("--key needs --anonymize")
+    writing.check([*paths, *against, *template], [passages, totals, key], [report, save_template])
+    taken = {path for path in (writing.output, passages, totals, key, report, save_template) if path}
     given = read_documents(*template, encoding=encoding)
     for name, why in given.skipped.items():
         raise InputError(f"{name}: {why}")
@@ -71,6 +82,10 @@ def docs_command(
     except InputError:
         console.warn(*unread)
         raise
+    if key:  # first, since the other outputs cannot be read without it
+        writing.write_file(pl.DataFrame({"alias": [*result.aliases.values()], "name": [*result.aliases]}), key)
+    if totals:
+        writing.write_file(result.totals, totals)
     if passages:
         writing.write_file(result.passages, passages)
     if save_template:
@@ -83,6 +98,10 @@ def docs_command(
 
         write_report(result, report, title="" if options["anonymize"] else ", ".join(paths))
         console.say(f"wrote the report to {report}")
-    writing.write(result.table)
-    console.say(*(f"{alias} is {name}" for name, alias in result.aliases.items()))
+    table = result.table
+    if "left_student" in table.columns and sys.stdout.isatty() and not writing.to_file:
+        table = table.with_columns(pl.coalesce(f"{side}_student", side).alias(side) for side in ("left", "right"))
+        table = table.drop("left_student", "right_student")
+    writing.write(table)
+    console.insist(*(f"{alias} is {name}" for name, alias in result.aliases.items() if not key))
     console.tell([*result.notes, result.summary], [*result.warnings, *(unread if options["anonymize"] else ())])

@@ -72,6 +72,7 @@ def _documents() -> None:
     texts = _texts(4, 200)
     edited = " ".join(word for place, word in enumerate(texts[0].split()) if place % 5)
     strsim.compare_documents([*texts, edited], template=texts[0][:80])
+    strsim.compare_documents(dict.fromkeys(("a.py", "b.py"), Path(__file__).read_text("utf-8")))
     strsim.compare_documents([f"{texts[0]} {own}" for own in _texts(40, 30)])
 
 

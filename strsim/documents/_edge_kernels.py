@@ -162,3 +162,11 @@ def matching_pieces(words: Words, boxes: Ints, matches: Ints, firsts: Ints, stop
                     out[count, 1] = start + at + 1
                     count += 1
     return count
+
+
+@no_alloc_kernel
+def credit(starts: Ints, stops: Ints, others: Ints, out: Ints) -> None:
+    """Give each word to the first piece that has it. `out` starts negative."""
+    for piece in range(len(starts)):
+        for word in range(starts[piece], stops[piece]):
+            out[word] = others[piece] if out[word] < 0 else out[word]

@@ -1,41 +1,79 @@
 """The documents of one comparison, with their names and what there is to say about them."""
 
 import os
-import zlib
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+from pathlib import PurePath
 from typing import Any, TypeAlias
 
+from strsim.documents import anonymizing
 from strsim.errors import InputError
+from strsim.files.documents.code_tokens import is_code
 from strsim.files.documents.collecting import Documents, check_collection_length
+from strsim.files.documents.layout import Layout
+from strsim.files.documents.students import owners_of, students_of
 from strsim.wording import counted, listed
 
 Texts: TypeAlias = Mapping[str, str] | Iterable[str]
+BETWEEN_FILES = "\n\n"
+
+
+@dataclass(frozen=True)
+class Document:
+    name: Any
+    text: str
+    is_code: bool
+    files: Sequence[tuple[int, str]]  # where each of its files starts, and that file's name
+    student: str | None = None
+    quotations: Sequence[tuple[int, int]] = ()
+    notes: Sequence[int] = ()
+    pages: Sequence[tuple[int, int | None]] = ()  # where each starts, and its number. None is a file without pages
 
 
 @dataclass(frozen=True)
 class Collection:
     """Sources come last, from `first_source` on."""
 
-    names: list[Any]
-    texts: list[str]
+    documents: list[Document]
     first_source: int
     notes: list[str]
     warnings: list[str]
     aliases: dict[Any, str]
     wants_sources: bool
+    masked: Callable[[str], str]  # a text as it may be shown
+
+    @cached_property
+    def names(self) -> list[Any]:
+        return [document.name for document in self.documents]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [document.text for document in self.documents]
 
     @classmethod
-    def of(cls, texts: Texts, against: Texts | None, anonymize: bool) -> "Collection":
-        sides = [named(texts), named(() if against is None else against)]
-        check_collection_length(sum(len(text) for side in sides for text in side.values()))
+    def of(cls, texts: Texts, against: Texts | None, anonymize: bool, by_student: bool, as_prose: bool) -> "Collection":
+        files, sources = documents_of(texts, as_prose), documents_of(() if against is None else against, as_prose)
+        check_collection_length(sum(len(document.text) for document in files + sources))
+        students = students_of(str(file.name) for file in files)
+        owners = owners_of([str(file.name) for file in files]) if by_student and files else {}
+        own = (
+            _by_student(files, owners)
+            if by_student
+            else [replace(file, student=students.get(file.name)) for file in files]
+        )
+        if len(own + sources) < 2 or not own:
+            raise InputError(f"there is nothing to compare: only {counted(len(own + sources), 'document')} to read")
+        alias_of: dict[Any, str] = {}
+        sides = []
+        for side, noun in ((sources, "Source"), (own, "Document")):
+            found = anonymizing.aliases({document.name: document.text for document in side}, noun) if anonymize else {}
+            alias_of |= found
+            sides.append([replace(one, name=found[one.name], student=None) for one in side] if anonymize else side)
         read = [side for side in (texts, against) if isinstance(side, Documents)]
-        aliases = [
-            _aliases(side, noun) if anonymize else {} for side, noun in zip(sides, ("Document", "Source"), strict=True)
-        ]
-        alias_of = aliases[1] | aliases[0]
         warnings = [
-            f"{alias_of.get(name, 'a file') if anonymize else name}: {said}"
+            f"{alias_of.get(owners.get(name, name), 'a file') if anonymize else name}: {said}"
             for side in read
             for name, said in [
                 *((name, f"not compared: {why}") for name, why in side.skipped.items()),
@@ -45,27 +83,54 @@ class Collection:
         hidden = [name for side in read for name in side.hidden]
         named_hidden = "" if anonymize else f": {listed(hidden, 5)}"
         notes = [f"passed over {counted(len(hidden), 'hidden or system file')}{named_hidden}"] if hidden else []
-        names = [alias.get(name, name) for side, alias in zip(sides, aliases, strict=True) for name in side]
-        if len(names) < 2 or not sides[0]:
-            raise InputError(f"there is nothing to compare: only {counted(len(names), 'document')} to read")
-        if against is not None and not sides[1]:
+        if against is not None and not sources:
             warnings.append("there is no source to read, so the documents were compared only with each other")
-        every_text = [text for side in sides for text in side.values()]
-        return cls(names, every_text, len(sides[0]), notes, warnings, alias_of, against is not None)
+        others = [
+            owners.get(file.name, file.name)
+            for file in files
+            if isinstance(file.name, str) and file.name not in students
+        ]
+        masked = anonymizing.masker([*students.values()], [*dict.fromkeys(others)]) if anonymize else str
+        return cls(sides[1] + sides[0], len(own), notes, warnings, alias_of, against is not None, masked)
 
 
-def named(texts: Texts) -> Mapping[Any, str]:
+def documents_of(texts: Texts, as_prose: bool) -> list[Document]:
     """Texts in a list are named by position, from 0."""
     if isinstance(texts, str | bytes | os.PathLike) or not isinstance(texts, Iterable):
         raise InputError("expected a list of texts, or a mapping of names to texts; read_documents takes paths")
-    found: Mapping[Any, str] = texts if isinstance(texts, Mapping) else dict(enumerate(texts))
-    for name, text in found.items():
+    layouts, documents = texts.layouts if isinstance(texts, Documents) else {}, []
+    for name, text in texts.items() if isinstance(texts, Mapping) else enumerate(texts):
         if not isinstance(text, str):
             raise InputError(f"document {name} is {type(text).__name__}, not text; read_documents takes paths")
-    return found
+        quotations, notes, starts = layouts.get(name, Layout())  # type: ignore[arg-type]
+        pages = [(start, number) for number, start in enumerate(starts, 1)]
+        documents.append(
+            Document(name, text, not as_prose and is_code(name), [(0, str(name))], None, quotations, notes, pages)
+        )
+    return documents
 
 
-def _aliases(texts: Mapping[Any, str], noun: str) -> dict[Any, str]:
-    """Numbered by content, since the order of the names would give them away."""
-    shuffled = sorted(texts, key=lambda name: zlib.crc32(texts[name].encode(errors="replace")))
-    return {name: f"{noun} {number}" for number, name in enumerate(shuffled, 1)}
+def _by_student(files: list[Document], owners: Mapping[str, str]) -> list[Document]:
+    """A student with both prose and code has one document of each."""
+    groups: dict[tuple[str, bool], list[Document]] = {}
+    for file in files:
+        groups.setdefault((owners[str(file.name)], file.is_code), []).append(file)
+    return [
+        _joined(owner + " (code)" * (code and (owner, False) in groups), own) for (owner, code), own in groups.items()
+    ]
+
+
+def _joined(name: str, files: list[Document]) -> Document:
+    starts = [0, *accumulate(len(file.text + BETWEEN_FILES) for file in files)]
+    placed = list(zip(starts, files, strict=False))
+    has_pages = any(file.pages for file in files)
+    return Document(
+        name,
+        BETWEEN_FILES.join(file.text for file in files),
+        files[0].is_code,
+        [(start, PurePath(str(file.name)).name) for start, file in placed],
+        None,
+        [(start + first, start + last) for start, file in placed for first, last in file.quotations],
+        [start + at for start, file in placed for at in file.notes],
+        [(start + at, number) for start, file in placed if has_pages for at, number in file.pages or [(0, None)]],
+    )

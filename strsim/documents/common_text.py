@@ -10,6 +10,7 @@ from strsim.documents.words import Words
 from strsim.runtime.arrays import Ints, distinct, joined_ranges, offsets_of, pair_codes, run_starts
 
 MANY = 8  # documents
+LEAST_SUPPORT = 0.7  # under this, a group has only a phrase in common
 EDIT = 60  # the widest gap within one stretch
 MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -22,6 +23,7 @@ class CommonText(NamedTuple):
     stops: Ints
     variants: Ints
     groups: Ints  # variants of one text
+    support: Ints  # how many documents have a typical run of its words
 
     @property
     def examples(self) -> Ints:
@@ -37,7 +39,7 @@ def common_text(words: Words, shortest: int) -> CommonText:
     """`shortest` is a width."""
     count, nothing = len(words.edges) - 1, np.zeros(0, np.int64)
     if count < MANY:
-        return CommonText(*[nothing] * 5)
+        return CommonText(*[nothing] * 6)
     runs = [words.runs(document, RUN_WIDTH) for document in range(count)]
     sizes = np.array([len(hashes) for hashes, _ in runs])
     hashes = np.concatenate([own for own, _ in runs])
@@ -51,15 +53,16 @@ def common_text(words: Words, shortest: int) -> CommonText:
     is_new = run_starts(owners) | (words.places[firsts] - words.places[np.roll(lasts, 1)] > EDIT)
     opening = np.flatnonzero(is_new)
     if not len(opening):
-        return CommonText(*[nothing] * 5)
+        return CommonText(*[nothing] * 6)
     starts, stops = firsts[opening], np.maximum.reduceat(lasts, opening)
     # A stretch's group is named by its commonest run.
     uses = once.searchsorted(hashes[at], "right") - once.searchsorted(hashes[at])
     groups = np.maximum.reduceat(pair_codes(uses, popular.searchsorted(hashes[at])), opening)
+    support = np.add.reduceat(uses, opening) // (np.maximum.reduceat(firsts, opening) - starts + 1)
     kept = words.places[stops] - words.places[starts] >= shortest
     starts, stops, groups = starts[kept], stops[kept], np.unique(groups[kept], return_inverse=True)[1]
     variants = np.unique(_digests(words, starts, stops), return_inverse=True)[1]
-    return CommonText(owners[opening][kept], starts, stops, variants, groups)
+    return CommonText(owners[opening][kept], starts, stops, variants, groups, support[kept])
 
 
 def _digests(words: Words, starts: Ints, stops: Ints) -> Ints:
@@ -74,9 +77,7 @@ def with_variants_apart(words: Words, common: CommonText) -> Words:
     taken = joined_ranges(starts, stops - starts)
     columns = [np.append(column[taken], column) for column in words[:7]]
     hidden = len(taken) + joined_ranges(common.starts, common.stops - common.starts)
-    _, _, hashes, stems, _, steps, _ = columns
-    hashes[hidden], stems[hidden], steps[hidden] = hidden, hidden, 0
-    return Words.of(columns, np.append(offsets_of(stops - starts)[:-1], words.edges + len(taken)))
+    return Words.of(columns, np.append(offsets_of(stops - starts)[:-1], words.edges + len(taken))).hiding(hidden)
 
 
 def common_table(common: CommonText, words: Words, texts: list[str], first_source: int) -> pl.DataFrame:
@@ -87,11 +88,11 @@ def common_table(common: CommonText, words: Words, texts: list[str], first_sourc
         rows.sort(-pl.len().over("variants").cast(pl.Int64), "starts")
         .group_by("groups", maintain_order=True)
         .agg(
-            pl.col("document", "starts", "stops").first(),
+            pl.col("document", "starts", "stops", "support").first(),
             count=document.filter(~is_source).n_unique(),
             source=document.filter(is_source).first(),
         )
-        .filter(pl.col("count") >= MANY)
+        .filter(pl.col("count") >= MANY, pl.col("support") >= LEAST_SUPPORT * pl.col("count"))
         .sort("count", descending=True, maintain_order=True)
     )
     ends = groups["document"], words.starts[groups["starts"]], words.ends[groups["stops"].to_numpy() - 1]

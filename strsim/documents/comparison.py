@@ -1,12 +1,15 @@
 """`strsim.compare_documents`."""
 
-from strsim.documents.collection import Collection, Texts, named
+import numpy as np
+
+from strsim.documents.collection import Collection, Document, Texts, documents_of
 from strsim.documents.common_text import common_text
 from strsim.documents.exclusions import excluded_words
-from strsim.documents.result import DocumentResult, document_result
-from strsim.documents.shared_text import Scope, shared_passages
-from strsim.documents.words import WORD_WIDTH, tokenize
+from strsim.documents.result import DocumentResult, Findings, document_result
+from strsim.documents.shared_text import Scope, SharedText, shared_passages
+from strsim.documents.words import WORD_WIDTH, Words, tokenize
 from strsim.errors import OptionError
+from strsim.runtime.arrays import Bools
 
 FEWEST_WORDS = 5  # a seed is about this long, so no shorter passage can be found
 
@@ -22,21 +25,68 @@ def compare_documents(
     min_words: int = 20,
     min_share: float = 0,
     anonymize: bool = False,
+    by_student: bool = False,
+    as_prose: bool = False,
     workers: int | None = None,
 ) -> DocumentResult:
-    """Find the passages that texts share with each other and with those in `against`."""
+    """Find the passages that texts share with each other and with those in `against`.
+
+    A text whose name ends like that of source code is compared by its tokens, unless `as_prose` is given.
+    """
     if min_words < FEWEST_WORDS:
         raise OptionError(f"a passage needs at least {FEWEST_WORDS} words, not {min_words}")
     if not 0 <= min_share <= 1:
         raise OptionError(f"the least share runs from 0 to 1, not {min_share:g}; for a tenth, give 0.1")
     if only_against and against is None:
         raise OptionError("there is nothing to compare against; name the sources with --against")
-    collection, shortest = Collection.of(texts, against, anonymize), min_words * WORD_WIDTH
-    words, removed = tokenize(collection.texts), None
-    templates = list(named([template] if isinstance(template, str) else template or ()).values())
+    collection = Collection.of(texts, against, anonymize, by_student, as_prose)
+    scope = Scope(collection.first_source, only_against, min_words * WORD_WIDTH, workers)
+    words, removed = _words(collection.documents), None
+    templates = documents_of([template] if isinstance(template, str) else template or (), as_prose)
     if templates or ignore_quotes or ignore_references:
-        removed = excluded_words(words, collection.texts, templates, ignore_quotes, ignore_references)
-    kept = words.without(removed)
-    common = common_text(kept, shortest)
-    shared = shared_passages(kept, common, Scope(collection.first_source, only_against, shortest, workers))
-    return document_result(collection, words, removed, shared, common, min_share, shortest)
+        removed = excluded_words(words, collection, [own.text for own in templates], ignore_quotes, ignore_references)
+        removed |= _given_code(words, collection.documents, templates)
+    return document_result(
+        collection, words, removed, _findings(words.without(removed), collection, scope), min_share, scope
+    )
+
+
+def _words(documents: list[Document]) -> Words:
+    words = tokenize(["" if document.is_code else document.text for document in documents])
+    if not any(document.is_code for document in documents):
+        return words
+    from strsim.documents.code.programs import with_programs
+
+    return with_programs(words, documents)
+
+
+def _given_code(words: Words, documents: list[Document], templates: list[Document]) -> Bools:
+    is_code = np.repeat([document.is_code for document in documents], np.diff(words.edges))
+    if not (templates and is_code.any()):
+        return np.zeros_like(is_code)
+    from strsim.documents.code.programs import given_code
+
+    # A template with no ending of its own is taken to be in the programs' language.
+    files = next(document.files[:1] for document in documents if document.is_code)
+    code = [own if own.is_code else Document(own.name, own.text, True, files) for own in templates]
+    return given_code(words, _words(code)) & is_code
+
+
+def _findings(words: Words, collection: Collection, scope: Scope) -> Findings:
+    is_code, common = (
+        np.array([document.is_code for document in collection.documents]),
+        common_text(words, scope.shortest),
+    )
+    if not is_code.any():
+        shared = shared_passages(words, common, scope)
+        return Findings(words, shared, np.full(len(shared.left), np.nan), common)
+    from strsim.documents.code.comparing import shared_code
+
+    prose = words.hiding(np.flatnonzero(np.repeat(is_code, np.diff(words.edges))))
+    shared, (code, strengths) = (
+        shared_passages(prose, common_text(prose, scope.shortest), scope),
+        shared_code(words, is_code, scope),
+    )
+    return Findings(
+        words, SharedText.joined(shared, code), np.append(np.full(len(shared.left), np.nan), strengths), common
+    )

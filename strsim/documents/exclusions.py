@@ -2,22 +2,36 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
+from strsim.documents.collection import Collection, Document
 from strsim.documents.words import Words, tokenize
 from strsim.runtime.arrays import Bools, Ints, distinct, run_starts
 
 # As widths: the run that ties text to a template, the edit that may lie between two, and the least stretch removed.
 TEMPLATE_RUN, TEMPLATE_EDIT, TEMPLATE_STRETCH = 14, 30, 30
+
+
+def _quotation(opening: str, closing: str, before: str = "") -> str:
+    """It runs on into the next paragraph only if that opens with the mark again, as is the custom."""
+    inside = rf"(?:[^{opening}{closing}\n]|(?<=\w)['’](?=\w)|\n(?!\s*\n)|\n\s*\n\s*{opening}(?=\w))"
+    return rf"{before}{opening}{inside}{{1,6000}}+[{closing}]"
+
+
 _QUOTED = re.compile(
     "|".join(
-        rf"{opening}(?:[^{opening}{closing}\n]|\n(?!\s*\n)){{1,3000}}+[{closing}]"
-        for opening, closing in (("“", "”"), ("„", "“”"), ("«", "»"), ("「", "」"), ("『", "』"))
-    )
-    + r'|(?<![\w.,])"(?:[^"\n]|\n(?!\s*\n)){1,3000}+"'
-    + r"|(?<!\w)‘(?:[^‘’\n]|’\w|\n(?!\s*\n)){1,3000}+’"
-    + r"|^[ \t]*>.*",
+        [
+            *(_quotation(*marks) for marks in (("“", "”"), ("„", "“”"), ("«", "»"), ("「", "」"), ("『", "』"))),
+            r"“[^“”]{1,3000}+”",  # paired marks cannot be mistaken, whatever lies between
+            _quotation('"', '"', r"(?<![\w.,])"),
+            r'(?<![\w.,])"(?=\w)[^"]{1,3000}+(?<=[.!?])"(?!\w)',
+            _quotation("‘", "’", r"(?<!\w)"),
+            _quotation("'", "'", r"(?<![^\s(:])(?!'(?:\d|[tT]is\b|[tT]was\b|em\b|til\b|n\b|cause\b))") + r"(?<!\s')",
+            r"^[ \t]*>.*",
+        ]
+    ),
     re.MULTILINE,
 )
 _HEADINGS = (
@@ -27,26 +41,46 @@ _HEADINGS = (
 _REFERENCES = re.compile(
     rf"(?:^|\r)[#*_\d. \t]{{0,12}}(?:{_HEADINGS})[*_:： \t]*(?:$|\r)", re.IGNORECASE | re.MULTILINE
 )
-_APPENDIX = re.compile(r"^[#*_ \t]{0,12}(?:appendix|annex|anhang|附录)\b", re.IGNORECASE | re.MULTILINE)
+_HAS_OTHER_SENSES = re.compile(r"(?i)\b(sources|literatur|quellen)\b")  # a chapter may be called this too
+_CITES = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|https?:|www\.|\bdoi\b|\bn\.d\.|\bpp?\. ?\d")
+_LATER_HEADING = re.compile(
+    r"^[#*_ \t]{0,12}(?i:appendix|annex|anhang|附录)\b"
+    r"|^(?:#{1,6}|[ \t]*(?:\d\d?|[IVX]+)(?:\.\d+)*\.?)[ \t]+[^\W\d][^\n\r\d,.:(/]{2,50}\r?$",
+    re.MULTILINE,
+)
+LONGEST_ENTRY = 600  # characters in a paragraph of references that cites nothing
 
 
 def quotations(text: str) -> list[tuple[int, int]]:
     return [match.span() for match in _QUOTED.finditer(text)]
 
 
-def references(text: str) -> list[tuple[int, int]]:
-    """From the last such heading to the end, or to an appendix."""
-    starts = [match.start() for match in _REFERENCES.finditer(text)][-1:]
-    return [(start, end.start() if (end := _APPENDIX.search(text, start)) else len(text)) for start in starts]
+def references(document: Document) -> list[tuple[int, int]]:
+    """In each file, from the last such heading to the next heading, the footnotes, or a paragraph of ordinary text."""
+    text, found = document.text, []
+    for first, last in pairwise([*(start for start, _ in document.files), len(text)]):
+        for heading in reversed(list(_REFERENCES.finditer(text, first, last))):
+            later = _LATER_HEADING.search(text, heading.end(), last)
+            stop = min(later.start() if later else last, *(at for at in document.notes if at > heading.start()), last)
+            entries = list(re.compile(r"\S(?:[^\r\n]|\r?\n(?![ \t\r]*\n))*").finditer(text, heading.end(), stop))
+            prose = (own for own in entries if len(own[0]) > LONGEST_ENTRY and not _CITES.search(own[0]))
+            stop = next((own.start() for own in prose), stop)
+            if (
+                not _HAS_OTHER_SENSES.search(heading[0])
+                or len(_CITES.findall(text, heading.end(), stop)) * 250 > stop - heading.end()
+            ):
+                found.append((heading.start(), stop))
+                break
+    return found
 
 
-def _marked(size: int, starts: Ints, stops: Ints) -> Bools:
+def marked(size: int, starts: Ints, stops: Ints) -> Bools:
     return np.cumsum(np.bincount(starts, minlength=size + 1) - np.bincount(stops, minlength=size + 1))[:-1] > 0
 
 
 def in_ranges(words: Words, document: int, ranges: list[tuple[int, int]]) -> Bools:
     starts = words.starts[words.span(document)]
-    return _marked(len(starts), *np.searchsorted(starts, np.array(ranges, np.int64).reshape(-1, 2).T))
+    return marked(len(starts), *np.searchsorted(starts, np.array(ranges, np.int64).reshape(-1, 2).T))
 
 
 def stretches(marks: Bools) -> tuple[Ints, Ints]:
@@ -55,15 +89,19 @@ def stretches(marks: Bools) -> tuple[Ints, Ints]:
     return edges[::2], edges[1::2]
 
 
-def excluded_words(words: Words, texts: list[str], templates: list[str], quotes: bool, lists: bool) -> Bools:
-    """Marks the words of any template, and if asked, of quotations and of lists of references."""
+def excluded_words(words: Words, collection: Collection, templates: list[str], quotes: bool, lists: bool) -> Bools:
+    """Marks the words of any template in the prose, and if asked, of quotations and of lists of references.
+
+    A source keeps those last two, since what it quotes can be copied from it too.
+    """
     removed = np.zeros(len(words.starts), np.bool_)
     template = Template(templates) if templates else None
-    for document, text in enumerate(texts):
-        if ranges := (quotations(text) if quotes else []) + (references(text) if lists else []):
-            removed[words.span(document)] = in_ranges(words, document, ranges)
-        if template:
-            removed[words.span(document)] |= template.found_in(words, document)
+    for place, document in enumerate(collection.documents):
+        if place < collection.first_source and not document.is_code:
+            ranges = [*quotations(document.text), *document.quotations] if quotes else []
+            removed[words.span(place)] = in_ranges(words, place, ranges + (references(document) if lists else []))
+        if template and not document.is_code:
+            removed[words.span(place)] |= template.found_in(words, place)
     return removed
 
 
@@ -78,9 +116,9 @@ class Template:
         places, size = words.places[own.start : own.stop + 1], own.stop - own.start
         hashes, stops = words.runs(document, TEMPLATE_RUN)
         hits = np.flatnonzero(self._runs[np.searchsorted(self._runs, hashes, "right") - 1] == hashes)
-        starts, stops = stretches(_marked(size, hits, stops[hits]))
+        starts, stops = stretches(marked(size, hits, stops[hits]))
         joined = np.cumsum(places[starts] - np.append(-np.inf, places[stops])[:-1] > TEMPLATE_EDIT)
         first = run_starts(joined)
         starts, stops = starts[first], stops[np.roll(first, -1)]
         wide = places[stops] - places[starts] >= TEMPLATE_STRETCH
-        return _marked(size, starts[wide], stops[wide])
+        return marked(size, starts[wide], stops[wide])

@@ -7,6 +7,7 @@ import numpy as np
 
 from strsim.documents import _edge_kernels as kernels
 from strsim.documents.boxes import LEFT, PAIR, RIGHT, covered, gather, hulls, widths
+from strsim.documents.seeds import RUN_WIDTH
 from strsim.documents.words import Words
 from strsim.runtime.arrays import Bools, Groups, Ints, offsets_of, pair_codes
 
@@ -22,8 +23,9 @@ LONG_RUN, RUN_GAP, VERBATIM_SHARE = 100, 60, 0.9
 # A summary is dense on one side and spread on the other, and no one piece is most of it.
 SUMMARY_GAP, SUMMARY_DENSITY, SUMMARY_SPREAD = 170, 0.42, 3.5
 SUMMARY_PIECE, SUMMARY_PIECE_SHARE, SUMMARY_VERBATIM = 360, 0.8, 0.7
-CHANCE_PER_SPREAD = 0.008  # the more text it draws on, the more of it matches by chance
+CHANCE_SPREAD = 450  # texts on one subject match by chance, with the square of the text that is drawn on
 SUMMARY_MARGIN = 0.15
+SUMMARY_PHRASES = 0.05  # the least share in whole phrases, since such texts share terms but not wording
 # What a short word adds to a passage if the other side lacks it or has it; the same for a long word; and for an
 # edge at the end of a sentence.
 WORTHS = np.array([-0.15, 0.2, -0.35, 1.0, 1.5], np.float32)
@@ -60,6 +62,7 @@ class _Found(NamedTuple):
     boxes: Ints
     kinds: Ints
     strengths: Ints
+    extents: Ints  # the width by which it is judged long enough, if that is more than its own
 
 
 def find_passages(words: Words, matches: Ints, left: Ints, right: Ints, shortest: int, first_source: int) -> Passages:
@@ -75,9 +78,11 @@ def find_passages(words: Words, matches: Ints, left: Ints, right: Ints, shortest
         parts.append(summaries)
         matches, groups = matches[~used], groups[~used]
     parts += _copies(words, matches, np.unique(groups, return_inverse=True)[1], ranges, least)
-    boxes, kinds, strengths = map(np.concatenate, zip(*parts, strict=True))
+    boxes, kinds, strengths, extents = map(np.concatenate, zip(*parts, strict=True))
     order = np.lexsort((-strengths, boxes[:, PAIR]))
-    order = order[np.maximum(widths(places, boxes, LEFT), widths(places, boxes, RIGHT))[order] >= shortest]
+    order = order[
+        np.max([widths(places, boxes, LEFT), widths(places, boxes, RIGHT), extents], axis=0)[order] >= shortest
+    ]
     boxes, kinds = boxes[order], kinds[order]
     kept = kernels.keep_new(places, boxes, ranges[boxes[:, PAIR]], kinds == VERBATIM)
     exact, loose = kept & (kinds == VERBATIM), kept & (kinds != VERBATIM)
@@ -107,7 +112,10 @@ def _copies(words: Words, matches: Ints, groups: Ints, ranges: Ints, least: int)
     stretches = gather(places, runs, runs[:, PAIR], RUN_GAP)
     exact, exact_strengths = hulls(runs, stretches), _strengths(places, runs, stretches)
     is_edited = exact_strengths < np.minimum(widths(places, exact, LEFT), widths(places, exact, RIGHT))
-    kinds, enough = np.where(is_edited, REWORDED, VERBATIM), exact_strengths >= least
+    # Copied sentences with others between them count together.
+    together = np.zeros(len(exact), np.int64)
+    together[stretches] = strengths[groups[is_long & is_verbatim[groups]]]
+    kinds, enough = np.where(is_edited, REWORDED, VERBATIM), together >= least
 
     chosen = ~is_verbatim & (strengths >= least * FEW_SEEDS)
     loose = hulls(matches, groups)[chosen]
@@ -116,8 +124,8 @@ def _copies(words: Words, matches: Ints, groups: Ints, ranges: Ints, least: int)
     longer = np.maximum(widths(places, loose, LEFT), widths(places, loose, RIGHT))
     holds = (strengths[chosen] >= least) | (common >= np.maximum(least, longer * COMMON_SHARE))
     return [
-        _Found(exact[enough], kinds[enough], exact_strengths[enough]),
-        _Found(loose[holds], np.full(holds.sum(), REWORDED), strengths[chosen][holds]),
+        _Found(exact[enough], kinds[enough], exact_strengths[enough], together[enough]),
+        _Found(loose[holds], np.full(holds.sum(), REWORDED), strengths[chosen][holds], longer[holds]),
     ]
 
 
@@ -132,15 +140,16 @@ def _summaries(
     dense = np.unique(groups, return_inverse=True)[1]
     largest = np.zeros(count, np.int64)
     np.maximum.at(largest, stretches, covered(places, matches, dense, side)[dense])
-    is_long = widths(places, matches, side) >= LONG_RUN
+    is_long, is_phrase = (widths(places, matches, side) >= least for least in (LONG_RUN, RUN_WIDTH))
     chosen = (
         allowed[boxes[:, PAIR]]
         & (
             strengths
-            >= np.maximum(FULL_WIDTH + CHANCE_PER_SPREAD * widths(places, boxes, other), SUMMARY_DENSITY * own)
+            >= np.maximum(FULL_WIDTH + (widths(places, boxes, other) / CHANCE_SPREAD) ** 2, SUMMARY_DENSITY * own)
         )
         & (widths(places, boxes, other) >= SUMMARY_SPREAD * own)
         & (largest <= np.minimum(SUMMARY_PIECE, SUMMARY_PIECE_SHARE * strengths))
+        & (covered(places, matches[is_phrase], stretches[is_phrase], side, count) >= SUMMARY_PHRASES * own)
         & (covered(places, matches[is_long], stretches[is_long], side, count) <= SUMMARY_VERBATIM * strengths)
     )
     boxes = boxes[chosen]
@@ -149,4 +158,6 @@ def _summaries(
     margins = (SUMMARY_MARGIN * (boxes[:, other + 1] - boxes[:, other])).astype(np.int32)
     boxes[:, other] = np.maximum(boxes[:, other] - margins, limits[:, other])
     boxes[:, other + 1] = np.minimum(boxes[:, other + 1] + margins, limits[:, other + 1])
-    return _Found(boxes, np.full(len(boxes), SUMMARY), strengths[chosen]), chosen[stretches]
+    return _Found(boxes, np.full(len(boxes), SUMMARY), strengths[chosen], np.zeros(len(boxes), np.int64)), chosen[
+        stretches
+    ]

@@ -1,28 +1,49 @@
 """What `compare_documents` returns, and how its tables and summary are put together."""
 
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from strsim.documents import exclusions
-from strsim.documents.boxes import LEFT, PAIR, RIGHT, covered
+from strsim.documents import exclusions, remarks
+from strsim.documents.boxes import LEFT, PAIR, RIGHT
 from strsim.documents.collection import Collection
 from strsim.documents.common_text import CommonText, common_table
-from strsim.documents.passages import KINDS, PASSAGE, SIDE, Passages
+from strsim.documents.passages import KINDS, Passages
 from strsim.documents.ranges import character_ranges, split_at_gaps
-from strsim.documents.shared_text import SharedText
+from strsim.documents.shared_text import Scope, SharedText
 from strsim.documents.similarity import jaccard_and_cosine
-from strsim.documents.words import Words, disguises
-from strsim.runtime.arrays import Bools, Ints
-from strsim.wording import counted, listed, quoted
+from strsim.documents.totals import Credits, credited_shares, credits_of, totals_table
+from strsim.documents.words import Words
+from strsim.runtime.arrays import Bools, Floats, Ints, pair_codes
+from strsim.wording import counted
 
-MOST_COMMON_SAID = 3
+
+class Findings(NamedTuple):
+    words: Words  # without those that were left out
+    shared: SharedText
+    strengths: Floats  # for each pair of programs, how unlikely by chance. NaN for prose
+    common: CommonText
+
+
+@dataclass(frozen=True)
+class Details:
+    """What the report needs beyond the tables. Documents go by position."""
+
+    collection: Collection
+    findings: Findings
+    credits: Credits
+    order: Ints  # for each row of the table, its pair
+    listed: int  # the pairs that share text, before `min_share`
+    totals: pl.DataFrame
+    shares: pl.DataFrame
+    left_out: dict[int, Ints]
 
 
 @dataclass(frozen=True)
 class DocumentResult:
-    """`table` has a row for each pair that shares text, most alike first, and `passages` says where."""
+    """`table` has a row for each pair that shares text, `passages` says where, and `totals` has each document."""
 
     table: pl.DataFrame
     passages: pl.DataFrame
@@ -31,54 +52,82 @@ class DocumentResult:
     warnings: list[str]
     aliases: dict[str, str]  # under `anonymize`, what each name became
     common: pl.DataFrame  # the texts that many documents have: `documents`, `words`, `source` and `text`
-    _collection: Collection = field(repr=False)
-    _pairs: pl.DataFrame = field(repr=False)  # the table's documents by position
-    _left_out: dict[int, Ints] = field(repr=False)
+    totals: pl.DataFrame
+    _details: Details = field(repr=False)
+
+    def __repr__(self) -> str:
+        return f"<DocumentResult: {self.summary}>"
 
 
 def document_result(
-    collection: Collection,
-    whole: Words,
-    removed: Bools | None,
-    shared: SharedText,
-    common: CommonText,
-    min_share: float,
-    shortest: int,
+    collection: Collection, whole: Words, removed: Bools | None, findings: Findings, min_share: float, scope: Scope
 ) -> DocumentResult:
     """`removed` marks the words of `whole` that were left out, if any were to be."""
     notes = [] if removed is None else [f"left out {counted(int(removed.sum()), 'word')} of {len(removed):,}"]
     removed = np.zeros(len(whole.starts), np.bool_) if removed is None else removed
-    words, (left, right, found) = whole.without(removed), shared
-    totals = np.diff(words.places[words.edges])
-    pieces = (found.pieces[found.pieces[:, SIDE] == side] for side in (0, 1))
-    added = (covered(words.places, own, found.boxes[own[:, PASSAGE], PAIR], 0, len(left)) for own in pieces)
-    shares = [np.minimum(own / totals[side], 1).round(4) for own, side in zip(added, (left, right), strict=True)]
-    most = np.maximum(*shares)
-    order = np.lexsort((-np.minimum(*shares), -most))
-    order = order[((most >= min_share) & (np.bincount(found.boxes[:, PAIR], minlength=len(left)) > 0))[order]]
+    (words, (left, right, found), strengths, common), first_source = findings, collection.first_source
+    sizes, credits = (
+        np.diff(words.places[words.edges]),
+        credits_of(words, findings.shared, first_source, scope.shortest),
+    )
+    shares = (credits.shared / np.maximum(sizes[np.stack([left, right])], 1)).round(4)
+    most = shares.max(axis=0)
+    order = np.lexsort(
+        (-shares.min(axis=0), -np.where(np.isnan(strengths), most, 1 - 0.5 / strengths), credits.is_explained)
+    )
+    listed = order[credits.shared[0, order] > 0]
+    order = listed[most[listed] >= min_share]
     passages = _passage_table(words, collection.texts, found, order, np.roll(removed, 1)[~removed])
 
-    left, right, names = left[order], right[order], pl.Series(collection.names, strict=False)
-    jaccard, cosine = jaccard_and_cosine(words, left, right)
-    pair_names = pl.DataFrame({"left": names.gather(left), "right": names.gather(right)})
-    figures = {"left_share": shares[0][order], "right_share": shares[1][order]}
-    figures |= {"passages": np.bincount(passages["pair"], minlength=len(left))}
-    table = pair_names.hstack(pl.DataFrame(figures | {"jaccard": jaccard.round(4), "cosine": cosine.round(4)}))
-    count, first_source = len(collection.texts), collection.first_source
-    sources = f" and {counted(count - first_source, 'source')}" if collection.wants_sources else ""
+    ends, names = {"left": left[order], "right": right[order]}, pl.Series(collection.names, strict=False)
+    students = pl.Series([document.student for document in collection.documents], dtype=pl.String)
+    jaccard, cosine = jaccard_and_cosine(words, ends["left"], ends["right"], scope.workers)
+    pair_names = pl.DataFrame({side: names.gather(own) for side, own in ends.items()})
+    figures: dict[str, Any] = {"left_share": shares[0, order], "right_share": shares[1, order]}
+    figures |= {"passages": np.bincount(passages["pair"], minlength=len(order))}
+    figures |= {"jaccard": jaccard.round(4), "cosine": cosine.round(4)}
+    figures |= {f"{side}_student": students.gather(own) for side, own in ends.items() if students.count()}
+    if any(document.pages for document in collection.documents):
+        passages = passages.with_columns(
+            _pages(collection, own[passages["pair"]], passages[f"{side}_start"]).alias(f"{side}_page")
+            for side, own in ends.items()
+        )
+
+    credited = credited_shares(words, credits.other, first_source)
+    totals = totals_table(credited, students.fill_null(names.cast(pl.String)), np.diff(words.edges)[:first_source])
     crowd = common_table(common, words, collection.texts, first_source)
-    crowd = crowd.with_columns(source=names.gather(crowd["source"]))
+    crowd = crowd.with_columns(
+        source=names.gather(crowd["source"]), text=pl.Series(map(collection.masked, crowd["text"]), dtype=pl.String)
+    )
+    left_out = {
+        document: _ranges_of(whole, document, removed) for document in range(len(names) if removed.any() else 0)
+    }
+    notes += [*remarks.common_notes(crowd), *remarks.pair_notes(collection, int(credits.is_explained[order].sum()))]
     return DocumentResult(
-        table,
+        pair_names.hstack(pl.DataFrame(figures)),
         pair_names[passages["pair"]].hstack(passages.drop("pair")),
-        f"{counted(table.height, 'pair')} with shared text, among {counted(first_source, 'document')}{sources}",
-        [*collection.notes, *notes, *_common_notes(crowd), *_too_short(collection, totals < shortest)],
-        [*collection.warnings, *_disguised(collection)],
+        remarks.summary(collection, len(listed), len(order), min_share),
+        [*collection.notes, *notes, *remarks.too_short(collection, sizes < scope.shortest)],
+        [*collection.warnings, *remarks.disguised(collection)],
         collection.aliases,
         crowd,
-        collection,
-        pl.DataFrame({"left": left, "right": right}),
-        {document: _ranges_of(whole, document, removed) for document in range(count if removed.any() else 0)},
+        totals.with_columns(
+            document=names.gather(totals["document"]),
+            **({"student": students.gather(totals["document"])} if students.count() else {}),
+        ),
+        Details(collection, findings, credits, order, len(listed), totals, credited, left_out),
+    )
+
+
+def _pages(collection: Collection, documents: Ints, starts: pl.Series) -> pl.Series:
+    pages = [
+        (place << 32 | start, number)
+        for place, own in enumerate(collection.documents)
+        for start, number in own.pages or [(0, None)]
+    ]
+    codes, numbers = zip(*pages, strict=True)
+    return pl.Series(numbers, dtype=pl.Int64).gather(
+        np.searchsorted(codes, pair_codes(documents, starts.to_numpy()), "right") - 1
     )
 
 
@@ -96,28 +145,3 @@ def _ranges_of(words: Words, document: int, marks: Bools) -> Ints:
     own = words.span(document)
     starts, stops = exclusions.stretches(marks[own])
     return np.column_stack([words.starts[own][starts], words.ends[own][stops - 1]])
-
-
-def _common_notes(crowd: pl.DataFrame) -> list[str]:
-    said = [
-        f"{count:,} documents share {counted(words, 'word')}, {quoted(' '.join(text.split()))}"
-        + ("" if source is None else f", as in {source}")
-        for count, words, source, text in crowd.head(MOST_COMMON_SAID).rows()
-    ]
-    offer = "if that text was given to everyone, --save-template FILE writes it, to check and then give as --template"
-    return said + [offer] * crowd["source"].has_nulls()
-
-
-def _too_short(collection: Collection, marks: Bools) -> list[str]:
-    names = [str(collection.names[document]) for document in np.flatnonzero(marks)]
-    return [f"too short to hold a passage: {listed(names, 5)}; --min-words lowers the bar"] if names else []
-
-
-def _disguised(collection: Collection) -> list[str]:
-    said = []
-    for name, text in zip(collection.names[: collection.first_source], collection.texts, strict=False):
-        letters, invisible = disguises(text)
-        found = [f"{counted(letters, 'look-alike letter')} from other scripts"] * bool(letters)
-        found += [counted(invisible, "invisible character")] * bool(invisible)
-        said += [f"{name}: has {' and '.join(found)}"] * bool(found)
-    return said

@@ -23,6 +23,12 @@ class SharedText(NamedTuple):
     right: Ints
     passages: Passages
 
+    @classmethod
+    def joined(cls, first: "SharedText", second: "SharedText") -> "SharedText":
+        passages = Passages.joined([first.passages, second.passages])
+        passages.boxes[len(first.passages.boxes) :, PAIR] += len(first.left)
+        return cls(np.append(first.left, second.left), np.append(first.right, second.right), passages)
+
 
 class Scope(NamedTuple):
     first_source: int
@@ -52,9 +58,7 @@ def shared_passages(words: Words, common: CommonText, scope: Scope) -> SharedTex
     copied = _copied(words, apart, common, through, scope)
     is_left_over = ~np.isin(pair_codes(copied.left, copied.right), pair_codes(direct.left, direct.right))
     extra = copied.passages.where(np.flatnonzero(is_left_over[copied.passages.boxes[:, PAIR]]))
-    extra.boxes[:, PAIR] += len(direct.left)
-    ends = np.append(direct.left, copied.left), np.append(direct.right, copied.right)
-    return SharedText(*ends, Passages.joined([direct.passages, extra]))
+    return SharedText.joined(direct, copied._replace(passages=extra))
 
 
 def _aligned(words: Words, index: SeedIndex, left: Ints, right: Ints, scope: Scope) -> SharedText:

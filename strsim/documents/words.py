@@ -44,6 +44,12 @@ class Words(NamedTuple):
         kept = ~removed
         return Words.of([column[kept] for column in self[:7]], offsets_of(kept.astype(np.int8))[self.edges])
 
+    def hiding(self, at: Ints) -> "Words":
+        """These words keep their places, but match nothing."""
+        hashes, stems, steps = self.hashes.copy(), self.stems.copy(), self.steps.copy()
+        hashes[at], stems[at], steps[at] = at, at, 0
+        return Words.of([self.starts, self.ends, hashes, stems, self.widths, steps, self.opens], self.edges)
+
     def span(self, document: int) -> slice:
         return slice(int(self.edges[document]), int(self.edges[document + 1]))
 

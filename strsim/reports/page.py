@@ -11,7 +11,7 @@ from strsim.files.atomic import replacing
 from strsim.files.sources import PathLike
 
 SCRIPTS = {
-    "documents": ("common.js", "documents.js"),
+    "documents": ("common.js", "documents_groups.js", "documents_text.js", "documents_views.js", "documents.js"),
     "table": ("common.js", "table_marks.js", "table_search.js", "table_cards.js", "table_scores.js", "table.js"),
 }
 

@@ -7,14 +7,15 @@ import polars as pl
 
 from strsim.files.prose.masking import Prose
 from strsim.runtime.arrays import Floats
-from strsim.spelling import running_text, typos
+from strsim.spelling import running_text, typos, usage
 from strsim.spelling.answers import query_keys
 from strsim.spelling.dictionaries import Dictionary
 from strsim.spelling.running_text import HEADING, OPENING, WITHIN
 
 # Chances of a typo: to correct a word, to do so where there is cause for doubt, and to flag one that may be a name.
-SURE, SURER, LIKELY = 0.9, 0.995, 0.5
+SURE, SURER, LIKELY = 0.88, 0.995, 0.5
 NEARBY = 150  # characters
+EVERYDAY = 4  # on the Zipf scale. A word so common is not odd, though a short list may lack it
 FARTHEST_FIX = 2
 SEVERAL = 3  # a word that is used so often is taken to be meant
 CAPITALISES_NOUNS = ("de",)
@@ -52,6 +53,7 @@ def judged(unknown: Unknown, language: str | None, chances: Floats | None = None
     pairs = unknown.words.select("word", "suggestion").iter_rows()
     words = unknown.words.with_columns(
         chance=pl.Series(chances, dtype=pl.Float64).extend_constant(0.0, unknown.words.height - len(chances)),
+        use=usage.zipf(unknown.words["word"], language or "en"),
         may_be_right=pl.Series(
             [not meant or typos.may_be_right(word, meant) for word, meant in pairs], dtype=pl.Boolean
         ),
@@ -76,7 +78,7 @@ def judged(unknown: Unknown, language: str | None, chances: Floats | None = None
     )
     return (
         unknown.places.join(words, "word", maintain_order="left")
-        .with_columns(is_odd=((chance < LIKELY) & ~is_name).cast(pl.Int32))
+        .with_columns(is_odd=((chance < LIKELY) & ~is_name & (pl.col("use") < EVERYDAY)).cast(pl.Int32))
         .with_columns(odd_nearby=nearby.over("text"))
         .with_columns(fix=pl.when(is_sure).then("suggestion"))
         .filter(~is_name | (looks_mistyped & (~is_shouted | (place == HEADING))))

@@ -1,9 +1,11 @@
 import random
 from pathlib import Path
 
+import pypdfium2
 import pytest
+from reportlab.pdfgen.canvas import Canvas
 
-from tests.support import prose
+from tests.support import PROGRAM, prose, renamed
 
 
 @pytest.fixture
@@ -24,7 +26,9 @@ def test_a_pair_opens_side_by_side_and_a_click_finds_the_partner(cli, essays, sh
     assert "invisible" in page.inner_text("#warnings")
     assert page.locator("#groups circle").count() == 2
     assert "plagiar" not in page.content().lower()
+    page.click("#show-pairs")
     page.click(".pair button")
+    page.wait_for_selector(".text")
     left, right = (page.locator(".text").nth(side) for side in (0, 1))
     assert left.locator("mark").all_inner_texts() == list(essays)
     assert right.locator("mark").all_inner_texts() == list(essays[::-1])
@@ -35,6 +39,7 @@ def test_a_pair_opens_side_by_side_and_a_click_finds_the_partner(cli, essays, sh
     left.locator("mark").nth(1).click()
     assert right.evaluate("pane => pane.scrollTop") == 0
     page.keyboard.press("Escape")
+    page.wait_for_selector("#search")
     page.fill("#search", "nobody")
     assert page.locator(".pair").count() == 0
 
@@ -50,3 +55,81 @@ def test_anonymize_hides_every_name(cli, essays):
     written = done.out + Path("r.html").read_text(encoding="utf-8") + Path("p.csv").read_text()
     assert not any(name in written for name in ("ann <", "ann \\u003c", "bo.txt", "cy.pdf"))
     assert f"{done.rows[0]['right']} is in/bo.txt" in done.err
+
+
+def printed(page):
+    with pypdfium2.PdfDocument(page.pdf()) as document:
+        return "".join("".join(own.get_textpage().get_text_range().split()) for own in document)
+
+
+def test_a_student_is_coloured_by_source_and_back_works(cli, save, show):
+    rng = random.Random(1)
+    book, site, shared = (prose(rng, 60, "abcdeghijk") for _ in range(3))
+    save("class/Ann Lee_17_assignsubmission_file_/essay.txt", f"{book} {prose(rng, 100)} {site} {shared}")
+    save("class/Bo Wu_18_assignsubmission_file_/essay.txt", f"{book} {prose(rng, 300)} {shared}")
+    save("class/Cy Ng_19_assignsubmission_file_/essay.txt", prose(rng, 100))
+    save("sources/site.txt", site)
+    canvas = Canvas("sources/book.pdf", (4000, 100))
+    for text in (prose(rng, 40), book):
+        canvas.drawString(10, 50, text)
+        canvas.showPage()
+    canvas.save()
+    cli("docs", "class", "--against", "sources", "--report", "r.html", "--passages", "p.csv")
+    assert "verbatim,,2\n" in Path("p.csv").read_text()
+    page = show("r.html")
+    assert page.locator(".student a").all_inner_texts() == ["Ann Lee", "Bo Wu", "Cy Ng"]
+    page.click("text=Ann Lee")
+    page.wait_for_selector("#legend")
+    assert page.locator("#legend a").all_inner_texts()[2] == "Bo Wu"
+    assert page.locator(".text mark").all_inner_texts() == [book[:-1], site[:-1], shared[:-1]]
+    assert (
+        len(set(page.eval_on_selector_all(".text mark", "all => all.map(m => getComputedStyle(m).backgroundColor)")))
+        == 3
+    )
+    page.click(".text mark")
+    page.wait_for_selector("text=page 2 on the right")
+    for selector in ("#legend", ".student"):
+        page.go_back()
+        page.wait_for_selector(selector)
+
+
+@pytest.mark.parametrize("view", ["document-1", "pair-0-1"])
+def test_a_printed_view_is_whole(cli, essays, show, browser, view):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("only Chromium prints to PDF here")
+    cli("docs", "in", "--report", "r.html")
+    page = show("r.html")
+    page.evaluate(f"location.hash = '{view}'")
+    page.wait_for_selector(".text")
+    text = printed(page)
+    assert all(word in text for word in Path("in/bo.txt").read_text(encoding="utf-8").split() if word.isascii())
+    assert "Back" not in text
+
+
+def test_a_class_of_300_with_one_source(cli, save, show):
+    rng = random.Random(2)
+    source, private = prose(rng, 80), prose(rng, 30)
+    for number in range(300):
+        save(f"class/{number:03}.txt", f"{prose(rng, 100)} {source} {prose(rng, 50)} {private * (number > 297)}")
+    rows = cli("docs", "class", "--against", save("source.txt", source), "--report", "r.html").rows
+    assert len(rows) == 300 * 301 // 2
+    assert {row["right"] for row in rows[:301]} == {"source.txt", str(Path("class/299.txt"))}
+    page = show("r.html")
+    assert "300 documents share 80 words, as in source.txt" in page.inner_text("#common")
+    page.fill("#search", "150")
+    page.click(".student button")
+    page.wait_for_selector("#legend")
+    assert page.locator("#legend a").all_inner_texts() == ["source.txt"]
+
+
+def test_hidden_pairs_are_not_called_no_shared_text(cli, essays, show):
+    assert "1 with a share under 0.9 is not listed" in cli("docs", "in", "--report", "r.html", "--min-share", "0.9").err
+    assert "1 pair shares less" in show("r.html").inner_text("#status")
+
+
+def test_code_has_line_numbers(cli, save, show):
+    cli("docs", save("a.py", PROGRAM), save("b.py", renamed(PROGRAM)), "--report", "r.html")
+    page = show("r.html")
+    page.click(".student button")
+    page.wait_for_selector(".line")
+    assert page.text_content('.line[data-line="3"]') == PROGRAM.splitlines(keepends=True)[2]

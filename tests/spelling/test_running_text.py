@@ -30,8 +30,8 @@ def test_a_name_is_left_alone_at_the_start_of_a_sentence_too(words):
 
 
 def test_only_confident_corrections_are_made(words):
-    text = '"Teh  parcel"\tis **adress**—we recieve-the orders,\r\nzzqx. \U0001f600'
-    assert words.fix(text) == '"The  parcel"\tis **address**—we receive-the orders,\r\nzzqx. \U0001f600'
+    text = '"Teh  parcel"\tis **seperate**—we recieve-the orders,\r\nzzqx. \U0001f600'
+    assert words.fix(text) == '"The  parcel"\tis **separate**—we receive-the orders,\r\nzzqx. \U0001f600'
     assert WordList(["bat", "bit"]).fix("bot") == "bot"
 
 

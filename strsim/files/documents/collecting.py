@@ -2,6 +2,7 @@
 
 import io
 import os
+import unicodedata
 import zipfile
 from collections.abc import Iterable
 from pathlib import PurePosixPath
@@ -9,7 +10,9 @@ from pathlib import PurePosixPath
 from strsim import limits
 from strsim.errors import InputError, LimitError
 from strsim.files.documents.formats import extract_text
+from strsim.files.documents.layout import Layout
 from strsim.files.documents.office import ZIP_FAULTS
+from strsim.files.documents.students import member_names
 from strsim.files.sources import STDIN, PathLike, name_of, naming, read_bytes, suffix_of
 from strsim.text.column_names import free_name
 
@@ -22,6 +25,7 @@ class Documents(dict[str, str]):
     def __init__(self) -> None:
         self.skipped: dict[str, str] = {}
         self.remarks: dict[str, str] = {}
+        self.layouts: dict[str, Layout] = {}
         self.hidden: list[str] = []  # the files that systems keep beside documents
         self.paths: set[str] = set()
 
@@ -38,7 +42,7 @@ def read_documents(*paths: PathLike, encoding: str | None = None, exclude: Itera
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
+    return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini", "__pycache__")
 
 
 class _Collector:
@@ -75,12 +79,14 @@ class _Collector:
 
     def _take(self, name: str, source: str | bytes) -> None:
         try:
-            text, remark = extract_text(read_bytes(source) if isinstance(source, str) else source, name, self._encoding)
+            text, remark, layout = extract_text(
+                read_bytes(source) if isinstance(source, str) else source, name, self._encoding
+            )
         except InputError as error:
             self.found.skipped[name] = str(error)
             return
-        name = free_name(name, self.found)
-        self.found[name] = text
+        name = free_name(unicodedata.normalize("NFC", name), self.found)
+        self.found[name], self.found.layouts[name] = text, layout
         if remark:
             self.found.remarks[name] = remark
         self._length += len(text)
@@ -93,8 +99,9 @@ class _Collector:
             self.found.skipped[name] = "the zip is damaged or cut short; fetch it again"
             return
         with archive:
-            for member in sorted(archive.infolist(), key=lambda member: member.filename):
-                inner = f"{name}/{member.filename}"
+            members = sorted(archive.infolist(), key=lambda member: member.filename)
+            for member, own in zip(members, member_names(members), strict=True):
+                inner = f"{name}/{own}"
                 if any(_is_hidden(part) and part != ".." for part in PurePosixPath(member.filename).parts):
                     self.found.hidden.append(inner)
                 elif not member.is_dir() and self._fits(inner, member.file_size):

@@ -2,12 +2,14 @@
 
 import email
 import email.policy
+import json
 import re
 from html.parser import HTMLParser
 from threading import Lock
 
 from strsim import limits
 from strsim.errors import InputError, LimitError
+from strsim.files.documents.layout import PAGE_START, Layout, quoted_block, without_signs
 from strsim.files.documents.office import office_text
 from strsim.files.sources import decode, suffix_of
 from strsim.wording import counted
@@ -16,11 +18,19 @@ DEEPEST_DOCUMENT = 1
 OFFICE_SUFFIXES = (".docx", ".docm", ".odt")
 UNREAD_SUFFIXES = (".rtf", ".xlsx", ".pptx", ".ods", ".odp", ".pages", ".epub")
 _INLINE_TAGS = {*"a abbr b bdi cite code del em font i ins mark s small span strong sub sup u wbr".split()}
+_QUOTE_TAGS = ("blockquote", "q")
 _pdfium_lock = Lock()  # the library is not safe on several threads
 
 
-def extract_text(data: bytes, name: str, encoding: str | None, depth: int = 0) -> tuple[str, str | None]:
-    """The text, and anything that a person should know about it. `depth` counts the documents that hold this one."""
+def extract_text(data: bytes, name: str, encoding: str | None) -> tuple[str, str | None, Layout]:
+    """The text, anything that a person should know about it, and its layout."""
+    signed, remark = _signed_text(data, name, encoding)
+    text, layout = without_signs(signed)
+    return text, remark, layout
+
+
+def _signed_text(data: bytes, name: str, encoding: str | None, depth: int = 0) -> tuple[str, str | None]:
+    """`depth` counts the documents that hold this one."""
     suffix, remark = suffix_of(name), None
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("it is locked with a password, or in an old Office format; save it as docx or PDF")
@@ -31,7 +41,7 @@ def extract_text(data: bytes, name: str, encoding: str | None, depth: int = 0) -
     elif suffix in OFFICE_SUFFIXES and data:
         if depth > DEEPEST_DOCUMENT:
             raise LimitError("it holds documents within documents; open it in Word and save it again")
-        text, remarks = office_text(data, lambda inner, part: extract_text(inner, part, None, depth + 1)[0])
+        text, remarks = office_text(data, lambda inner, part: _signed_text(inner, part, None, depth + 1)[0])
         remark = "; ".join(remarks) or None
     elif suffix in (".mht", ".mhtml"):
         text = _from_web_archive(data)
@@ -39,6 +49,8 @@ def extract_text(data: bytes, name: str, encoding: str | None, depth: int = 0) -
         text, _, _, remark = decode(data, encoding)
         if suffix in (".html", ".htm", ".xhtml") or re.match(r"\s*<(!doctype )?html", text[:200], re.IGNORECASE):
             text = _from_html(text)
+        elif suffix == ".ipynb":
+            text = _from_notebook(text)
     _check_length(len(text))
     if not re.search(r"[^\W_]", text):
         raise InputError("it holds no text" + (f"; {remark}" if remark else ""))
@@ -58,7 +70,9 @@ def _from_pdf(data: bytes) -> tuple[str, str | None]:
         try:
             with pypdfium2.PdfDocument(data) as document:
                 for page in document:
-                    pages.append(page.get_textpage().get_text_range().replace("\ufffe", ""))  # a line-end hyphen
+                    pages.append(
+                        PAGE_START + page.get_textpage().get_text_range().replace("\ufffe", "")
+                    )  # a line-end hyphen
                     page.close()
                     _check_length(length := length + len(pages[-1]))
         except pypdfium2.PdfiumError as error:
@@ -66,12 +80,19 @@ def _from_pdf(data: bytes) -> tuple[str, str | None]:
                 "it is locked with a password" if "password" in str(error).lower() else "it is damaged, or not a PDF"
             )
             raise InputError(f"{cause}; save a new copy") from None
-    blank = sum(not page.strip() for page in pages)
+    blank = sum(not page[1:].strip() for page in pages)
     if blank == len(pages):
         raise InputError("it has no text, so it may be a scan; run text recognition (OCR) on it")
     return "\r\n".join(
         pages
     ), f"no text on {blank} of its {counted(len(pages), 'page')}, which may be scans" if blank else None
+
+
+def _from_notebook(text: str) -> str:
+    try:
+        return "\n\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"] if cell["cell_type"] == "code")
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise InputError("it is damaged, or not a notebook; save a new copy") from None
 
 
 def _from_web_archive(data: bytes) -> str:
@@ -87,20 +108,24 @@ class _PageText(HTMLParser):
         super().__init__()
         self.pieces: list[str] = []
         self._hidden_by: str | None = None
+        self._quotes = 0
 
     def handle_starttag(self, tag: str, _: object) -> None:
         if tag in ("script", "style", "title", "template"):
             self._hidden_by = self._hidden_by or tag
+        self._quotes += tag in _QUOTE_TAGS
         self._separate(tag)
 
     def handle_endtag(self, tag: str) -> None:
         if tag == self._hidden_by:
             self._hidden_by = None
+        self._quotes -= tag in _QUOTE_TAGS and self._quotes > 0
         self._separate(tag)
 
     def handle_data(self, data: str) -> None:
         if not self._hidden_by:
-            self.pieces.append(re.sub(r"[ \t\r\n]+", " ", data))
+            text = re.sub(r"[ \t\r\n]+", " ", data)
+            self.pieces.append(quoted_block(text) if self._quotes else text)
 
     def _separate(self, tag: str) -> None:
         if tag not in _INLINE_TAGS:

@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from strsim import limits
 from strsim.errors import InputError, LimitError
+from strsim.files.documents.layout import NOTES_START, quoted_block, without_signs
 from strsim.wording import counted
 
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError, RuntimeError)
@@ -17,6 +18,8 @@ _TEXT_PARTS = re.compile(r"word/(document\d*|footnotes|endnotes)\.xml|content\.x
 _LEFT_OUT = {"Fallback", "moveFrom", "tracked-changes", "annotation", "note-citation", "rt", "ruby-text"}
 _ENDINGS = {"p": "\n\n", "h": "\n\n", "noBreakHyphen": "-"}
 _ENDINGS |= dict.fromkeys(("br", "cr", "line-break"), "\n") | dict.fromkeys(("tab", "ptab", "s"), " ")
+_QUOTE_STYLE = re.compile(r"(?i)quot|block ?text")
+LEAST_INDENT = 360  # twentieths of a point
 
 Embedded = Callable[[bytes, str], str]
 
@@ -49,6 +52,7 @@ class _Reader:
     def __init__(self, package: zipfile.ZipFile, read_embedded: Embedded) -> None:
         self._package, self._read_embedded, self._room = package, read_embedded, limits.LARGEST_DOCUMENT_FILE
         self._hidden_styles: set[str | None] = set()
+        self._quote_styles: set[str] = set()
         self._notes: list[Element] = []
         self._unread: list[str] = []
         self._hidden_words, self._part = 0, ""
@@ -56,10 +60,12 @@ class _Reader:
     def text(self) -> str:
         names, pieces = self._package.namelist(), list[str]()
         for name in {"word/styles.xml", "styles.xml"}.intersection(names):
-            self._find_hidden_styles(fromstring(self._read(name)))
+            self._find_styles(fromstring(self._read(name)))
         for self._part in sorted(filter(_TEXT_PARTS.fullmatch, names)):
-            self._find_hidden_styles(root := fromstring(self._read(self._part)))
+            self._find_styles(root := fromstring(self._read(self._part)))
+            pieces += [NOTES_START] * self._part.endswith("notes.xml")
             pieces += self._pieces(root)
+        pieces += [NOTES_START] * bool(self._notes)
         for note in self._notes:
             pieces += (piece for child in note for piece in self._pieces(child))
         return "".join(pieces)
@@ -74,9 +80,14 @@ class _Reader:
             raise LimitError(f"it unpacks to over {limits.LARGEST_DOCUMENT_FILE // 10**6} MB, the limit; split it")
         return self._package.read(name)
 
-    def _find_hidden_styles(self, root: Element) -> None:
+    def _find_styles(self, root: Element) -> None:
         for style in root.iterfind(".//{*}style"):
             parent = _attribute(style.find("{*}basedOn"), "val") or _attribute(style, "parent-style-name")
+            if (
+                _QUOTE_STYLE.search(f"{_attribute(style.find('{*}name'), 'val')} {parent}")
+                or parent in self._quote_styles
+            ):
+                self._quote_styles.add(_attribute(style, "styleId") or _attribute(style, "name") or "")
             hides = _vanishes(style.find("{*}rPr"))
             if display := _attribute(style.find("{*}text-properties"), "display"):
                 hides = display == "none"
@@ -92,7 +103,19 @@ class _Reader:
             _attribute(element, "style-name") in self._hidden_styles or _attribute(element, "display") == "none"
         )
 
-    def _pieces(self, element: Element, paragraph_style: str | None = None) -> Iterator[str]:
+    def _is_quotation(self, paragraph: Element) -> bool:
+        """By its style, or by an indent on both sides. An indent on one side has too many other uses."""
+        style = _attribute(paragraph.find("{*}pPr/{*}pStyle"), "val") or _attribute(paragraph, "style-name")
+        indent = paragraph.find("{*}pPr/{*}ind")
+        sides = (
+            _attribute(indent, old) or _attribute(indent, new) or ""
+            for old, new in (("left", "start"), ("right", "end"))
+        )
+        return bool(style and (style in self._quote_styles or _QUOTE_STYLE.search(style))) or all(
+            side.isdecimal() and int(side) >= LEAST_INDENT for side in sides
+        )
+
+    def _pieces(self, element: Element, paragraph_style: str | None = None, is_quoted: bool = False) -> Iterator[str]:
         space, _, tag = element.tag.rpartition("}")
         is_open_document = "opendocument:xmlns:text" in space  # where text stands between the elements too
         if tag in _LEFT_OUT:
@@ -103,6 +126,8 @@ class _Reader:
             self._notes.append(element)
         elif tag == "altChunk":
             yield self._embedded(_attribute(element, "id"))
+        elif tag == "p" and not is_quoted and self._is_quotation(element):
+            yield quoted_block(without_signs("".join(self._pieces(element, None, True)))[0])
         else:
             if tag == "p":
                 paragraph_style = _attribute(element.find("{*}pPr/{*}pStyle"), "val")

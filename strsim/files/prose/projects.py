@@ -32,7 +32,7 @@ class TextFile(NamedTuple):
         with naming(path):
             data, suffix = read_bytes(path), suffix_of(path)
             if suffix in (*DOCUMENT_SUFFIXES, *UNREAD_SUFFIXES, ".doc"):
-                text, remark = extract_text(data, path, encoding)
+                text, remark, _ = extract_text(data, path, encoding)
                 return cls(path, text, None, remark, None, None)
             text, encoding, _, doubt = decode(data, encoding)
             return cls(path, text, MARKUPS.get(suffix), doubt, data, encoding)

@@ -1,0 +1,1 @@
+"""Compares source code by its tokens."""

@@ -1,0 +1,54 @@
+"""Whose file it is, from the names that Moodle and Canvas give to downloads."""
+
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import PurePath
+
+import chardet
+
+_MOODLE = re.compile(r"(?P<name>[^_]+?)_(?P<number>\d+)_assignsubmission_")
+_CANVAS = re.compile(r"(?P<name>[^\W\d_][^_\s]*)_(?:LATE_|late_)?(?P<number>\d{3,})_(?:\d{3,}_|text\b|link\b)")
+_ZIP_ENCODINGS = ("cp866", "gb18030", "cp932", "cp949", "big5hkscs", "cp1252", "cp1251")
+HAS_UTF8_NAME = 0x800
+
+
+def students_of(names: Iterable[str]) -> dict[str, str]:
+    """For each file that shows it, the student. Two of one name are told apart by their numbers."""
+    found = {}
+    for name in names:
+        matches = (pattern.match(part) for part in PurePath(name).parts for pattern in (_MOODLE, _CANVAS))
+        if match := next(filter(None, matches), None):
+            found[name] = match["name"].strip(), match["number"]
+    uses = Counter(student for student, _ in set(found.values()))
+    return {
+        name: student if uses[student] == 1 else f"{student} ({number})" for name, (student, number) in found.items()
+    }
+
+
+def owners_of(names: Sequence[str]) -> dict[str, str]:
+    """As `students_of`. Any other file belongs to the first folder, zip or file that sets it apart from the rest."""
+    known = students_of(names)
+    parts = [PurePath(name).parts for name in names]
+    shared = next((depth for depth, own in enumerate(zip(*parts, strict=False)) if len(set(own)) > 1), -1)
+    return {name: known.get(name) or own[shared].removesuffix(".zip") for name, own in zip(names, parts, strict=True)}
+
+
+def member_names(members: Sequence[zipfile.ZipInfo]) -> list[str]:
+    """An old zip does not say how its names are encoded, and Python takes them for code page 437."""
+    raw = {
+        member: member.filename.encode("cp437", "replace") for member in members if not member.flag_bits & HAS_UTF8_NAME
+    }
+    encoding = _encoding(b"\n".join(name for name in raw.values() if not name.isascii()))
+    return [raw[member].decode(encoding, "replace") if member in raw else member.filename for member in members]
+
+
+def _encoding(names: bytes) -> str:
+    if "\ufffd" not in names.decode(errors="replace"):
+        return "utf-8"
+    # In a western name an accented letter stands among plain ones. chardet has too little to go on there.
+    western = names.decode("cp850")
+    if not re.search(r"[^\x00-\x7f]{3}|[a-z][À-Þ]", western) and all(c.isalpha() for c in western if not c.isascii()):
+        return "cp850"
+    return chardet.detect(names, include_encodings=_ZIP_ENCODINGS)["encoding"] or "cp850"

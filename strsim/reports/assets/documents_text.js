@@ -1,0 +1,43 @@
+// Marks can overlap, so the text is cut at every edge, and `drawMark` is told all the marks that a piece is in.
+// Code gets an element for each line, which carries its number.
+function drawText(document, marks, drawMark) {
+  const { text, leftOut, isCode, files, pages } = data.documents[document];
+  const pane = make("div", { class: isCode ? "text code" : "text", dir: isCode ? "ltr" : "auto", tabindex: 0 });
+  if (text === null) {
+    pane.append(make("p", { class: "soft" }, "This text did not fit in the report. Compare fewer files to see it."));
+    return pane;
+  }
+  const letters = [...text], fileAt = new Map(files), pageAt = new Map(pages);
+  const lineStarts = new Set(isCode ? letters.flatMap((letter, at) => (letter === "\n" ? [at + 1] : [])) : []).add(0);
+  const edges = [...marks, ...leftOut].flatMap((range) => range.slice(0, 2));
+  const cuts = [...new Set([letters.length, ...edges, ...lineStarts, ...fileAt.keys(), ...pageAt.keys()])].sort((a, b) => a - b);
+  const waiting = marks.toSorted((a, b) => b[0] - a[0]);
+  let skipped = 0, line = 0, into = pane, open = [];
+  cuts.slice(0, -1).forEach((start, place) => {
+    const end = cuts[place + 1], piece = letters.slice(start, end).join("");
+    if (fileAt.has(start)) {
+      pane.append(make("div", { class: "divider" }, fileAt.get(start)));
+      line = 0;
+    }
+    if (pageAt.get(start)) pane.append(make("div", { class: "divider" }, `Page ${pageAt.get(start)}`));
+    if (isCode && lineStarts.has(start)) pane.append((into = make("div", { class: "line", "data-line": ++line })));
+    while (leftOut[skipped]?.[1] <= start) skipped++;
+    while (waiting.at(-1)?.[0] <= start) open.push(waiting.pop());
+    open = open.filter((mark) => mark[1] > start);
+    if (leftOut[skipped]?.[0] <= start) into.append(make("del", { title: "Left out of the comparison" }, piece));
+    else into.append(open.length ? drawMark(piece, open.map((mark) => mark[2]), start) : piece);
+  });
+  return pane;
+}
+
+function coloured(element, place) {
+  element.style.setProperty("--hue", (48 + place * 137) % 360);
+  return element;
+}
+
+const pressable = (act) => ({ tabindex: 0, click: act, keydown: (event) => event.key === "Enter" && act() });
+
+function pageOf(document, start) {
+  const page = data.documents[document].pages.findLast(([from]) => from <= start)?.[1];
+  return page ? `page ${page}` : null;
+}
