@@ -14,6 +14,7 @@ from .core.fuzzy import jaro_winkler as jaro_winkler
 from .core.fuzzy import partial_ratio as partial_ratio
 from .core.fuzzy import token_set as token_set
 from .core.fuzzy import token_sort as token_sort
+from .core.fuzzy import weighted_ratio as weighted_ratio
 from .core.molecules import substructure as substructure
 from .core.molecules import superstructure as superstructure
 from .core.overloaded import cosine as cosine
@@ -47,17 +48,25 @@ from .files.tables.reader import read_table as read_table
 from .records.dedupe.job import dedupe as dedupe
 from .records.dedupe.mappings import save_mapping as save_mapping
 from .records.dedupe.result import DedupeResult as DedupeResult
+from .records.inputs.cleaning import normalize as normalize
 from .records.inputs.tables import write_table as write_table
 from .records.join.job import join as join
 from .records.join.lookup import Lookup as Lookup
 from .records.join.lookup import Match as Match
 from .records.join.result import JoinResult as JoinResult
+from .records.pairs.choosing import Choice as Choice
+from .records.pairs.choosing import best_match as best_match
+from .records.pairs.choosing import best_matches as best_matches
 from .records.pairs.job import pairs as pairs
 from .records.pairs.scores import matrix as matrix
+from .records.pairs.scores import rowwise as rowwise
 from .records.review.evaluation import Evaluation as Evaluation
 from .records.review.evaluation import evaluate as evaluate
 from .records.review.saved_models import save_model as save_model
 from .reports.writing import write_report as write_report
 from .reports.writing import write_review as write_review
+from .runtime.watching import progress as progress
 from .spelling.answers import Suggestion as Suggestion
 from .spelling.word_list import WordList as WordList
+
+__version__: str

@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from strsim.runtime import threads
+from strsim.runtime.watching import PATIENCE, REDRAW, bar
 
-BAR_WIDTH = 24
-PATIENCE, REDRAW = 0.5, 0.1  # seconds
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -74,7 +73,7 @@ def _draw_progress(stage: str, done: int, total: int) -> None:
     if done >= total:
         _write("")
     elif not _state.quiet and (now := time.monotonic()) >= _state.next_draw:
-        _write(f"{stage} [{'#' * (BAR_WIDTH * done // total):-<{BAR_WIDTH}}] {done / total:4.0%}")
+        _write(bar(stage, done, total))
         _state.bar_shown, _state.next_draw = True, now + REDRAW
 
 

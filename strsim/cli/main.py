@@ -54,12 +54,12 @@ for command in (
 
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run one command line, and return its exit code."""
+    if not (sys.argv[1:] if arguments is None else arguments) and "_STRSIM_COMPLETE" not in os.environ:
+        click.echo(click.Context(strsim, info_name="strsim", **strsim.context_settings).get_help(), err=True)
+        return BAD_USAGE
     try:
         with console.watching():
             return int(strsim.main(arguments, "strsim", standalone_mode=False) or 0)
-    except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
-        return BAD_USAGE
     except click.UsageError as error:
         console.fail(error.format_message())
         return BAD_USAGE

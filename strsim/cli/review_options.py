@@ -49,7 +49,7 @@ class ReviewOptions:
         if self.save_model and options["measure"].lower() != "auto":
             raise OptionError("only the automatic mode has a model to save; leave out -m")
 
-    def write(self, result: "DedupeResult | JoinResult", files: Sequence[str]) -> None:
+    def write(self, result: "DedupeResult[Any] | JoinResult[Any]", files: Sequence[str]) -> None:
         import strsim
 
         if self.report:
@@ -62,7 +62,7 @@ class ReviewOptions:
             console.say(f"wrote the model to {self.save_model}")
 
 
-def write_mapping(result: "DedupeResult", path: str | None) -> None:
+def write_mapping(result: "DedupeResult[Any]", path: str | None) -> None:
     import strsim
 
     if path:

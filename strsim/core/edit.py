@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from rapidfuzz.distance import OSA, DamerauLevenshtein, Hamming, Indel, LCSseq, Levenshtein
 
+from strsim.core.columns import refuse_columns
 from strsim.core.definition import Options
 from strsim.errors import InputError
 
@@ -21,6 +22,7 @@ def numbered(a: Items, b: Items) -> tuple[Items, Items]:
     """RapidFuzz compares hashes, which would confuse -1 with -2, and "a" with 97."""
     if isinstance(a, str) and isinstance(b, str):
         return a, b
+    refuse_columns(a, b)
     numbers: dict[Hashable, int] = {}
     try:
         first, second = ([numbers.setdefault(item, len(numbers)) for item in side] for side in (a, b))
@@ -49,8 +51,8 @@ def ratio(a: Items, b: Items) -> float:
     >>> ratio("kitten", "sitting") == 8 / 13
     True
     """
-    total = len(a) + len(b)
-    return (total - indel(a, b)) / total if total else 1.0
+    edits, total = indel(a, b), len(a) + len(b)
+    return (total - edits) / total if total else 1.0
 
 
 def hamming(a: Items, b: Items) -> int:
@@ -126,5 +128,6 @@ def point_distance(a: str, b: str) -> int:
 
 
 def _check_equal_lengths(name: str, a: Items, b: Items) -> None:
+    refuse_columns(a, b)
     if len(a) != len(b):
         raise InputError(f"{name} needs equal lengths, not {len(a)} and {len(b)}; try levenshtein")

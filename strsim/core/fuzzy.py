@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Jaro, JaroWinkler
 
+from strsim.core.columns import refuse_columns
 from strsim.core.edit import Items, numbered, ratio
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ def token_sort(a: str, b: str) -> float:
     >>> token_sort("ann lee", "lee ann")
     1.0
     """
+    refuse_columns(a, b)
     return ratio(" ".join(sorted(a.split())), " ".join(sorted(b.split())))
 
 
@@ -49,6 +51,7 @@ def token_set(a: str, b: str) -> float:
     >>> token_set("ann lee", "dr ann lee")
     1.0
     """
+    refuse_columns(a, b)
     return 1.0 if a == b else fuzz.token_set_ratio(a, b) / 100
 
 
@@ -58,4 +61,15 @@ def partial_ratio(a: str, b: str) -> float:
     >>> partial_ratio("farm", "oak farms")
     1.0
     """
+    refuse_columns(a, b)
     return fuzz.partial_ratio(a, b) / 100
+
+
+def weighted_ratio(a: str, b: str) -> float:
+    """The best of the ratio and of the partial and token ratios, each marked down a little: RapidFuzz's `WRatio`.
+
+    >>> weighted_ratio("oak farm", "the oak farm dairy")
+    0.9
+    """
+    refuse_columns(a, b)
+    return 1.0 if a == b else fuzz.WRatio(a, b) / 100

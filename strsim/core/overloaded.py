@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from strsim.core import edit, molecules, sets, vector_rows
+from strsim.core.columns import refuse_columns
 from strsim.core.definition import Options
 from strsim.core.vectors import on_two
 
@@ -15,6 +16,7 @@ def cosine(a: Any, b: Any, *, n: int = 2) -> float:
     >>> cosine([1, 0], [3, 4]), cosine("night", "nacht")
     (0.6, 0.25)
     """
+    refuse_columns(a, b)
     if isinstance(a, str | Set) and isinstance(b, str | Set):
         return sets.set_cosine(a, b, n=n)
     return on_two(partial(vector_rows.angle, "cosine"), a, b, Options())
@@ -26,6 +28,7 @@ def manhattan(a: Any, b: Any) -> float:
     >>> manhattan([1, 2], [4, 6]), manhattan("abc", "abf")
     (7.0, 3)
     """
+    refuse_columns(a, b)
     if isinstance(a, str) and isinstance(b, str):
         return edit.point_distance(a, b)
     return on_two(vector_rows.manhattan, a, b, Options())

@@ -3,6 +3,7 @@
 from collections.abc import Sequence, Set
 from typing import Any
 
+from strsim.core.columns import refuse_columns
 from strsim.core.definition import KINDS, Comparison, Measure, Options
 from strsim.core.other_measures import MOLECULES, SETS, VECTORS, WORD_SETS
 from strsim.core.text_measures import TEXT, WORDS
@@ -13,7 +14,12 @@ ALL_MEASURES = (*TEXT, *WORDS, *WORD_SETS, *SETS, *VECTORS, *MOLECULES)
 MEASURES = {kind: {measure.name: measure for measure in ALL_MEASURES if measure.kind == kind} for kind in KINDS}
 USUAL = {"text": "ratio", "words": "ratio", "sets": "jaccard", "vectors": "cosine", "molecules": "tanimoto"}
 _OTHER_NAMES = {
-    **{"damerau": "damerau-levenshtein", "longest-common-subsequence": "lcs", "partial": "partial-ratio"},
+    **{
+        "damerau": "damerau-levenshtein",
+        "longest-common-subsequence": "lcs",
+        "wratio": "weighted-ratio",
+        "partial": "partial-ratio",
+    },
     **{"token-sort-ratio": "token-sort", "token-set-ratio": "token-set", "dot": "inner-product"},
 }
 
@@ -61,6 +67,7 @@ def compare(
     >>> compare("0110", "1100", measure="hamming")
     Comparison(distance=2, similarity=0.5)
     """
+    refuse_columns(a, b)
     if as_ is None and not isinstance(a, str):
         kind = "sets" if isinstance(a, Set) else "vectors"
         as_ = kind if isinstance(a, Set) or measure in ("cosine", "manhattan") else None

@@ -4,6 +4,7 @@ import math
 from collections.abc import Hashable, Iterable
 from typing import TypeAlias
 
+from strsim.core.columns import refuse_columns
 from strsim.core.definition import Options
 
 Members: TypeAlias = Iterable[Hashable]
@@ -18,6 +19,7 @@ def _members(value: Members, n: int) -> set[Hashable]:
 
 def _sizes(a: Members, b: Members, n: int) -> tuple[int, int, int]:
     """The size of the intersection, and of each set. Two empty sets count as equal."""
+    refuse_columns(a, b)
     first, second = (_members(value, Options.parse(ngram=n).ngram) for value in (a, b))
     return (len(first & second), len(first), len(second)) if first or second else (1, 1, 1)
 

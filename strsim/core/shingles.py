@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
+from strsim.core.columns import refuse_columns
 from strsim.core.sets import jaccard
 from strsim.text.lexicon import SYLLABLES, UNSPACED_LETTERS
 
@@ -30,4 +31,5 @@ def shingles(a: str, b: str, *, n: int = 2) -> float:
     >>> shingles("The cat sat down.", "the cat sat up")
     0.5
     """
+    refuse_columns(a, b)
     return jaccard(_runs(a, n), _runs(b, n), n=n)

@@ -116,6 +116,10 @@ TEXT = (
         "partial-ratio", fuzzy.partial_ratio, "The ratio of the shorter with the likest part of the longer",
         "1 whenever one is inside the other", ("farn", "oak farms"), scorer=fuzz.partial_ratio,
     ),
+    _scored(
+        "weighted-ratio", fuzzy.weighted_ratio, "The best of the ratio, and the partial and token ratios marked down",
+        "0.9 whenever one is a short part of the other", ("oak farm", "the oak farm dairy"), scorer=fuzz.WRatio,
+    ),
     _grams("jaccard", sets.jaccard, Scale.UNION, "Shared n-grams / all n-grams", is_metric=True),
     _grams("dice", sets.dice, Scale.SUM, "Twice the shared n-grams / the sum of the two counts"),
     _grams("overlap", sets.overlap, Scale.SMALLER, "Shared n-grams / the smaller count"),

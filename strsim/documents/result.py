@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from strsim import notebooks
 from strsim.documents import exclusions, remarks
 from strsim.documents.boxes import LEFT, PAIR, RIGHT
 from strsim.documents.collection import Collection
@@ -57,6 +58,10 @@ class DocumentResult:
 
     def __repr__(self) -> str:
         return f"<DocumentResult: {self.summary}>"
+
+    def _repr_html_(self) -> str:
+        rows = self.totals.head(notebooks.MOST_ROWS).rows()
+        return notebooks.as_html(self.summary, self.warnings, "The greatest shares:", self.totals.columns, rows)
 
 
 def document_result(

@@ -14,6 +14,7 @@ from strsim.runtime.arrays import Bools, Floats, Ints, offsets_of, pair_codes, r
 
 MAIN_SOURCES = 3
 NOBODY = -1
+STRAY = 40  # a width
 
 
 class Credits(NamedTuple):
@@ -45,6 +46,13 @@ def credits_of(words: Words, shared: SharedText, first_source: int, shortest: in
     ranks = np.argsort(np.lexsort((others, -whole, others < first_source)))
     order, credited = np.argsort(ranks[labels], kind="stable"), np.full(len(words.starts), NOBODY, np.int32)
     credit(starts[order], stops[order], others[labels[order]], credited)
+    # A few stray words that only one more document has would name it for nothing.
+    is_credited = np.flatnonzero(credited != NOBODY)
+    owners = np.searchsorted(words.edges, is_credited, "right")
+    _, pairs = np.unique(pair_codes(owners, credited[is_credited]), return_inverse=True)
+    added = np.bincount(pairs, words.widths[is_credited])[pairs]
+    in_all = np.bincount(owners, words.widths[is_credited])[owners]
+    credited[is_credited[(added < min(shortest / 2, STRAY)) & (2 * added < in_all)]] = NOBODY
     unsourced = widths(offsets_of(words.widths * (credited < first_source))).reshape(2, -1).min(axis=0)
     is_explained = (right < first_source) & (unsourced < np.minimum(shortest, whole.reshape(2, -1).min(axis=0)) / 2)
     return Credits(credited, whole.reshape(2, -1), is_explained)

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
-from rapidfuzz import fuzz
-from rapidfuzz.process import Matcher, cpdist
+from rapidfuzz import fuzz, process
+from rapidfuzz.process import cdist, cpdist
 
 from strsim.core.criterion import Criterion
 from strsim.core.definition import Edits
@@ -29,7 +29,7 @@ class RapidFuzzSpace(Space):
         super().__init__(criterion)
         is_weighted = self.measure.counter and self.measure.scorer
         self._settings: dict[str, Any] = {"scorer_kwargs": {"weights": self.options.weights}} if is_weighted else {}
-        self._perfect = 100 if self.measure.scorer in (fuzz.token_set_ratio, fuzz.partial_ratio) else 1
+        self._perfect = 100 if self.measure.scorer in (fuzz.token_set_ratio, fuzz.partial_ratio, fuzz.WRatio) else 1
 
     def prepare(self, values: pl.Series) -> Texts:
         if self.measure.kind == "words":
@@ -55,10 +55,14 @@ class RapidFuzzSpace(Space):
         scorer, cutoff = self.measure.counter, criterion.max_distance
         if cutoff is None:
             scorer, cutoff = self.measure.scorer, max(criterion.threshold - SLACK, 0) * self._perfect
-        found = Matcher(b.items[columns].tolist(), scorer, **self._settings).within(
-            a.items[rows].tolist(), score_cutoff=cutoff
+        if hasattr(process, "Matcher"):  # from RapidFuzz 4, and twice as fast
+            matcher = process.Matcher(b.items[columns].tolist(), scorer, **self._settings)
+            near = matcher.within(a.items[rows].tolist(), score_cutoff=cutoff)
+            return near.query_indices, near.indices
+        found = cdist(a.items[rows], b.items[columns], scorer=scorer, score_cutoff=cutoff, **self._settings)
+        return np.nonzero(
+            found >= cutoff - SLACK * self._perfect if criterion.max_distance is None else found <= cutoff
         )
-        return found.query_indices, found.indices
 
 
 class SetSpace(Space):

@@ -1,5 +1,7 @@
 """The data behind the report on documents."""
 
+import os
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -67,6 +69,12 @@ def _chosen_rows(details: Details) -> Ints:
 
 def _documents(details: Details, wanted: list[int], groups: Ints) -> dict[int, dict[str, Any]]:
     collection, documents, room = details.collection, {}, MOST_CHARACTERS
+    first, last = (
+        str(name).split(os.sep)[:-1] for name in (min(collection.names, key=str), max(collection.names, key=str))
+    )
+    folder = "".join(
+        part + os.sep for part, _ in takewhile(lambda both: both[0] == both[1], zip(first, last, strict=False))
+    )
     for place in wanted:
         own = collection.documents[place]
         fits = len(own.text) <= room
@@ -76,7 +84,7 @@ def _documents(details: Details, wanted: list[int], groups: Ints) -> dict[int, d
             for number, (start, name) in enumerate(own.files, 1)
         ]
         documents[place] = {
-            "name": own.student or str(own.name),
+            "name": own.student or str(own.name).removeprefix(folder),
             "path": str(own.name),
             "isSource": place >= collection.first_source,
             "isCode": own.is_code,

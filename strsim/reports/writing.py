@@ -1,5 +1,7 @@
 """The public ways to write a result out for checking."""
 
+from typing import Any
+
 from strsim.documents.result import DocumentResult
 from strsim.files.sources import PathLike
 from strsim.records.dedupe.result import DedupeResult
@@ -10,7 +12,9 @@ from strsim.reports.review_file import write_review_file
 from strsim.reports.table_report import table_report
 
 
-def write_report(result: DedupeResult | JoinResult | DocumentResult, path: PathLike, *, title: str = "") -> None:
+def write_report(
+    result: DedupeResult[Any] | JoinResult[Any] | DocumentResult, path: PathLike, *, title: str = ""
+) -> None:
     """One HTML file that works offline."""
     if isinstance(result, DocumentResult):
         write_page("documents", {"title": title, **document_report(result)}, path)
@@ -18,6 +22,6 @@ def write_report(result: DedupeResult | JoinResult | DocumentResult, path: PathL
         write_page("table", {"title": title, **table_report(result._review.inspect())}, path)
 
 
-def write_review(result: DedupeResult | JoinResult, path: PathLike) -> int:
+def write_review(result: DedupeResult[Any] | JoinResult[Any], path: PathLike) -> int:
     """The best questions, with an empty `decision` column. Keeps what is typed in the file; returns the pairs added."""
     return write_review_file(result._review.inspect(), path)

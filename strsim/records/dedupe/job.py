@@ -1,7 +1,9 @@
 """`strsim.dedupe`: groups the rows of a table that describe the same thing."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack, overload
+
+import polars as pl
 
 from strsim.errors import check_choice
 from strsim.records.dedupe.canonical_rows import preference
@@ -9,15 +11,29 @@ from strsim.records.dedupe.clusters import cluster_rows
 from strsim.records.dedupe.comparing import chosen_columns, compare_rows, for_columns, for_table
 from strsim.records.dedupe.constraining import RuledRows
 from strsim.records.dedupe.result import DedupeResult, dedupe_result
+from strsim.records.inputs.options import DedupeOptions, PandasColumn, PandasFrame
 from strsim.records.inputs.spec import MatchSpec
 from strsim.records.inputs.tables import as_table, table_or_file
 from strsim.records.review.saved_models import with_saved_model
 from strsim.runtime.dask import running_on
 from strsim.text.column_names import Names
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 KEEP = ("all", "canonical", "duplicates", "merged")
 
 
+@overload
+def dedupe(  # type: ignore[overload-overlap]
+    table: PandasFrame, columns: Names = None, **options: Unpack[DedupeOptions]
+) -> DedupeResult[PandasFrame]: ...
+@overload
+def dedupe(  # type: ignore[overload-overlap]
+    table: PandasColumn, columns: Names = None, **options: Unpack[DedupeOptions]
+) -> "DedupeResult[pd.DataFrame]": ...
+@overload
+def dedupe(table: object, columns: Names = None, **options: Unpack[DedupeOptions]) -> DedupeResult[pl.DataFrame]: ...
 def dedupe(
     table: Any,
     columns: Names = None,
@@ -51,7 +67,7 @@ def dedupe(
     model: Any = None,
     workers: int | None = None,
     executor: Any = None,
-) -> DedupeResult:
+) -> DedupeResult[Any]:
     """Every row and column as it came in, then each row's cluster.
 
     `synonyms`, `mapping`, `decisions` and `previous` are files or tables, and `model` is a file or a result's `model`.

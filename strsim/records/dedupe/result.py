@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, Generic
 
 import numpy as np
 import polars as pl
 
+from strsim import notebooks
 from strsim.matcher.decide.clustering import LARGEST_GROUP
 from strsim.matcher.prepare.fields import Field
 from strsim.matcher.within.automatic import AutoComparer
@@ -19,10 +20,11 @@ from strsim.records.dedupe.inspecting import inspect_clusters
 from strsim.records.dedupe.lasting_ids import lasting_ids
 from strsim.records.dedupe.mappings import mapping_table
 from strsim.records.inputs.columns import ColumnPair, with_added
+from strsim.records.inputs.options import Table
 from strsim.records.inputs.outputs import like_input
 from strsim.records.inputs.tables import as_text_column, is_comparable
 from strsim.records.review.changes import change_notes, moved_rows
-from strsim.records.review.inspection import Reviewable
+from strsim.records.review.inspection import Reviewable, least_certain
 from strsim.records.review.saved_models import SavedModel
 from strsim.records.review.summaries import describe_rules
 from strsim.runtime.arrays import Bools, Ints
@@ -30,8 +32,10 @@ from strsim.wording import counted
 
 
 @dataclass(frozen=True)
-class DedupeResult:
-    table: Any  # a Polars frame, or a pandas one if that is what came in
+class DedupeResult(Generic[Table]):
+    """What `dedupe` returns. `table` is its output, and `summary` says what it found."""
+
+    table: Table  # a Polars frame, or a pandas one if that is what came in
     rows: int
     clusters: int  # a row that is alone counts as one
     notes: list[str]  # what was compared, and how
@@ -53,7 +57,7 @@ class DedupeResult:
         return self.rows - self.clusters
 
     @property
-    def dropped(self) -> Any:
+    def dropped(self) -> Table:
         """Those rows."""
         return self._dropped()
 
@@ -62,8 +66,16 @@ class DedupeResult:
         counts = (counted(self.rows, "row"), counted(self.clusters, "cluster"), counted(self.duplicates, "duplicate"))
         return ", ".join(counts)
 
+    def __repr__(self) -> str:
+        return f"<DedupeResult: {self.summary}>"
 
-def dedupe_result(given: Any, clusters: Clusters, earlier: pl.DataFrame | None, keep: str) -> DedupeResult:
+    def _repr_html_(self) -> str:
+        return notebooks.as_html(
+            self.summary, self.warnings, "The least certain clusters:", *least_certain(self._review.inspect())
+        )
+
+
+def dedupe_result(given: Any, clusters: Clusters, earlier: pl.DataFrame | None, keep: str) -> DedupeResult[Any]:
     """`given` is the table as the caller passed it, and `earlier` an output whose cluster ids are to be kept."""
     compared, table = clusters.compared, clusters.compared.rows.table
     own = slice(table.height)
@@ -81,7 +93,7 @@ def dedupe_result(given: Any, clusters: Clusters, earlier: pl.DataFrame | None, 
         part = part.with_columns(column.gather(own) for column, own in zip(table, origins, strict=False))
         return like_input(part, [(given, origins or [rows] * table.width)], rows)
 
-    def again(decisions: Any) -> DedupeResult:
+    def again(decisions: Any) -> DedupeResult[Any]:
         return dedupe_result(given, cluster_rows(compared, compared.rows.with_decisions(decisions)), earlier, keep)
 
     notes, warnings = _remarks(clusters)

@@ -1,10 +1,13 @@
 """`strsim.join`: matches the rows of one table to those of another."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack, overload
+
+import polars as pl
 
 from strsim.errors import OptionError, check_choice
 from strsim.matcher.between.finder import Request
+from strsim.records.inputs.options import JoinOptions, PandasColumn, PandasFrame
 from strsim.records.inputs.spec import MatchSpec
 from strsim.records.inputs.tables import as_table
 from strsim.records.join.column_pairs import pair_columns
@@ -15,17 +18,33 @@ from strsim.records.review.saved_models import with_saved_model
 from strsim.runtime.dask import running_on
 from strsim.text.column_names import Names
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 
 def check_top(top: int) -> None:
     if top < 1:
         raise OptionError(f"top must be 1 or more, not {top}")
 
 
+@overload
+def join(  # type: ignore[overload-overlap]
+    left: PandasFrame, right: object, columns: Names = None, **options: Unpack[JoinOptions]
+) -> JoinResult[PandasFrame]: ...
+@overload
+def join(  # type: ignore[overload-overlap]
+    left: PandasColumn, right: object, columns: Names = None, **options: Unpack[JoinOptions]
+) -> "JoinResult[pd.DataFrame]": ...
+@overload
+def join(
+    left: object, right: object, columns: Names = None, **options: Unpack[JoinOptions]
+) -> JoinResult[pl.DataFrame]: ...
 def join(
     left: Any,
     right: Any,
     columns: Names = None,
     *,
+    on: Names = None,
     left_on: Names = None,
     right_on: Names = None,
     exclude: Names = None,
@@ -57,16 +76,21 @@ def join(
     model: Any = None,
     workers: int | None = None,
     executor: Any = None,
-) -> JoinResult:
+) -> JoinResult[Any]:
     """Each left row, then its best match in `right` or none.
 
-    Under an explicit measure, `runner_up=False` spares the slower search below the threshold.
+    `on` names the columns that both tables have, as in pandas. Under an explicit measure, `runner_up=False`
+    spares the slower search below the threshold.
 
     >>> join(["OAK FARM LTD", "Ash Yard"], ["Elm Mill", "Oak Farm"]).table["value_right"].to_list()
     ['Oak Farm', None]
     """
     check_choice("how", how, HOW)
     check_top(top)
+    if on is not None:
+        if columns is not None:
+            raise OptionError("on is another name for columns; give one of them")
+        columns = on
     tables = as_table(left), as_table(right)
     spec = with_saved_model(MatchSpec.parse(locals(), tables[0]), model, "join", *tables)
     paired = PairedTables.of(tables, pair_columns(tables, spec, left_on, right_on), spec)

@@ -107,6 +107,9 @@ class Lookup:
         self._workers, self._adding = workers, Lock()
         self._state = self._built(table)
 
+    def __repr__(self) -> str:
+        return f"<Lookup: {len(self):,} rows, matched by {listed(self.columns)}>"
+
     def __len__(self) -> int:
         return self._state.table.height
 

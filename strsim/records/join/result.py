@@ -2,23 +2,27 @@
 
 from dataclasses import dataclass, field
 from functools import cache, partial
-from typing import Any
+from typing import Any, Generic
 
+from strsim import notebooks
 from strsim.matcher.between.automatic import AutoFinder
+from strsim.records.inputs.options import Table
 from strsim.records.inputs.outputs import like_input
 from strsim.records.join.inspecting import inspect_join
 from strsim.records.join.matching import Answers, Search
 from strsim.records.join.output import join_table, reasons_for
 from strsim.records.review.changes import change_notes
-from strsim.records.review.inspection import Reviewable
+from strsim.records.review.inspection import Reviewable, least_certain
 from strsim.records.review.saved_models import SavedModel
 from strsim.records.review.summaries import describe_fields, describe_rules, describe_threshold
 from strsim.wording import counted
 
 
 @dataclass(frozen=True)
-class JoinResult:
-    table: Any  # a Polars frame, or a pandas one if the left table was
+class JoinResult(Generic[Table]):
+    """What `join` returns. `table` is its output, and `summary` says what it found."""
+
+    table: Table  # a Polars frame, or a pandas one if the left table was
     matched: int
     ambiguous: int
     unmatched: int
@@ -32,8 +36,16 @@ class JoinResult:
         rows = counted(self.matched + self.ambiguous + self.unmatched, "row")
         return f"{rows}: {self.matched:,} matched, {self.ambiguous:,} ambiguous, {self.unmatched:,} unmatched"
 
+    def __repr__(self) -> str:
+        return f"<JoinResult: {self.summary}>"
 
-def join_result(given: tuple[Any, Any], search: Search, answers: Answers, how: str) -> JoinResult:
+    def _repr_html_(self) -> str:
+        return notebooks.as_html(
+            self.summary, self.warnings, "The least certain matches:", *least_certain(self._review.inspect())
+        )
+
+
+def join_result(given: tuple[Any, Any], search: Search, answers: Answers, how: str) -> JoinResult[Any]:
     """`given` are the tables as the caller passed them."""
     paired, decisions, finder = search.paired, answers.decisions, search.targets.finder
     (left, right), spec, corrections = paired.tables, paired.spec, search.corrections(decisions)
@@ -58,7 +70,7 @@ def join_result(given: tuple[Any, Any], search: Search, answers: Answers, how: s
     table, left_rows, right_rows = join_table(paired.tables, matches, reasons, how, search.request.listed)
     table = like_input(table, [(given[0], [left_rows] * left.width), (given[1], [right_rows] * right.width)], left_rows)
 
-    def again(source: Any) -> JoinResult:
+    def again(source: Any) -> JoinResult[Any]:
         return join_result(given, search, paired.with_decisions(source, search.request.one_to_one), how)
 
     review = Reviewable(cache(lambda: inspect_join(paired, matches, totals, notes + warnings, decisions)), again)

@@ -8,7 +8,7 @@ import polars as pl
 from strsim.core.criterion import Criterion
 from strsim.core.definition import Options
 from strsim.core.registry import find_measure
-from strsim.errors import LimitError
+from strsim.errors import InputError, LimitError
 from strsim.index.base import PAIRS_PER_BATCH, NearPairs
 from strsim.index.choice import space_for
 from strsim.index.text_spaces import RapidFuzzSpace
@@ -86,3 +86,28 @@ def matrix(
     for part in slices(size, PAIRS_PER_BATCH):
         out[part] = scores.of(*np.divmod(np.arange(part.start, part.stop), len(theirs)), distance or found.span is None)
     return out.reshape(len(ours), len(theirs))
+
+
+def rowwise(
+    a: Iterable[object],
+    b: Iterable[object] | str,
+    *,
+    measure: str = "ratio",
+    distance: bool = False,
+    as_: str | None = None,
+    ngram: int = 2,
+    weights: Sequence[int] | None = None,
+    p: float = 2,
+    center: float | None = None,
+) -> Floats:
+    """As `matrix`, but only each value of `a` with the one at the same position in `b`, or with `b` if it is a string.
+
+    >>> rowwise(["oak", "elm", None], ["oat", "elm", "ash"], measure="levenshtein", distance=True).tolist()
+    [1.0, 0.0, nan]
+    """
+    ours, theirs = as_column(a), as_column([b] if isinstance(b, str) else b)
+    if len(ours) != len(theirs) and not isinstance(b, str):
+        raise InputError(f"the columns need one length, not {len(ours):,} and {len(theirs):,}")
+    found, rows = find_measure(measure, implied_kind(as_, measure, ours.to_frame())), np.arange(len(ours))
+    scores = Scores(ours, theirs, Criterion(found, options=Options.parse(ngram, weights, p, center)))
+    return scores.of(rows, rows * (not isinstance(b, str)), distance or found.span is None)

@@ -58,6 +58,23 @@ def listed_pairs(group: Ints, left: Ints, right: Ints, scores: Floats, chosen: B
     return table.with_columns(score=scores.astype(np.float64), chosen=chosen, **more)
 
 
+def least_certain(
+    inspection: Inspection, groups: int = 4, members: int = 2
+) -> tuple[list[str], list[tuple[object, ...]]]:
+    """A header and rows: for a few groups, the row that the others were compared with, and then those."""
+    (ours, theirs), taken = inspection.sides, inspection.taken.group_by("group", maintain_order=True).head(members)
+    rows: list[tuple[object, ...]] = []
+    for pairs in taken.head(groups * members).partition_by("group")[:groups]:
+        rows.append(
+            (pairs["label"][0] or f"Row {pairs['left'][0]}", None, *(cells[pairs["left"][0]] for cells in ours.cells))
+        )
+        rows += [
+            (None, f"{score:.2f}", *(cells[row] for cells in theirs.cells))
+            for row, score in pairs.select("right", "score").rows()
+        ]
+    return ["", "score", *(cells.name for cells in ours.cells)], rows
+
+
 def other_levels(threshold: float | None, is_auto: bool) -> list[float]:
     if threshold is None:
         return []

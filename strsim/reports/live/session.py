@@ -21,7 +21,7 @@ from strsim.runtime.arrays import Ints
 
 MOST_MOVES_LISTED = 50
 
-Result = DedupeResult | JoinResult
+Result = DedupeResult[Any] | JoinResult[Any]
 
 
 class Session:

@@ -1,0 +1,72 @@
+"""The best matches of one query in a list, with no index to build."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from strsim.core.criterion import Criterion
+from strsim.errors import InputError, OptionError
+from strsim.index.base import TIE
+from strsim.records.inputs.tables import as_column, as_text_column, is_pandas
+from strsim.records.pairs.scores import Scores
+from strsim.text.normalizing import keys_of
+
+
+class Choice(NamedTuple):
+    """`key` is the choice's position in a list, its key in a mapping, or its label in a pandas Series."""
+
+    value: Any
+    score: float
+    key: Any
+
+
+def best_matches(
+    query: str,
+    choices: Iterable[Any] | Mapping[Any, Any],
+    top: int | None = 5,
+    *,
+    measure: str = "weighted-ratio",
+    threshold: float = 0,
+    normalize: str = "standard",
+    ngram: int = 2,
+) -> list[Choice]:
+    """Up to `top` choices that score at least `threshold`, best first. Scores run from 0 to 1.
+
+    Ties keep their order, and blanks are passed over. For many queries, `join` and `Lookup` are far faster.
+
+    >>> [choice.value for choice in best_matches("new york", ["Newark", "New York Jets", "NEW YORK"], 2)]
+    ['NEW YORK', 'New York Jets']
+    """
+    if not isinstance(query, str):
+        raise InputError(f"the query must be one string, not {type(query).__name__}; strsim.join takes many")
+    if top is not None and top < 1:
+        raise OptionError(f"top must be 1 or more, or None for all, not {top}")
+    criterion = Criterion.parse(measure, threshold, kind="text", ngram=ngram)
+    keys = list(choices) if isinstance(choices, Mapping) else choices.index if is_pandas(choices) else None  # type: ignore[attr-defined]
+    given = choices.values() if isinstance(choices, Mapping) else choices
+    values = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else given
+    asked, offered = (keys_of(as_text_column(as_column(side)), normalize, ()) for side in ([query], values))
+    rows = np.arange(len(offered))
+    scores = Scores(asked, offered, criterion).of(np.zeros_like(rows), rows, distance=False)
+    rows = rows[scores >= threshold - TIE]
+    best = rows[np.argsort(-scores[rows], kind="stable")[:top]].tolist()
+    return [Choice(values[row], float(scores[row]), row if keys is None else keys[row]) for row in best]
+
+
+def best_match(
+    query: str,
+    choices: Iterable[Any] | Mapping[Any, Any],
+    *,
+    measure: str = "weighted-ratio",
+    threshold: float = 0,
+    normalize: str = "standard",
+    ngram: int = 2,
+) -> Choice | None:
+    """The first of `best_matches`, or None. With no threshold there is a best match, however poor.
+
+    >>> best_match("oak farm", ["Elm Mill", "Oak Farms"], measure="ratio", threshold=0.9).key
+    1
+    """
+    found = best_matches(query, choices, 1, measure=measure, threshold=threshold, normalize=normalize, ngram=ngram)
+    return found[0] if found else None
