@@ -118,7 +118,7 @@ class ItemPacker:
     def pack(self, values: pl.Series) -> Packed:
         lists = values.str.extract_all(self._pattern)
         lists = lists.list.unique().list.sort() if self._as_set else lists
-        items = lists.explode()
+        items = lists.explode().drop_nulls()  # Polars 1 makes a null of an empty list
         if self._known is None:
             self._known = items.unique().sort()
         unseen = len(self._known)

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from inspect import getsourcefile
 from pathlib import Path
+from threading import Lock
 from types import SimpleNamespace
 from typing import Any
 
@@ -20,6 +21,7 @@ import numpy as np
 
 from strsim.runtime.jit import Kernel, names_in
 
+_rewriting = Lock()  # a tree is rewritten in place, and Python 3.11 cannot parse on two threads at once
 _SINGLE = struct.Struct("f")
 _LEAST, _SPAN = -(1 << 63), 1 << 64
 
@@ -182,5 +184,7 @@ def _interpreted(kernel: Kernel) -> Callable[..., Any]:
 
 
 def run(kernel: Kernel, arguments: tuple[Any, ...]) -> Any:
+    with _rewriting:
+        function = _interpreted(kernel)
     with np.errstate(all="ignore"):
-        return _interpreted(kernel)(*map(_read, arguments))
+        return function(*map(_read, arguments))

@@ -19,7 +19,7 @@ def _replaced(values: pl.Series, pattern: str, repair: Callable[[str], str]) -> 
     if not len(rows := values.str.contains(pattern).arg_true()):
         return values
     faulty = values.gather(rows)
-    found = faulty.str.extract_all(pattern).explode().unique().sort()
+    found = faulty.str.extract_all(pattern).explode().drop_nulls().unique().sort()
     return values.clone().scatter(rows, faulty.str.replace_many({fault: repair(fault) for fault in found}))
 
 

@@ -85,7 +85,7 @@ def test_reference_counting_can_be_turned_off(monkeypatch):
 
 def arithmetic(small, singles, out):
     for at in range(len(small)):
-        wide = small[at] * 0x2545F4914F6CDD1D >> 1 if at % 2 else 3 * small[at] << 50
+        wide = small[at] * 0x2545F4914F6CDD1D >> 40 & 0xFFFF if at % 2 else 3 * small[at] << 40
         small[at] += 70_000
         out[at] = singles[at] * singles[at] + singles[at] * 0.1 + wide % 7 + min(1 / (at - 1), 5)
 

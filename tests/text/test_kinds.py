@@ -40,6 +40,9 @@ def test_rewriting_takes_whole_words_longest_first_and_never_empties_a_value():
 @pytest.mark.parametrize("path", sorted((ROOT / "strsim/text/tables").iterdir()), ids=lambda path: path.stem)
 def test_the_word_tables_are_in_normalised_form(path):
     words = words_of(path.stem)
+    if path.stem == "language_signs":  # these are looked up as they are spelt
+        assert all(word.islower() for word in words)
+        return
     if path.stem in ("look_alikes", "sounds"):  # these hold letters and patterns, each of which may have one meaning
         spellings = [spelling for line in lines_of(path.stem) for spelling in line[1:]]
         assert len(spellings) == len(set(spellings))

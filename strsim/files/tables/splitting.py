@@ -109,7 +109,7 @@ def has_a_record_a_line(text: str) -> bool:
     """
     if '"' not in text:
         return False
-    lines = pl.Series([text]).str.extract_all(r"[^\r\n]+").explode()
+    lines = pl.Series([text]).str.extract_all(r"[^\r\n]+").explode().drop_nulls()
     tabs = lines.str.count_matches("\t", literal=True)
     has_lone_quote = (lines.str.count_matches('"', literal=True) % 2 == 1).any()
     return has_lone_quote and tabs.n_unique() == 1 and tabs[0] > 0

@@ -29,6 +29,7 @@ def _solved(left: Ints, right: Ints, weights: Floats) -> Ints:
     rows, columns = np.arange(left.max() + 1), right.max() + 1
     # Each row also has a column of its own, which stands for no match. Whole numbers keep the solver's sums exact.
     gains = np.rint(np.append(weights + LEFT_OUT, np.full(len(rows), LEFT_OUT)) / LEFT_OUT)
-    graph = csr_array((gains, (np.append(left, rows), np.append(right, columns + rows))))
+    ends = np.append(left, rows).astype(np.int32), np.append(right, columns + rows).astype(np.int32)
+    graph = csr_array((gains, ends))
     taken = min_weight_full_bipartite_matching(graph, maximize=True)
     return np.flatnonzero(np.isin(pair_codes(left, right), pair_codes(*taken)))

@@ -95,7 +95,10 @@ def _words(table: pl.DataFrame, names: Sequence[str], cleaning: Cleaning) -> dic
     """The words of a sample of each column. Short numbers are left out, since any column may have them."""
     rows = even_sample(0, table.height, SAMPLE_ROWS)
     keys = (cleaning.keys(as_text_column(table.get_column(name).gather(rows))).str.head(200) for name in names)
-    found = (column.str.extract_all(r"\p{Han}|[\w&&\P{Han}]*\pL[\w&&\P{Han}]*|\d{4,}").explode() for column in keys)
+    found = (
+        column.str.extract_all(r"\p{Han}|[\w&&\P{Han}]*\pL[\w&&\P{Han}]*|\d{4,}").explode().drop_nulls()
+        for column in keys
+    )
     return {name: set(words.drop_nulls().unique()) for name, words in zip(names, found, strict=True)}
 
 
