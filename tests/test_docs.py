@@ -12,6 +12,7 @@ import pytest
 from strsim.cli.main import run, strsim
 from strsim.core.listing import described
 from strsim.core.registry import MEASURES
+from tests.reference_page import reference_page
 from tests.support import FIXTURES, ROOT, examples
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -107,7 +108,12 @@ def test_the_tables_of_measures_are_current():
     assert page == with_current_tables(page)
 
 
+def test_the_reference_is_current():
+    assert (ROOT / "docs" / "reference.md").read_text(encoding="utf-8") == reference_page()
+
+
 if __name__ == "__main__":
+    (ROOT / "docs" / "reference.md").write_text(reference_page(), encoding="utf-8")
     MEASURES_PAGE.write_text(with_current_tables(MEASURES_PAGE.read_text(encoding="utf-8")), encoding="utf-8")
     for page in PAGES:
         page.write_text(with_current_outputs(page.read_text("utf-8")), "utf-8")

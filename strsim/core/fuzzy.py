@@ -15,7 +15,8 @@ WORD = r"[^\s\x1c-\x1f]+"  # what `str.split` finds
 
 
 def jaro(a: Items, b: Items) -> float:
-    """
+    """A similarity for short names, from the letters that match nearby and their order.
+
     >>> round(jaro("martha", "marhta"), 4)
     0.9444
     """

@@ -31,7 +31,8 @@ def metaphone_keys(values: "pl.Series") -> "pl.Series":
 
 
 def soundex(text: str) -> str:
-    """
+    """The Soundex key of each word.
+
     >>> soundex("Robert Müller")
     'R163 M460'
     """
@@ -41,7 +42,8 @@ def soundex(text: str) -> str:
 
 
 def metaphone(text: str) -> str:
-    """
+    """The Metaphone key of each word.
+
     >>> metaphone("Knight"), metaphone("nite")
     ('NT', 'NT')
     """

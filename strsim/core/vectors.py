@@ -49,7 +49,8 @@ def on_two(formula: Callable[[Floats, Floats, Options], Floats], a: Vector, b: V
 
 
 def euclidean(a: Vector, b: Vector) -> float:
-    """
+    """The straight-line distance between two vectors.
+
     >>> euclidean([0, 0], [3, 4])
     5.0
     """
@@ -72,7 +73,8 @@ def bray_curtis(a: Vector, b: Vector) -> float:
 
 
 def inner_product(a: Vector, b: Vector) -> float:
-    """
+    """The sum of the products at each position.
+
     >>> inner_product([1, 2, 3], [4, 5, 6])
     32.0
     """

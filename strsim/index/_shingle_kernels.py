@@ -40,7 +40,7 @@ def _emptied(table: Ints, size: int) -> np.uint64:
 
 @no_alloc_kernel
 def _words(text: Ints, firsts: Ints, letters: Ints, words: Ints) -> int:
-    count, state, is_open = 0, ONE, False
+    count, state, is_open = 0, ZERO, False
     for point in text:
         first = firsts[point]
         if first & 2:
@@ -48,17 +48,17 @@ def _words(text: Ints, firsts: Ints, letters: Ints, words: Ints) -> int:
                 words[count] = state
                 count += is_open
                 words[count] = _mixed(ONE, np.uint64(point))
-                count, state, is_open = count + 1, ONE, False
+                count, state, is_open = count + 1, ZERO, False
             else:
                 for letter in letters[point]:
-                    state = (state ^ np.uint64(letter)) * MULTIPLIER if letter else state
+                    state = (state + np.uint64(letter)) * MULTIPLIER if letter else state
                 is_open = True
             continue
         # With no branch, since the lengths of words cannot be predicted.
         words[np.uint64(count)] = state
         count += is_open & (first == BETWEEN_WORDS)
         is_open = first != BETWEEN_WORDS
-        state = (state ^ np.uint64(first >> 2)) * MULTIPLIER * np.uint64(is_open) + np.uint64(not is_open)
+        state = (state + np.uint64(first >> 2)) * MULTIPLIER & ZERO - np.uint64(is_open)
     if not count and not is_open:
         for point in text:
             state = _mixed(state, np.uint64(point))

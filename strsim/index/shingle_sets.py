@@ -21,7 +21,7 @@ from strsim.runtime.arrays import (
 )
 from strsim.runtime.threads import run_chunks
 
-BYTES_PER_CHUNK = 1_000_000
+BYTES_PER_CHUNK = 500_000
 PAIRS_PER_CHUNK = 20_000
 
 

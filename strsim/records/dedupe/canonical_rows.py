@@ -82,7 +82,7 @@ def canonical_rows(cluster_of_row: Ints, compared: Sequence[pl.Series], scores: 
             "row": rows,
             "preferred": preferred[rows],
             "spelling": joined(cells, "\x1f"),
-            "gaps": sum((~column.str.contains(r"\S")).cast(pl.Int32) for column in cells),
+            "gaps": sum((column.str.head(OPENING).str.strip_chars() == "").cast(pl.Int32) for column in cells),
             "oddness": -scores[rows].round(6),
         }
     ).sort(

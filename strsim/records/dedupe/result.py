@@ -63,6 +63,7 @@ class DedupeResult(Generic[Table]):
 
     @property
     def summary(self) -> str:
+        """One line, as the command prints it."""
         counts = (counted(self.rows, "row"), counted(self.clusters, "cluster"), counted(self.duplicates, "duplicate"))
         return ", ".join(counts)
 

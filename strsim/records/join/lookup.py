@@ -39,6 +39,8 @@ SMALL_TABLE = 2000  # rows; a smaller index is quick to build, so it is neither 
 
 @dataclass(frozen=True)
 class Match:
+    """A row of a `Lookup`, as an answer to a query."""
+
     row: int  # its position in the table, from 0
     record: dict[str, Any]
     score: float

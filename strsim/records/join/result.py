@@ -33,6 +33,7 @@ class JoinResult(Generic[Table]):
 
     @property
     def summary(self) -> str:
+        """One line, as the command prints it."""
         rows = counted(self.matched + self.ambiguous + self.unmatched, "row")
         return f"{rows}: {self.matched:,} matched, {self.ambiguous:,} ambiguous, {self.unmatched:,} unmatched"
 

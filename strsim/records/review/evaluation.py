@@ -20,6 +20,8 @@ COLUMNS_SHOWN = 4
 
 @dataclass(frozen=True)
 class Evaluation:
+    """What `evaluate` returns: the figures, and the pairs that are wrong."""
+
     metrics: dict[str, float]
     errors: pl.DataFrame  # worst first
     notes: list[str]

@@ -1,0 +1,40 @@
+"""Makes docs/reference.md from the docstrings of the public names."""
+
+import inspect
+
+import strsim
+
+HEAD = "# Reference\n\nEvery public name, from its docstring. `python -m tests.test_docs` writes this page.\n"
+
+
+def call(name, function):
+    own = inspect.signature(function)
+    plain = [one.replace(annotation=one.empty) for one in own.parameters.values() if one.name not in ("self", "cls")]
+    return f"{name}{inspect.Signature(plain)}"
+
+
+def prose(value):
+    """The docstring, with its examples set as code."""
+    text, _, examples = inspect.cleandoc(value.__doc__ or "").partition(">>> ")
+    return f"{text.strip()}\n" + f"\n```pycon\n>>> {examples}\n```\n" * bool(examples)
+
+
+def entry(name):
+    value = getattr(strsim, name)
+    assert prose(value).partition("\n")[0].removeprefix(name)[:1] not in ("", "("), f"{name} needs a docstring"
+    is_called = inspect.isfunction(value) or name in ("Lookup", "WordList")
+    parts = [f"## {name}\n", *([f"`{call(name, value)}`\n"] if is_called else []), prose(value)]
+    if fields := [
+        f"`{field}`" for field in inspect.get_annotations(value) if inspect.isclass(value) and field[0] != "_"
+    ]:
+        parts.append(f"Fields: {', '.join(fields)}.\n")
+    for member, own in vars(value).items() if inspect.isclass(value) else ():
+        if member[0] != "_" and isinstance(own, property):
+            parts.append(f"`.{member}`: {prose(own)}")
+        elif member[0] != "_" and inspect.isroutine(method := getattr(value, member)):
+            parts.append(f"`.{call(member, method)}`: {prose(method)}")
+    return "\n".join(parts)
+
+
+def reference_page():
+    return "\n".join([HEAD, *map(entry, sorted(strsim.__all__, key=str.lower))])
