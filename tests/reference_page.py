@@ -21,7 +21,7 @@ def prose(value):
 
 def entry(name):
     value = getattr(strsim, name)
-    assert prose(value).partition("\n")[0].removeprefix(name)[:1] not in ("", "("), f"{name} needs a docstring"
+    assert not prose(value).startswith(("\n", f"{name}(")), f"{name} needs a docstring"
     is_called = inspect.isfunction(value) or name in ("Lookup", "WordList")
     parts = [f"## {name}\n", *([f"`{call(name, value)}`\n"] if is_called else []), prose(value)]
     if fields := [
