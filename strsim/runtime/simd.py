@@ -49,14 +49,26 @@ def counts_bits() -> bool:
     return "+avx512vpopcntdq" in features or "+neon" in features
 
 
-def summed_bit_counts(builder: Any, words: list[Any]) -> Any:
-    """For up to seven vectors of 32-bit lanes. AVX2 counts by the byte, so bytes are summed before they are widened."""
+def summed_bit_counts(builder: Any, words: list[Any], weights: list[Any] | None = None) -> Any:
+    """For up to seven vectors of 32-bit lanes, whose weights add up to under 32.
+
+    AVX2 counts by the byte, so there the bytes are summed before they are widened.
+    """
+    kind = words[0].type if counts_bits() else ir.VectorType(ir.IntType(8), 4 * BLOCK)
+    counts = [bit_counts(builder, builder.bitcast(word, kind)) for word in words]
+    if weights:
+        counts = [builder.mul(builder.bitcast(own, by.type), by) for own, by in zip(counts, weights, strict=True)]
+    total = builder.bitcast(reduce(builder.add, counts), words[0].type)
     if counts_bits():
-        return reduce(builder.add, (bit_counts(builder, word) for word in words))
-    small = ir.VectorType(ir.IntType(8), 4 * BLOCK)
-    total = reduce(builder.add, (bit_counts(builder, builder.bitcast(word, small)) for word in words))
-    ones, top = (broadcast(builder, ir.IntType(32)(number)) for number in (0x01010101, 24))
-    return builder.lshr(builder.mul(builder.bitcast(total, words[0].type), ones), top)
+        return total
+
+    def every(number: int) -> Any:
+        return broadcast(builder, ir.IntType(32)(number))
+
+    if not weights:
+        return builder.lshr(builder.mul(total, every(0x01010101)), every(24))
+    low, high = (builder.and_(own, every(0x00FF00FF)) for own in (total, builder.lshr(total, every(8))))
+    return builder.lshr(builder.mul(builder.add(low, high), every(0x00010001)), every(16))
 
 
 def halves(builder: Any, lanes: Any) -> list[Any]:

@@ -7,7 +7,7 @@ from llvmlite import ir
 
 from strsim.runtime.arrays import Floats, Ints
 from strsim.runtime.jit import inlined, instruction, kernel, no_alloc_kernel, types
-from strsim.runtime.simd import BLOCK, as_mask, bit_counts, broadcast, lowest_bit, mask_of, prefetch
+from strsim.runtime.simd import BLOCK, as_mask, broadcast, lowest_bit, mask_of, prefetch, summed_bit_counts
 from strsim.spelling._letter_kernels import SIGNATURE_WORDS
 from strsim.spelling.letters import Spelled
 
@@ -34,11 +34,12 @@ def _gaps_below(_: Any, blocks: Any, block: Any, signature: Any, weights: Any, l
         first = builder.gep(
             builder.bitcast(data[0], lanes.as_pointer()), [builder.mul(args[1], index(SIGNATURE_WORDS + 1))]
         )
-        total = builder.load(builder.gep(first, [index(SIGNATURE_WORDS)]), align=4)
-        for word in map(index, range(SIGNATURE_WORDS)):
-            ours, weight = (broadcast(builder, builder.load(builder.gep(data[at], [word]))) for at in (2, 3))
-            differing = bit_counts(builder, builder.xor(builder.load(builder.gep(first, [word]), align=4), ours))
-            total = builder.add(total, builder.mul(differing, weight))
+        *theirs, rarity = (builder.load(builder.gep(first, [index(at)]), align=4) for at in range(SIGNATURE_WORDS + 1))
+        ours, weights = (
+            [broadcast(builder, builder.load(builder.gep(data[at], [index(word)]))) for word in range(SIGNATURE_WORDS)]
+            for at in (2, 3)
+        )
+        total = builder.add(rarity, summed_bit_counts(builder, list(map(builder.xor, ours, theirs)), weights))
         builder.store(total, builder.bitcast(data[5], lanes.as_pointer()), align=4)
         most = broadcast(builder, builder.trunc(args[4], lanes.element))
         return as_mask(builder, builder.icmp_signed("<", total, most))
