@@ -2,8 +2,10 @@
 
 import _thread
 import inspect
+import signal
 import subprocess
 import sys
+from functools import partial
 from importlib.metadata import version
 
 import numpy as np
@@ -96,7 +98,7 @@ def test_results_in_a_notebook():
     assert "<table>" not in strsim.dedupe(["a", "zzz"])._repr_html_()
 
 
-def test_progress_is_shown_and_ctrl_c_stops_a_call(monkeypatch, capsys):
+def test_progress_is_shown_and_ctrl_c_stops_a_call(monkeypatch, capsys, request):
     values, seen = [f"{number:b}" for number in range(20_000)], []
 
     def interrupt(stage, done, total):
@@ -104,6 +106,10 @@ def test_progress_is_shown_and_ctrl_c_stops_a_call(monkeypatch, capsys):
         if done == 0:
             _thread.interrupt_main()
 
+    # A job that was started in the background ignores the signal.
+    request.addfinalizer(
+        partial(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
+    )
     with pytest.raises(KeyboardInterrupt), strsim.progress(interrupt):
         strsim.pairs(values, measure="jaro", threshold=1)
     assert len(seen) <= 3
