@@ -15,7 +15,7 @@ from strsim.records.inputs.row_ids import as_typed, text_safe
 from strsim.records.inputs.tables import as_table, as_text_column, named_columns, table_or_file, write_table
 from strsim.runtime.arrays import Ints
 from strsim.text.column_names import folded
-from strsim.wording import quoted
+from strsim.wording import listed, quoted
 
 COLUMNS = ("value", "canonical_value")
 VERSION, VERSION_COLUMN = 1, "format_version"  # version 1 has no such column; any later version will
@@ -43,6 +43,17 @@ class AppliedMapping:
     def labels(self) -> Ints:
         """A number for each canonical value, or -1."""
         return self.spellings.rank("dense").cast(pl.Int64).fill_null(-1).to_numpy()
+
+    @property
+    def warnings(self) -> list[str]:
+        """A stray space is hard to see in a spreadsheet, and it makes a second cluster."""
+        written = self.lines["canonical_value"].unique(maintain_order=True)
+        spaced = written.str.replace_all(r"\s+", " ").str.strip_chars()
+        return [
+            f"the mapping's canonical values {listed(written.filter(spaced == alike))} differ only in spacing,"
+            " and are kept apart"
+            for alike in spaced.filter(spaced.is_duplicated()).head(1)
+        ]
 
 
 def _read(source: Any) -> pl.DataFrame:

@@ -144,6 +144,7 @@ def _remarks(clusters: Clusters) -> Remarks:
         notes.append(
             f"the mapping lists the values of {counted(int((~is_new).sum()), 'row')}, and {joined:,} more matched one"
         )
+        warnings += mapping.warnings
     if isinstance(comparer, AutoComparer) and clusters.rows > 1:
         found = confidence_remarks(comparer, clusters)
         notes, warnings = notes + found.notes, warnings + found.warnings

@@ -32,6 +32,14 @@ def test_listed_values_go_where_it_says_and_new_ones_follow(options):
     assert ("New York City", "New York", 0) in result.mapping.rows()
 
 
+@pytest.mark.parametrize("stray", ["New York ", " New York", "New  York", "New\u00a0York"])
+def test_canonical_values_that_differ_only_in_spacing_are_named(stray):
+    result = strsim.dedupe(["NYC", "Big Apple"], mapping={"NYC": "New York", "Big Apple": stray})
+    assert result.table["canonical_value"].to_list() == ["New York", stray]
+    assert any(f'"New York", "{stray}" differ only in spacing' in warning for warning in result.warnings)
+    assert not strsim.dedupe(["NYC", "Big Apple"], mapping={"NYC": stray, "Big Apple": stray}).warnings
+
+
 def test_a_lone_new_value_that_is_respelled_shows_its_score():
     row = strsim.dedupe(["New York Citty", "NYCX Bank"], mapping=EDITED).table.row(0, named=True)
     assert (row["canonical_value"], row["cluster_size"], row["reason"]) == (
