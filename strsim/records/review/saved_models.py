@@ -120,9 +120,9 @@ def _loaded(source: PathLike | Mapping[str, Any], job: str) -> MatchSpec:
 def _parsed(stored: Any, job: str) -> MatchSpec:
     if not isinstance(stored, Mapping) or stored.get("format") != FORMAT:
         raise InputError("it is not a strsim model; make one with --save-model")
-    if stored.get("version") in (1, 2):
+    if _typed(stored, "version", int) in (1, 2):
         stored = {**stored, **_NEW_IN_VERSION_3}
-    if stored.get("version") != VERSION:
+    if stored["version"] != VERSION:
         raise InputError(
             f"the model has format version {stored.get('version')}, and this strsim reads up to {VERSION}; upgrade"
         )

@@ -90,6 +90,7 @@ def test_a_saved_model_gives_the_same_result_and_can_be_edited(save):
     ("change", "message"),
     [
         ({"version": 4}, "upgrade"),
+        ({"version": "3"}, '"version" is missing or of the wrong type'),
         ({"job": "join"}, "for join, not dedupe"),
         ({"threshold": 7}, '"threshold" runs from'),
         ({"columns": [{"name": "value", "kind": "adress"}]}, 'did you mean "address"'),
