@@ -55,8 +55,10 @@ class Hunspell:
 
     def __init__(self, path: PathLike) -> None:
         self.paths = Path(path), Path(path).with_suffix(".aff")
+        with naming(self.paths[0]):
+            self._entry_bytes = _contents(self.paths[0])
         with naming(self.paths[1]):
-            data = read_bytes(self.paths[1]).removeprefix(b"\xef\xbb\xbf")
+            data = _contents(self.paths[1])
             named = re.search(rb"(?m)^SET[ \t]+([!-~]+)", data)
             name = named[1].decode() if named else "ISO8859-1"
             self._encoding = _ENCODINGS.get(name.lower(), name)
@@ -110,7 +112,7 @@ class Hunspell:
 
     def _entries(self) -> Iterator[tuple[str, list[str]]]:
         with naming(self.paths[0]):
-            lines = decode(read_bytes(self.paths[0]).removeprefix(b"\xef\xbb\xbf"), self._encoding).text.splitlines()
+            lines = decode(self._entry_bytes, self._encoding).text.splitlines()
         for line in lines[1:]:
             if entry := re.match(r"((?:\\/|[^/\t#])+)(?:/(\S*))?", re.sub(r"\s+\w\w:.*", "", line)):
                 yield entry[1].replace("\\/", "/").strip(), self._flags(entry[2] or "")
@@ -134,6 +136,13 @@ class Hunspell:
                 condition = re.compile(f"^{pattern}" if is_prefix else f"{pattern}$")
                 affixes[flag].append(_Affix(is_prefix, combines[kind, flag], strip, add, self._flags(flags), condition))
         return dict(affixes)
+
+
+def _contents(path: Path) -> bytes:
+    data = read_bytes(path).removeprefix(b"\xef\xbb\xbf")
+    if b"\r" in data.rstrip() and b"\n" not in data.rstrip():
+        raise InputError("its lines end in CR alone, which Hunspell reads as one line; save it with LF line ends")
+    return data
 
 
 def _pattern(condition: str) -> str:

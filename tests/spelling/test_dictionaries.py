@@ -1,5 +1,7 @@
 """Hunspell dictionaries, lists with no counts, and catalogues."""
 
+from pathlib import Path
+
 import pytest
 
 from strsim import InputError, OptionError, WordList
@@ -58,6 +60,17 @@ def test_compounds_and_german_nouns(dictionary):
 def test_an_edited_dictionary_is_indexed_again(dictionary):
     for word in ("table", "cable"):
         assert WordList.read(dictionary("SET UTF-8\n", word)).suggest("fable")[0].word == word
+
+
+@pytest.mark.parametrize("name", ["xx_YY.aff", "xx_YY.dic"])
+def test_line_ends_that_hunspell_cannot_read_are_refused(dictionary, save, name):
+    path = dictionary("SFX S Y 1\nSFX S 0 s .\n", "table/S")
+    clean = Path(name).read_bytes()
+    save(name, clean.replace(b"\n", b"\r"))
+    with pytest.raises(InputError, match=f"{name}.*CR alone"):
+        WordList.read(path)
+    save(name, clean.replace(b"\n", b"\r\n"))
+    assert "tables" in WordList.read(path)
 
 
 def test_an_installed_dictionary(dictionary, cli, save, monkeypatch):
