@@ -42,7 +42,7 @@ class _Machine(NamedTuple):
 
 
 def _machine() -> _Machine:
-    return _Machine(0.017, 0.0105, 0.012, 0.002) if counts_bits() else _Machine(0.13, 0.11, 0.03, 0.0062)
+    return _Machine(0.017, 0.0105, 0.012, 0.002) if counts_bits() else _Machine(0.13, 0.11, 0.018, 0.0062)
 
 
 def _verify_cost(edits: Edits, length: float) -> float:
