@@ -55,10 +55,9 @@ class Hunspell:
 
     def __init__(self, path: PathLike) -> None:
         self.paths = Path(path), Path(path).with_suffix(".aff")
-        with naming(self.paths[0]):
-            self._entry_bytes = _contents(self.paths[0])
+        self.contents = _contents(self.paths[0]), _contents(self.paths[1])
         with naming(self.paths[1]):
-            data = _contents(self.paths[1])
+            data = self.contents[1]
             named = re.search(rb"(?m)^SET[ \t]+([!-~]+)", data)
             name = named[1].decode() if named else "ISO8859-1"
             self._encoding = _ENCODINGS.get(name.lower(), name)
@@ -112,7 +111,7 @@ class Hunspell:
 
     def _entries(self) -> Iterator[tuple[str, list[str]]]:
         with naming(self.paths[0]):
-            lines = decode(self._entry_bytes, self._encoding).text.splitlines()
+            lines = decode(self.contents[0], self._encoding).text.splitlines()
         for line in lines[1:]:
             if entry := re.match(r"((?:\\/|[^/\t#])+)(?:/(\S*))?", re.sub(r"\s+\w\w:.*", "", line)):
                 yield entry[1].replace("\\/", "/").strip(), self._flags(entry[2] or "")
@@ -139,9 +138,10 @@ class Hunspell:
 
 
 def _contents(path: Path) -> bytes:
-    data = read_bytes(path).removeprefix(b"\xef\xbb\xbf")
-    if b"\r" in data.rstrip() and b"\n" not in data.rstrip():
-        raise InputError("its lines end in CR alone, which Hunspell reads as one line; save it with LF line ends")
+    with naming(path):
+        data = read_bytes(path).removeprefix(b"\xef\xbb\xbf")
+        if b"\n" not in (lines := data.rstrip()) and b"\r" in lines:
+            raise InputError("its lines end in CR alone, which Hunspell reads as one line; save it with LF line ends")
     return data
 
 

@@ -56,5 +56,5 @@ def joined(lists: Sequence[pl.DataFrame], hunspells: Sequence[Hunspell]) -> Dict
 def _stored(dictionary: Hunspell, purpose: str, build: Callable[[], Built]) -> Built:
     package = Path(__file__).parent.parent
     code = [*sorted(package.glob("spelling/*.py")), package / "files/hunspell.py", package / "text/tables/sounds.txt"]
-    source = b"".join(path.read_bytes() for path in (*dictionary.paths, *code)) + version("polars").encode()
+    source = b"".join([*dictionary.contents, *map(Path.read_bytes, code), version("polars").encode()])
     return disk_cache.remembered(f"{purpose}.{disk_cache.digest(str(dictionary.paths[0].resolve()))}", source, build)
