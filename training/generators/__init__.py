@@ -11,6 +11,7 @@ from training.generators.domains import (
     organisations,
     people,
     places,
+    posts,
     products,
     registers,
     works,
@@ -34,8 +35,9 @@ DOMAINS = {
     "registers": registers.registers,
     "close calls": close_calls.close_calls,
     "descriptions": descriptions.descriptions,
+    "posts": posts.posts,
 }
-_SHARES = (22, 15, 5, 13, 8, 9, 10, 6, 16, 8, 0, 0)
+_SHARES = (22, 15, 5, 13, 8, 9, 10, 6, 16, 8, 0, 0, 0)
 
 
 def generate(seed: int, rows: int, domain: str | None = None, duplicates: float | None = None) -> Table:
