@@ -63,13 +63,16 @@ def docs_command(
     from strsim.documents.comparison import compare_documents
     from strsim.files.atomic import replacing
     from strsim.files.documents.collecting import read_documents
+    from strsim.files.sources import expanded
+    from strsim.reports.earlier_outputs import is_docs_output
 
     if writing.in_place:
         raise OptionError("documents are never written over; leave out --in-place")
     if key and not options["anonymize"]:
         raise OptionError("--key needs --anonymize")
+    paths, against, template = (tuple(expanded(own)) for own in (paths, against, template))
     writing.check([*paths, *against, *template], [passages, totals, key], [report, save_template])
-    taken = {path for path in (writing.output, passages, totals, key, report, save_template) if path}
+    taken = {path for path in (writing.output, passages, totals, key, report, save_template) if is_docs_output(path)}
     given = read_documents(*template, encoding=encoding)
     for name, why in given.skipped.items():
         raise InputError(f"{name}: {why}")

@@ -22,6 +22,7 @@ from strsim.cli.pairs import pairs_command
 from strsim.cli.review import review_command
 from strsim.cli.suggest import suggest_command
 from strsim.errors import OptionError, StrsimError
+from strsim.files import guard
 
 BAD_INPUT, BAD_USAGE = 1, 2
 
@@ -58,8 +59,9 @@ def run(arguments: Sequence[str] | None = None) -> int:
         click.echo(click.Context(strsim, info_name="strsim", **strsim.context_settings).get_help(), err=True)
         return BAD_USAGE
     try:
-        with console.watching():
-            return int(strsim.main(arguments, "strsim", standalone_mode=False) or 0)
+        with console.watching(), guard.watching():
+            # On Windows, click would expand * and ? in every argument, even in a regular expression or a value.
+            return int(strsim.main(arguments, "strsim", standalone_mode=False, windows_expand_args=False) or 0)
     except click.UsageError as error:
         console.fail(error.format_message())
         return BAD_USAGE

@@ -14,6 +14,7 @@ from strsim.cli import console
 from strsim.cli.options import PATH, bundled
 from strsim.cli.writing import Writing, standard_output
 from strsim.errors import InputError, OptionError
+from strsim.files import guard
 from strsim.wording import counted
 
 if TYPE_CHECKING:
@@ -81,8 +82,10 @@ def read_files(
         paths = [path for path in paths if os.path.realpath(path) not in own]
         if how.corrects and not how.diff and (writing.output or not writing.in_place):
             raise OptionError("to correct several files give --in-place and no -o, or see the changes with --diff")
-    if not (is_project and writing.in_place):
-        writing.check([*paths, *lists], is_table=not how.corrects)
+    if is_project and writing.in_place:
+        guard.will_update(*paths)
+    else:
+        writing.check([*paths, *lists], is_table=not how.corrects, keeps_input=how.corrects and not how.diff)
     files = []
     for path in paths:
         try:

@@ -11,6 +11,7 @@ from strsim.cli import console
 from strsim.cli.options import PATH, bundled, report_option
 from strsim.cli.writing import Writing
 from strsim.errors import OptionError
+from strsim.files import guard
 from strsim.wording import counted
 
 if TYPE_CHECKING:
@@ -43,7 +44,8 @@ class ReviewOptions:
         )
         mapping = None if _is(options.get("mapping"), save_mapping) else options.get("mapping")
         inputs = [*files, *kept, options["synonyms"], model, previous, mapping]
-        writing.check(inputs, [self.review, *tables, save_mapping], [self.report, self.save_model])
+        writing.check(inputs, [self.review, *tables, save_mapping], [self.report, self.save_model], keeps_input=True)
+        guard.will_update(self.review, self.save_model, save_mapping, None if previous else options.get("previous"))
         if self.review:
             earlier_review(self.review)
         if self.save_model and options["measure"].lower() != "auto":

@@ -15,6 +15,7 @@ from strsim.cli import console
 from strsim.cli.options import PATH, bundled
 from strsim.cli.terminal import WIDEST_CELL, aligned
 from strsim.errors import InputError, OptionError
+from strsim.files import guard
 from strsim.wording import counted, quoted
 
 if TYPE_CHECKING:
@@ -41,20 +42,6 @@ def standard_output() -> Iterator[BinaryIO]:
         raise InputError(f"cannot write to stdout: {error.strerror}") from None
 
 
-def _same_file(a: str, b: str) -> bool:
-    if b == "-":
-        return os.path.isfile(a) and not sys.stdin.closed and _is_stdin(a)
-    return (
-        os.path.samefile(a, b)
-        if os.path.exists(a) and os.path.exists(b)
-        else os.path.realpath(a) == os.path.realpath(b)
-    )
-
-
-def _is_stdin(path: str) -> bool:
-    return os.path.samestat(os.stat(path), os.fstat(0))
-
-
 @dataclass
 class Writing:
     output: str | None = None
@@ -73,8 +60,12 @@ class Writing:
         others: Iterable[str | None] = (),
         *,
         is_table: bool = True,
+        keeps_input: bool = False,
     ) -> None:
-        """Fail now, before the long work, if any output could not be written or would replace an input."""
+        """Fail now, before the long work, if any output could not be written or would replace an input.
+
+        `keeps_input` says that the main output is the first input, added to or corrected, so --in-place may apply.
+        """
         from strsim.files.atomic import check_writable
         from strsim.files.tables.writer import format_of
 
@@ -86,17 +77,24 @@ class Writing:
                 raise OptionError("--in-place needs a file to write over; name one with -o")
             self.output = sources[0]
         main = [str(self.output)] if self.to_file else []
+        if main and any(guard.same_file(main[0], source) for source in sources):
+            if not (keeps_input and guard.same_file(main[0], sources[0])):
+                raise OptionError(
+                    f"{main[0]} is also an input, which this result would not keep; name a new file with -o"
+                )
+            if not self.in_place:
+                raise OptionError(f"{main[0]} is also an input; give --in-place to write over it")
+            guard.will_update(main[0])
+        for source in sources:
+            guard.will_read(source)
         side = [path for path in tables if path is not None]
         for path in main + side if is_table else side:
             format_of(path)
         targets = main + side + [path for path in others if path is not None]
         for place, path in enumerate(targets):
-            check_writable(path)
-            if any(_same_file(path, other) for other in targets[:place]):
+            if any(guard.same_file(path, other) for other in targets[:place]):
                 raise OptionError(f"{path} is named for two outputs; give each its own file")
-            if any(_same_file(path, source) for source in sources) and not (self.in_place and place < len(main)):
-                fix = "give --in-place to write over it" if place < len(main) else "choose another name"
-                raise OptionError(f"{path} is also an input; {fix}")
+            check_writable(path)
         if main and self.in_place:
             _check_only_sheet(main[0], sources)
 
@@ -181,7 +179,7 @@ class Writing:
 
 
 def _check_only_sheet(path: str, sources: list[str]) -> None:
-    if path.lower().endswith(".xlsx") and any(_same_file(path, source) for source in sources):
+    if path.lower().endswith(".xlsx") and any(guard.same_file(path, source) for source in sources):
         from strsim.files.tables.workbooks import sheet_count
 
         if sheet_count(Path(path).read_bytes()) > 1:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from strsim.errors import InputError
-from strsim.files.sources import PathLike
+from strsim.files.guard import PathLike, will_write
 
 _unfinished: set[Path] = set()
 
@@ -31,6 +31,7 @@ def check_writable(path: PathLike) -> None:
         raise InputError(f"cannot write {path}: there is no folder {target.parent}; create it first")
     if not os.access(folder, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
         raise InputError(f"cannot write {path}: permission denied; choose another place")
+    will_write(path)
 
 
 @contextmanager

@@ -12,16 +12,17 @@ from contextlib import contextmanager
 from glob import glob
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import chardet
 
 from strsim import limits
 from strsim.errors import InputError, OptionError, likely_fix
+from strsim.files.guard import STDIN as STDIN
+from strsim.files.guard import PathLike as PathLike
+from strsim.files.guard import will_read
 from strsim.wording import quoted
 
-PathLike: TypeAlias = str | os.PathLike[str]
-STDIN = "-"
 PACKED_SUFFIX = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
 _PACKED = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh\d1AY&SY)|(?P<lzma>\xfd7zXZ\0)|(?P<zstd>\x28\xb5\x2f\xfd)")
 SAMPLE_BYTES = 1 << 20
@@ -68,6 +69,7 @@ def read_bytes(path: PathLike) -> bytes:
     """The content, unpacked if it is compressed."""
     if path != STDIN and os.path.isdir(path):
         raise InputError("it is a folder; name a file in it")
+    will_read(path)
     try:
         data = sys.stdin.buffer.read() if path == STDIN else Path(path).read_bytes()
     except FileNotFoundError:

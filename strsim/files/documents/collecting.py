@@ -13,6 +13,7 @@ from strsim.files.documents.formats import extract_text
 from strsim.files.documents.layout import Layout
 from strsim.files.documents.office import ZIP_FAULTS
 from strsim.files.documents.students import member_names
+from strsim.files.guard import will_read
 from strsim.files.sources import STDIN, PathLike, name_of, naming, read_bytes, suffix_of
 from strsim.text.column_names import free_name
 
@@ -55,6 +56,7 @@ class _Collector:
         if real in self.found.paths or (real in self._excluded and not is_named):
             return
         self.found.paths.add(real)
+        will_read(path)  # even if it turns out to be too large, or a zip
         name = os.fsencode(name_of(path)).decode(errors="replace")
         try:
             if os.path.isdir(path):

@@ -10,6 +10,7 @@ from pathspec import GitIgnoreSpec
 from strsim.errors import InputError
 from strsim.files.atomic import replacing
 from strsim.files.documents.formats import OFFICE_SUFFIXES, UNREAD_SUFFIXES, extract_text
+from strsim.files.guard import will_update
 from strsim.files.prose.markups import MARKUPS
 from strsim.files.sources import decode, encoded_like, expanded, naming, read_bytes, read_text, suffix_of
 
@@ -108,6 +109,7 @@ def accept(words: Iterable[str], path: str) -> int:
     """Add the words that the file lacks to its end, and count them."""
     new = sorted(set(words) - set(accepted_words(path)), key=str.casefold)
     if new:
+        will_update(path)
         old = read_text(path).text.splitlines() if os.path.exists(path) else []
         with replacing(path) as file:
             file.write("".join(f"{line}\n" for line in old + new).encode())

@@ -12,6 +12,7 @@ import polars as pl
 
 from strsim.errors import InputError, OptionError
 from strsim.files.atomic import replacing
+from strsim.files.guard import will_read
 from strsim.files.sources import PathLike, naming
 from strsim.matcher.between.automatic import AutoFinder
 from strsim.matcher.between.by_measure import MeasureFinder
@@ -197,6 +198,7 @@ class Lookup:
     def load(cls, path: PathLike, *, workers: int | None = None) -> Self:
         """Open a saved `Lookup`. If another release saved it, its index is built again."""
         lookup = cls.__new__(cls)
+        will_read(path)
         try:
             with open(path, "rb") as file, naming(path):
                 lookup._read(file, workers)

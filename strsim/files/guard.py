@@ -1,0 +1,72 @@
+"""Knows every file that a command reads and writes, so that no output replaces an input.
+
+`sources.read_bytes` reports each read and `atomic.replacing` each write. Outside `watching`, as in a Python program
+that saves a table over its source, nothing is checked.
+"""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from strsim.errors import OptionError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+STDIN = "-"
+
+
+@dataclass
+class _Run:
+    inputs: set[str] = field(default_factory=set)
+    outputs: set[str] = field(default_factory=set)  # those that were there already, and are not to be updated
+    updated: set[str] = field(default_factory=set)  # real paths
+
+
+_run: _Run | None = None  # not a context variable, since a server's threads write too
+
+
+@contextmanager
+def watching() -> Iterator[None]:
+    global _run
+    outer, _run = _run, _Run()
+    try:
+        yield
+    finally:
+        _run = outer
+
+
+def same_file(path: PathLike, other: PathLike) -> bool:
+    """Whatever their links or spelling. `other` may be stdin, which a shell can have opened from a file."""
+    with suppress(OSError, ValueError):
+        if other == STDIN:
+            return os.path.isfile(path) and os.path.samestat(os.stat(path), os.fstat(sys.stdin.fileno()))
+        return os.path.samefile(path, other)
+    return other != STDIN and os.path.realpath(path) == os.path.realpath(other)
+
+
+def will_update(*paths: PathLike | None) -> None:
+    """The command reads these files in order to write them again, as it does a mapping."""
+    if _run:
+        _run.updated.update(os.path.realpath(path) for path in paths if path)
+        _run.outputs = {path for path in _run.outputs if os.path.realpath(path) not in _run.updated}
+
+
+def will_read(path: PathLike) -> None:
+    """Fails if the file is an output too. That is before the long work, and before any output is written."""
+    if _run:
+        _run.inputs.add(os.fspath(path))
+        _check_apart(list(_run.outputs), [path])
+
+
+def will_write(path: PathLike) -> None:
+    if _run and os.path.isfile(path) and os.path.realpath(path) not in _run.updated:
+        _check_apart([path], list(_run.inputs))
+        _run.outputs.add(os.fspath(path))
+
+
+def _check_apart(outputs: Sequence[PathLike], inputs: Sequence[PathLike]) -> None:
+    for output in outputs:
+        if any(same_file(output, source) for source in inputs):
+            raise OptionError(f"{output} is also an input; choose another name for the output")
