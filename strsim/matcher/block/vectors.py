@@ -18,7 +18,7 @@ _scratch = threading.local()
 
 def zeros(purpose: str, size: int) -> Floats:
     """This thread's scratch array. Kernels leave it zeroed, so it can be used again."""
-    if len(getattr(_scratch, purpose, ())) < size:
+    if not hasattr(_scratch, purpose) or len(getattr(_scratch, purpose)) < size:
         setattr(_scratch, purpose, np.zeros(size, np.float32))
     return getattr(_scratch, purpose)[:size]
 
