@@ -3,6 +3,8 @@
 import inspect
 
 import strsim
+from strsim.declaring import declared
+from strsim.records.inputs.options import Columns, DedupeOptions, JoinOptions
 
 HEAD = "# Reference\n\nEvery public name, from its docstring. `python -m tests.test_docs` writes this page.\n"
 
@@ -19,11 +21,26 @@ def prose(value):
     return f"{text.strip()}\n" + f"\n```pycon\n>>> {examples}\n```\n" * bool(examples)
 
 
+def keywords(function):
+    """A table of the declared options that the function takes."""
+    options, parameters = declared(Columns, DedupeOptions, JoinOptions), inspect.signature(function).parameters
+    meanings = {
+        name: " ".join(filter(None, [own.help, ", ".join(f"`{word}`" for word in own.choices), own.in_python]))
+        for name, own in options.items()
+    }
+    rows = [
+        f"| `{name}` | `{own.default!r}` | {meanings[name]} |\n" for name, own in parameters.items() if name in options
+    ]
+    return "| Option | Default | Meaning |\n| --- | --- | --- |\n" + "".join(rows)
+
+
 def entry(name):
     value = getattr(strsim, name)
     assert not prose(value).startswith(("\n", f"{name}(")), f"{name} needs a docstring"
     is_called = inspect.isfunction(value) or name in ("Lookup", "WordList")
     parts = [f"## {name}\n", *([f"`{call(name, value)}`\n"] if is_called else []), prose(value)]
+    if name in ("dedupe", "join", "pairs", "Lookup"):
+        parts.append(keywords(value))
     if fields := [
         f"`{field}`" for field in inspect.get_annotations(value) if inspect.isclass(value) and field[0] != "_"
     ]:

@@ -1,7 +1,6 @@
 """The calls that people bring from other libraries, notebooks and type checkers."""
 
 import _thread
-import inspect
 import signal
 import subprocess
 import sys
@@ -18,7 +17,6 @@ from rapidfuzz import fuzz, process
 
 import strsim
 from strsim.core.registry import MEASURES
-from strsim.records.inputs.options import DedupeOptions, JoinOptions
 from tests.support import ROOT
 
 TEXT = st.text("ab c", max_size=9).map(str.strip).filter(bool)
@@ -117,12 +115,6 @@ def test_progress_is_shown_and_ctrl_c_stops_a_call(monkeypatch, capsys, request)
     with strsim.progress():
         strsim.pairs(values[:3000], measure="jaro", threshold=1)
     assert "\rFinding pairs [" in capsys.readouterr().err
-
-
-@pytest.mark.parametrize(("job", "options"), [(strsim.dedupe, DedupeOptions), (strsim.join, JoinOptions)])
-def test_editors_see_every_option(job, options):
-    arguments = inspect.signature(job).parameters.values()
-    assert {own.name: own.annotation for own in arguments if own.kind is own.KEYWORD_ONLY} == options.__annotations__
 
 
 def test_mypy_sees_the_kind_of_table(tmp_path):

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from strsim.cli import console
-from strsim.cli.options import measure_options, normalize_option
+from strsim.cli.options import flags_named
 from strsim.cli.reading import encoding_option, read_plain_text
 from strsim.cli.terminal import drawn_edits
 from strsim.cli.writing import Writing, standard_output, writing_options
@@ -28,8 +28,7 @@ def _hidden(argument: str, before: str) -> str:
 @click.argument("a")
 @click.argument("b")
 @click.option("-m", "--measure", metavar="NAME", help="Only this measure.  [default: all]")
-@measure_options
-@normalize_option("none")
+@flags_named("as_", "ngram", "weights", "p", "center", "normalize", normalize="none")
 @click.option("--files", is_flag=True, help="A and B are files that hold the values.")
 @encoding_option
 @click.option("--align", is_flag=True, help="Draw the edits that turn A into B.")

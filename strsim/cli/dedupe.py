@@ -5,23 +5,22 @@ from typing import Any
 import click
 
 from strsim.cli import console
-from strsim.cli.options import PATH, auto_options, column_options, dedupe_options, match_options, scheduler_option
+from strsim.cli.options import PATH, Sectioned, flags, in_section, save_mapping_option
 from strsim.cli.reading import Reading, reading_options
 from strsim.cli.review_options import ReviewOptions, review_options, write_mapping
 from strsim.cli.writing import Writing, writing_options
+from strsim.records.inputs.options import OUTPUT, Columns, DedupeOptions
 
 SEQUENCE_THRESHOLD = 0.95  # allows for the errors of a sequencer
 
 
-@click.command("dedupe")
+@click.command("dedupe", cls=Sectioned, first=["output", "columns", "keep", "report", "strict"])
 @click.argument("files", type=PATH, nargs=-1, required=True)
-@column_options
-@match_options(measure="auto", normalize="standard")
-@auto_options
-@dedupe_options
-@click.option("--dupes-output", type=PATH, metavar="FILE", help="Save the rows that do not survive.")
-@click.option("--previous", type=PATH, metavar="FILE", help="An earlier output, whose cluster ids are kept.")
-@scheduler_option
+@flags(Columns, DedupeOptions)
+@in_section(
+    OUTPUT, click.option("--dupes-output", type=PATH, metavar="FILE", help="Save the rows that do not survive.")
+)
+@save_mapping_option
 @review_options
 @reading_options
 @writing_options

@@ -5,22 +5,17 @@ from typing import Any
 import click
 
 from strsim.cli import console
-from strsim.cli.options import PATH, auto_options, column_options, join_options, match_options, scheduler_option
+from strsim.cli.options import PATH, Sectioned, flags
 from strsim.cli.reading import Reading, reading_options
 from strsim.cli.review_options import ReviewOptions, review_options
 from strsim.cli.writing import Writing, writing_options
+from strsim.records.inputs.options import Columns, JoinOptions
 
 
-@click.command("join")
+@click.command("join", cls=Sectioned, first=["output", "columns", "left_on", "right_on", "report"])
 @click.argument("left", type=PATH)
 @click.argument("right", type=PATH)
-@column_options
-@join_options
-@click.option("--top", type=int, default=1, show_default=True, metavar="N", help="Candidates to list for each row.")
-@click.option("--runner-up/--no-runner-up", default=True, help="With -m, also look just below the threshold.")
-@match_options(measure="auto", normalize="standard")
-@auto_options
-@scheduler_option
+@flags(Columns, JoinOptions)
 @review_options
 @reading_options
 @writing_options

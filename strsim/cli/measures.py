@@ -2,12 +2,12 @@
 
 import click
 
-from strsim.cli.options import kind_option
+from strsim.cli.options import flags_named
 from strsim.cli.writing import Writing, writing_options
 
 
 @click.command("measures")
-@kind_option
+@flags_named("as_")
 @writing_options
 def measures_command(as_: str | None, writing: Writing) -> None:
     """List the measures, with their formulas, ranges, edge cases and a worked example.

@@ -1,18 +1,68 @@
-"""Options that mean the same thing in every command."""
+"""Turns declared options into flags, and lists a command's flags in sections."""
 
 import dataclasses
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Container, Sequence
 from functools import reduce, wraps
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, get_args
 
 import click
+
+from strsim.declaring import Option, declared
+from strsim.records.inputs import options as sections
 
 Command: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Command], Command]
 
 PATH = click.Path(readable=False)  # only so that shells complete it; the readers have the better messages
+FIRST, READING, OTHER = "Most used", "Reading files", "Options"
+SECTIONS = (
+    FIRST,
+    OTHER,
+    sections.COLUMNS,
+    sections.MATCHING,
+    sections.RULES,
+    sections.CLEANING,
+    sections.OUTPUT,
+    sections.CHECKING,
+    sections.MEASURES,
+    READING,
+    sections.RUNNING,
+)
+SECTION_OF_BUNDLE = {"reading": READING, "writing": sections.OUTPUT, "reviewing": sections.CHECKING}
+
+
+class Sectioned(click.Command):
+    """A command whose help has sections. `first` names the parameters that most people need."""
+
+    def __init__(self, *arguments: Any, first: Sequence[str] = (), **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self.first = first
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        by_name = {own.name: own for own in self.get_params(ctx) if isinstance(own, click.Option)}
+        found: dict[str, list[click.Option]] = {title: [] for title in SECTIONS}
+        found[FIRST] = [by_name.pop(name) for name in self.first]
+        for parameter in by_name.values():
+            section = sections.RUNNING if "--help" in parameter.opts else getattr(parameter, "section", OTHER)
+            found.setdefault(section, []).append(parameter)
+        for title, parameters in found.items():
+            if lines := [line for parameter in parameters if (line := parameter.get_help_record(ctx))]:
+                with formatter.section(title):
+                    formatter.write_dl(lines)
+
+
+def in_section(title: str, *options: Decorator) -> Decorator:
+    def decorate(command: Any) -> Command:
+        for option in reversed(options):
+            before = len(getattr(command, "__click_params__", ()))
+            command = option(command)
+            for parameter in command.__click_params__[before:]:
+                vars(parameter).setdefault("section", title)
+        return command
+
+    return decorate
 
 
 def stacked(*options: Decorator) -> Decorator:
@@ -28,7 +78,7 @@ def bundled(name: str, kind: Any, *options: Decorator) -> Decorator:
             fields = {field.name: given.pop(field.name) for field in dataclasses.fields(kind) if field.name in given}
             return command(**given, **{name: kind(**fields)})
 
-        return stacked(*options)(gathering)
+        return in_section(SECTION_OF_BUNDLE.get(name, OTHER), *options)(gathering)
 
     return decorate
 
@@ -50,89 +100,37 @@ def _connect(context: click.Context, _: click.Parameter, address: str | None) ->
     return context.with_resource(connected(None if context.resilient_parsing else address))
 
 
-columns_option = click.option(
-    "-c", "--columns", multiple=True, metavar="A,B", help="Columns to compare, by name or number."
-)
-column_options = stacked(
-    columns_option,
-    click.option("--exclude", multiple=True, metavar="A,B", help="Columns not to compare."),
-    click.option("--id", metavar="COLUMN", help="The column that names rows. It is never compared."),
-)
-kind_option = click.option(
-    "--as", "as_", type=click.Choice(["text", "words", "sets", "vectors", "molecules"]), help="What the values are."
-)
-measure_options = stacked(
-    kind_option,
-    click.option("--ngram", type=int, default=2, show_default=True, metavar="N", help="Characters in a gram."),
-    click.option("--weights", metavar="I,D,S", help="Costs for weighted-levenshtein.  [default: 1,1,2]"),
-    click.option("--p", type=float, default=2, metavar="P", help="The power for minkowski, or inf.  [default: 2]"),
-    click.option("--center", type=float, metavar="N", help="What adjusted-cosine subtracts.  [default: the mean]"),
-)
-scheduler_option = click.option(
-    "--scheduler", "executor", callback=_connect, metavar="ADDRESS", help="Run on the Dask cluster at this address."
-)
+def _flag(name: str, option: Option, default: Any) -> Decorator:
+    long = option.flag or f"--{name.rstrip('_').replace('_', '-')}"
+    settings: dict[str, Any] = {"metavar": option.metavar, "multiple": option.repeats}
+    if option.type is bool:
+        long, settings = f"{long}/--no-{long[2:]}" if default else long, {"is_flag": True, "default": default}
+    elif default not in (None, ()):
+        settings |= {"default": default, "show_default": True}
+    if option.choices or option.metavar == "FILE":
+        settings["type"] = click.Choice(option.choices) if option.choices else PATH
+    elif (kind := (get_args(option.type) or [option.type])[0]) in (int, float):
+        settings["type"] = kind
+    callback = comma_list if option.splits else {"workers": _limit_libraries, "executor": _connect}.get(name)
+    names = filter(None, [option.short, long, name])
+    return in_section(option.section, click.option(*names, help=option.help, callback=callback, **settings))
+
+
+def flags(*groups: Any, without: Container[str] = (), **defaults: Any) -> Decorator:
+    """A flag for each option that these classes of `records/inputs/options.py` declare."""
+    wanted = {name: own for name, own in declared(*groups).items() if name not in without and own.flag is not None}
+    return stacked(*(_flag(name, own, defaults.get(name, own.default)) for name, own in wanted.items()))
+
+
+def flags_named(*names: str, **defaults: Any) -> Decorator:
+    """For a command that takes only a few of the declared options."""
+    options = declared(sections.Columns, sections.DedupeOptions, sections.JoinOptions)
+    return stacked(*(_flag(name, options[name], defaults.get(name, options[name].default)) for name in names))
+
+
+workers_option = flags_named("workers")
 report_option = click.option("--report", type=PATH, metavar="FILE", help="Write an HTML report that works offline.")
-workers_option = click.option(
-    "-j", "--workers", type=int, callback=_limit_libraries, metavar="N", help="Threads to use.  [default: every core]"
-)
-
-
-def normalize_option(default: str) -> Decorator:
-    return click.option(
-        "--normalize",
-        type=click.Choice(["none", "standard"]),
-        default=default,
-        show_default=True,
-        help="Ignore case, accents, spacing and punctuation when comparing.",
-    )
-
-
-auto_options = stacked(
-    click.option("--strict", is_flag=True, help="Lean towards fewer, surer matches."),
-    click.option("--loose", is_flag=True, help="Lean towards missing fewer."),
-    click.option(
-        "--synonyms", type=PATH, metavar="FILE", help="A table of words that mean the same, with the columns from,to."
-    ),
-    click.option("--ignore-words", multiple=True, callback=comma_list, metavar="A,B", help="Words that mean nothing."),
-    click.option("--exact", multiple=True, metavar="A,B", help="Columns that must agree, unless blank."),
-    click.option("--same", multiple=True, metavar="A,B", help="Columns in which an equal value is a match."),
-    click.option(
-        "--within", multiple=True, metavar="COLUMN=3d", help="How close dates or numbers must be: 3d, 1 or 2%."
-    ),
-    click.option("--ignore-pattern", multiple=True, metavar="REGEX", help="Text that means nothing, such as '\\d+$'."),
-    click.option("--kind", multiple=True, metavar="COLUMN=KIND", help="Such as person, address, phone, date or code."),
-)
-
-
-def match_options(measure: str, normalize: str) -> Decorator:
-    return stacked(
-        click.option("-m", "--measure", default=measure, show_default=True, metavar="NAME", help="How to compare."),
-        click.option("-t", "--threshold", type=float, metavar="0..1", help="The least score that is a match."),
-        click.option("--max-distance", type=float, metavar="N", help="The greatest distance that is a match."),
-        measure_options,
-        normalize_option(normalize),
-        click.option("--missing", multiple=True, callback=comma_list, metavar="A,B", help="Values that mean nothing."),
-        workers_option,
-    )
-
-
-dedupe_options = stacked(
-    click.option(
-        "--keep", default="all", show_default=True, metavar="ROWS", help="all, canonical, duplicates or merged."
-    ),
-    click.option(
-        "--prefer",
-        default="commonest",
-        show_default=True,
-        metavar="ROW",
-        help="The row that survives: commonest, first, last, longest, complete, max:COLUMN or min:COLUMN.",
-    ),
-    click.option("--mapping", type=PATH, metavar="FILE", help="A table of value,canonical_value to apply."),
+save_mapping_option = in_section(
+    sections.CHECKING,
     click.option("--save-mapping", type=PATH, metavar="FILE", help="For one column: save each value and its spelling."),
-)
-join_options = stacked(
-    click.option("--left-on", multiple=True, metavar="A,B", help="Columns of LEFT to compare."),
-    click.option("--right-on", multiple=True, metavar="A,B", help="The columns of RIGHT that they meet."),
-    click.option("--how", default="left", show_default=True, metavar="ROWS", help="left, inner, anti or full."),
-    click.option("--one-to-one", is_flag=True, help="Use each row of RIGHT at most once."),
 )

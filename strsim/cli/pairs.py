@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from strsim.cli import console
-from strsim.cli.options import PATH, column_options, match_options, scheduler_option
+from strsim.cli.options import PATH, Sectioned, flags, flags_named, in_section
 from strsim.cli.reading import Reading, reading_options
 from strsim.cli.writing import Writing, writing_options
 from strsim.errors import OptionError
+from strsim.records.inputs.options import OUTPUT, PAIRS_DEFAULTS, PairsOptions
 from strsim.wording import counted, listed
 
 if TYPE_CHECKING:
@@ -18,13 +19,12 @@ if TYPE_CHECKING:
     from strsim.files.tables.loaded import Loaded
 
 
-@click.command("pairs")
+@click.command("pairs", cls=Sectioned, first=["output", "columns", "measure", "threshold", "max_distance"])
 @click.argument("file", type=PATH)
 @click.argument("other", type=PATH, required=False)
-@column_options
-@match_options(measure="ratio", normalize="none")
-@click.option("--stream", is_flag=True, help="Write pairs as they are found, unsorted, so they need not fit in memory.")
-@scheduler_option
+@flags_named("columns", "exclude", "id")
+@flags(PairsOptions, **PAIRS_DEFAULTS)
+@in_section(OUTPUT, click.option("--stream", is_flag=True, help="Write pairs unsorted, as found, to save memory."))
 @reading_options
 @writing_options
 def pairs_command(
@@ -48,11 +48,11 @@ def pairs_command(
     """
     import polars as pl
 
-    from strsim.core.criterion import Criterion
     from strsim.files.sources import naming
     from strsim.files.tables.writer import STREAMED, format_of
     from strsim.matcher.prepare.fields import Cleaning
     from strsim.matcher.prepare.keys import joined
+    from strsim.records.inputs.spec import criterion_of
     from strsim.records.inputs.values import implied_kind, shown
     from strsim.records.pairs.job import Pairing
     from strsim.runtime.dask import running_on
@@ -63,11 +63,10 @@ def pairs_command(
         raise OptionError("--stream writes .csv, .tsv or .jsonl; the other formats hold all their rows in memory")
     paths = [file] if other is None else [file, other]
     loaded = [reading.load([path], columns) for path in paths]
-    cleaning = Cleaning(options.pop("normalize"), tuple(options.pop("missing") or ()))
-    executor, workers = options.pop("executor"), options.pop("workers")
+    cleaning = Cleaning(options["normalize"], tuple(options["missing"] or ()))
     with naming(file):
-        kind = implied_kind(options.pop("as_"), options["measure"], loaded[0].table, columns)
-    criterion = Criterion.parse(kind=kind, **options)
+        kind = implied_kind(options["as_"], options["measure"], loaded[0].table, columns)
+    criterion = criterion_of(options, kind)
     sides, ids = [], []
     for path, source in zip(paths, loaded, strict=True):
         with naming(path):
@@ -83,8 +82,8 @@ def pairs_command(
         names = {"left_id": ids[0].gather(left), "right_id": ids[-1].gather(right)} if len(ids) == len(sides) else {}
         return pl.DataFrame(added).hstack(found.drop("left", "right")).with_columns(**names)
 
-    with running_on(executor):
-        pairing = Pairing(sides, criterion, cleaning, workers)
+    with running_on(options["executor"]):
+        pairing = Pairing(sides, criterion, cleaning, options["workers"])
         if stream:
             count = writing.write_parts(map(as_rows, pairing.stream()), as_rows(pairing.nothing()), loaded[0].dialect)
         else:

@@ -9,29 +9,28 @@ import click
 from click.core import ParameterSource
 
 from strsim.cli import console
-from strsim.cli.options import PATH, auto_options, column_options, dedupe_options, join_options, match_options
+from strsim.cli.options import PATH, Sectioned, flags, save_mapping_option
 from strsim.cli.reading import Reading, reading_options
 from strsim.cli.review_options import ReviewOptions, write_mapping
 from strsim.cli.writing import Writing, standard_output, writing_options
+from strsim.declaring import declared
 from strsim.errors import OptionError
+from strsim.records.inputs.options import Columns, DedupeOptions, JoinOptions
 
-FOR_ONE_TABLE = ("keep", "prefer", "mapping", "save_mapping")
-FOR_TWO_TABLES = ("left_on", "right_on", "how", "one_to_one")
+NOT_TAKEN = {"decisions", "executor", "on", "previous", "runner_up", "top"}
+FOR_ONE_TABLE = (*sorted(declared(DedupeOptions).keys() - declared(JoinOptions).keys() - NOT_TAKEN), "save_mapping")
+FOR_TWO_TABLES = (*sorted(declared(JoinOptions).keys() - declared(DedupeOptions).keys() - NOT_TAKEN),)
 
 
-@click.command("review")
+@click.command("review", cls=Sectioned, first=["output", "columns", "id", "decisions"])
 @click.argument("file", type=PATH)
 @click.argument("right", type=PATH, required=False)
 @click.option("--decisions", type=PATH, metavar="FILE", help="Where answers are kept.  [default: NAME-decisions.csv]")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any free port]")
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
-@column_options
-@match_options(measure="auto", normalize="standard")
-@auto_options
-@dedupe_options
-@join_options
+@flags(Columns, DedupeOptions, JoinOptions, without=NOT_TAKEN)
+@save_mapping_option
 @click.option("--save-model", type=PATH, metavar="FILE", help="On Export, also save the rules and what was learnt.")
-@click.option("--model", type=PATH, metavar="FILE", help="Judge by a saved model.")
 @reading_options
 @writing_options
 def review_command(

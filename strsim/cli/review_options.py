@@ -83,9 +83,5 @@ review_options = bundled(
     click.option(
         "--review", type=PATH, metavar="FILE", help="Write the best questions to a .csv or .xlsx file, to answer."
     ),
-    click.option(
-        "--decisions", multiple=True, type=PATH, metavar="FILE", help="Pairs marked yes or no, which always hold."
-    ),
     click.option("--save-model", type=PATH, metavar="FILE", help="Save what the automatic mode chose, as JSON."),
-    click.option("--model", type=PATH, metavar="FILE", help="Judge by a saved model."),
 )

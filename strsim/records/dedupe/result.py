@@ -20,7 +20,7 @@ from strsim.records.dedupe.inspecting import inspect_clusters
 from strsim.records.dedupe.lasting_ids import lasting_ids
 from strsim.records.dedupe.mappings import mapping_table
 from strsim.records.inputs.columns import ColumnPair, with_added
-from strsim.records.inputs.options import Table
+from strsim.records.inputs.frame_types import Table
 from strsim.records.inputs.outputs import like_input
 from strsim.records.inputs.tables import as_text_column, is_comparable
 from strsim.records.review.changes import change_notes, moved_rows

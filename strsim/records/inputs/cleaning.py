@@ -5,7 +5,7 @@ from typing import Any, overload
 
 import polars as pl
 
-from strsim.records.inputs.options import PandasColumn
+from strsim.records.inputs.frame_types import PandasColumn
 from strsim.records.inputs.tables import as_text_column, is_pandas
 from strsim.text import normalizing
 

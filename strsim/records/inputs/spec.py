@@ -1,22 +1,24 @@
 """The options of `dedupe`, `join` and `Lookup` as one checked value."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import polars as pl
 
 from strsim.core.criterion import Criterion, check_threshold
+from strsim.core.definition import Options
+from strsim.declaring import defaults
 from strsim.errors import OptionError, check_choice
 from strsim.matcher.prepare.fields import Cleaning
 from strsim.records.inputs.columns import ColumnPair, on_either_side
+from strsim.records.inputs.options import MatchOptions
 from strsim.records.inputs.tables import named_columns
 from strsim.records.inputs.tolerances import Tolerance
 from strsim.records.inputs.values import implied_kind
 from strsim.text import lexicon
-from strsim.text.column_names import as_list, find_column, find_columns
+from strsim.text.column_names import Names, as_list, find_column, find_columns
 from strsim.text.kinds import KINDS
-from strsim.text.normalizing import MODES
 from strsim.wording import quoted
 
 AUTO = "auto"
@@ -39,6 +41,7 @@ class MatchSpec:
     is_from_model: bool = False  # then decisions hold, but teach nothing
     learned: Mapping[str, Any] | None = None  # these two come from a saved model
     column_pairs: Sequence[ColumnPair] | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)  # every option as it was given, or its default
 
     @property
     def kind(self) -> str:
@@ -63,24 +66,40 @@ class MatchSpec:
             raise OptionError(f"{quoted(name)} is to be both exact and within {within[name].text}; choose one")
         return replace(self, exact=exact, same=same, within=within, cleaning=replace(self.cleaning, kinds=kinds))
 
+    def as_options(self) -> dict[str, Any]:
+        """Options that parse to this spec again. Words and rules are in the plain form in which they are saved."""
+        cleaning = self.cleaning
+        return {
+            **self.options,
+            **({} if self.criterion else {"threshold": self.threshold, "strict": False, "loose": False}),
+            "missing": None if cleaning.missing is None else list(cleaning.missing),
+            "synonyms": dict(cleaning.forms),
+            "ignore_words": None,  # they are among the synonyms
+            "ignore_pattern": list(cleaning.patterns),
+            "exact": list(self.exact),
+            "same": list(self.same),
+            "within": {name: tolerance.text for name, tolerance in self.within.items()},
+            "kind": dict(cleaning.kinds),
+        }
+
     @classmethod
-    def parse(cls, arguments: Mapping[str, Any], table: pl.DataFrame | None = None) -> "MatchSpec":
-        """`arguments` is the `locals()` of a public function. A column of lists in `table` implies vectors or sets."""
+    def parse(cls, options: Mapping[str, Any], columns: Names = None, table: pl.DataFrame | None = None) -> "MatchSpec":
+        """A column of lists in `table` implies vectors or sets."""
+        arguments = defaults(MatchOptions) | dict(options)
         cleaning, kind = _cleaning(arguments), arguments.get("as_")
         if table is not None:
-            named = as_list(arguments.get("left_on")) or arguments.get("columns")
+            named = as_list(arguments.get("left_on")) or columns
             kind = implied_kind(kind, arguments["measure"], table, named)
         given: dict[str, Any] = {name: arguments.get(name) for name in ("id", "workers")}
-        given |= {name: as_list(arguments.get(name)) for name in ("columns", "exclude", "exact", "same")}
+        given |= {name: as_list(arguments.get(name)) for name in ("exclude", "exact", "same")}
         given["within"] = {name: Tolerance.parse(text) for name, text in _by_column(arguments, "within", "3d").items()}
-        return cls(*_criterion_or_threshold(arguments, kind), cleaning, **given)
+        return cls(*_criterion_or_threshold(arguments, kind), cleaning, as_list(columns), options=arguments, **given)
 
 
 def _cleaning(arguments: Mapping[str, Any]) -> Cleaning:
     mode, missing = arguments["normalize"], arguments["missing"]
-    check_choice("normalize mode", mode, MODES)
     forms = lexicon.own_forms(_synonym_pairs(arguments["synonyms"]), as_list(arguments.get("ignore_words")), mode)
-    patterns, kinds = checked_patterns(as_list(arguments.get("ignore_pattern"))), _by_column(arguments, "kind", "date")
+    patterns, kinds = _checked_patterns(as_list(arguments.get("ignore_pattern"))), _by_column(arguments, "kind", "date")
     for kind in kinds.values():
         check_choice("kind", kind, KINDS)
     if kinds and arguments["measure"].strip().lower() != AUTO:
@@ -88,7 +107,7 @@ def _cleaning(arguments: Mapping[str, Any]) -> Cleaning:
     return Cleaning(mode, None if missing is None else tuple(as_list(missing)), forms, patterns, kinds)
 
 
-def checked_patterns(patterns: Sequence[str]) -> tuple[str, ...]:
+def _checked_patterns(patterns: Sequence[str]) -> tuple[str, ...]:
     for pattern in patterns:
         try:
             pl.Series([""]).str.contains(pattern)
@@ -111,6 +130,11 @@ def _by_column(arguments: Mapping[str, Any], option: str, example: str) -> dict[
     return found
 
 
+def criterion_of(options: Mapping[str, Any], kind: str | None) -> Criterion:
+    settings = {setting.name: options[setting.name] for setting in fields(Options)}
+    return Criterion.parse(options["measure"], options["threshold"], options["max_distance"], kind, **settings)
+
+
 def _criterion_or_threshold(arguments: Mapping[str, Any], kind: str | None) -> tuple[Criterion | None, float | None]:
     measure, threshold, max_distance, strict, loose = (
         arguments[name] for name in ("measure", "threshold", "max_distance", "strict", "loose")
@@ -120,8 +144,7 @@ def _criterion_or_threshold(arguments: Mapping[str, Any], kind: str | None) -> t
     if measure.strip().lower() != AUTO or kind not in (None, "text"):
         if strict or loose:
             raise OptionError("strict and loose are for the automatic mode; with a measure, give a threshold")
-        options = {name: arguments[name] for name in ("ngram", "weights", "p", "center") if name in arguments}
-        return Criterion.parse(measure, threshold, max_distance, kind, **options), None
+        return criterion_of(arguments, kind), None
     if max_distance is not None:
         raise OptionError("a maximum distance needs a measure that counts edits; add -m levenshtein")
     if threshold is not None:

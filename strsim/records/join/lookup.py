@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
 from threading import Lock
-from typing import IO, Any, NamedTuple, Self, overload
+from typing import IO, Any, NamedTuple, Self, Unpack, overload
 
 import numpy as np
 import polars as pl
 
+from strsim.declaring import declared, takes
 from strsim.errors import InputError, OptionError
 from strsim.files.atomic import replacing
 from strsim.files.guard import will_read
@@ -20,6 +21,7 @@ from strsim.matcher.between.choosing import Matches, Targets
 from strsim.matcher.between.finder import Finder, Request
 from strsim.matcher.decide.constraints import JoinConstraints
 from strsim.records.inputs.columns import compared_columns
+from strsim.records.inputs.options import LookupOptions
 from strsim.records.inputs.rules import RuleValues, agreeing, row_name, without_tolerances
 from strsim.records.inputs.spec import MatchSpec
 from strsim.records.inputs.tables import as_column, as_table, as_text_column
@@ -31,7 +33,7 @@ from strsim.records.join.output import join_table, reasons_for
 from strsim.text.column_names import Names, as_list, find_column
 from strsim.wording import listed, quoted
 
-SAVED_OPTIONS = ("measure", "threshold", "max_distance", "ngram", "normalize", "strict", "loose")
+SAVED_OPTIONS = declared(LookupOptions).keys() - {"exclude", "id", "workers"}
 NO_RULES = JoinConstraints()
 Query = str | Mapping[str, Any]
 ROWS_CHANGED_CHEAPLY = 0.05  # past this share of the table, the whole index is built again
@@ -60,12 +62,6 @@ class _State(NamedTuple):
     rules: RuleValues
 
 
-def _saved_rules(spec: MatchSpec) -> dict[str, Any]:
-    cleaning, within = spec.cleaning, {name: tolerance.text for name, tolerance in spec.within.items()}
-    words = {"missing": cleaning.missing, "synonyms": dict(cleaning.forms), "ignore_pattern": cleaning.patterns}
-    return words | {"exact": spec.exact, "same": spec.same, "within": within, "kind": dict(cleaning.kinds)}
-
-
 class Lookup:
     """Answers single queries and batches from any number of threads. Its options mean what they do in `join`.
 
@@ -73,41 +69,19 @@ class Lookup:
     {'value': 'Oak Farm Ltd'}
     """
 
-    def __init__(
-        self,
-        table: Any,
-        columns: Names = None,
-        *,
-        exclude: Names = None,
-        id: str | None = None,
-        measure: str = "auto",
-        threshold: float | None = None,
-        max_distance: float | None = None,
-        ngram: int = 2,
-        normalize: str = "standard",
-        missing: Iterable[str] | None = None,
-        strict: bool = False,
-        loose: bool = False,
-        synonyms: Any = None,
-        ignore_words: Iterable[str] | None = None,
-        exact: Names = None,
-        same: Names = None,
-        within: Mapping[str, str | float] | Iterable[str] | None = None,
-        ignore_pattern: str | Iterable[str] | None = None,
-        kind: Mapping[str, str] | Iterable[str] | None = None,
-        workers: int | None = None,
-    ) -> None:
-        arguments, table = locals(), as_table(table)
-        self._spec = spec = MatchSpec.parse(arguments).spelled_as_in(table)
+    @takes(LookupOptions)
+    def __init__(self, table: Any, columns: Names = None, **options: Unpack[LookupOptions]) -> None:
+        table, id = as_table(table), options["id"]
+        self._spec = spec = MatchSpec.parse(options).spelled_as_in(table)
         if spec.kind != "text":
             raise OptionError(f"a Lookup compares text; for {spec.kind} use join")
-        self._matching = {name: arguments[name] for name in SAVED_OPTIONS} | _saved_rules(spec)
+        self._matching = {name: value for name, value in spec.as_options().items() if name in SAVED_OPTIONS}
         self.id = None if id is None else find_column(id, table.columns)
-        self.columns = compared_columns(table, columns, exclude, id)
+        self.columns = compared_columns(table, columns, spec.exclude, id)
         if not as_list(columns):
             self.columns = informative_columns(table, [name for name in table.columns if name not in self.columns])
         self.columns = without_tolerances(self.columns, spec)
-        self._workers, self._adding = workers, Lock()
+        self._workers, self._adding = spec.workers, Lock()
         self._state = self._built(table)
 
     def __repr__(self) -> str:

@@ -13,7 +13,6 @@ from strsim.records.join.constraining import JoinRules
 from strsim.runtime.arrays import Bools, Ints, ranks_within
 from strsim.text.column_names import free_name
 
-HOW = ("left", "inner", "anti", "full")
 STATUSES = ("unmatched", "matched", "ambiguous", "candidate")
 
 

@@ -6,7 +6,7 @@ from typing import Any, Generic
 
 from strsim import notebooks
 from strsim.matcher.between.automatic import AutoFinder
-from strsim.records.inputs.options import Table
+from strsim.records.inputs.frame_types import Table
 from strsim.records.inputs.outputs import like_input
 from strsim.records.join.inspecting import inspect_join
 from strsim.records.join.matching import Answers, Search

@@ -1,40 +1,30 @@
 """Every pair of values within a threshold."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import polars as pl
 
 from strsim import limits
 from strsim.core.criterion import Criterion
+from strsim.declaring import takes
 from strsim.index.base import PAIRS_PER_BATCH, NearPairs
 from strsim.index.shards import build_index
 from strsim.matcher.prepare.fields import Cleaning
 from strsim.matcher.prepare.keys import distinct_keys
 from strsim.matcher.prepare.measure_inputs import measured_values, with_vector_settings
+from strsim.records.inputs.options import PAIRS_DEFAULTS, PairsOptions
+from strsim.records.inputs.spec import criterion_of
 from strsim.records.inputs.tables import as_column
 from strsim.records.inputs.values import implied_kind, measured_columns
 from strsim.runtime.arrays import Groups, Ints, batches, joined_ranges, pair_codes
 from strsim.runtime.dask import running_on
 
 
+@takes(PairsOptions, PAIRS_DEFAULTS)
 def pairs(
-    values: Iterable[object],
-    others: Iterable[object] | None = None,
-    *,
-    measure: str = "ratio",
-    threshold: float | None = None,
-    max_distance: float | None = None,
-    as_: str | None = None,
-    ngram: int = 2,
-    weights: Sequence[int] | None = None,
-    p: float = 2,
-    center: float | None = None,
-    normalize: str = "none",
-    missing: Iterable[str] = (),
-    workers: int | None = None,
-    executor: Any = None,
+    values: Iterable[object], others: Iterable[object] | None = None, **options: Unpack[PairsOptions]
 ) -> pl.DataFrame:
     """Every pair within the threshold (0.9 unless given) or the distance, in one list or between two.
 
@@ -45,13 +35,11 @@ def pairs(
     [(0, 2, 1)]
     """
     sides = [as_column(side) for side in (values, others) if side is not None]
-    kind = implied_kind(as_, measure, sides[0].to_frame())
-    criterion = Criterion.parse(
-        measure, threshold, max_distance, kind, ngram=ngram, weights=weights, p=p, center=center
-    )
-    with running_on(executor):
+    criterion = criterion_of(options, implied_kind(options["as_"], options["measure"], sides[0].to_frame()))
+    cleaning = Cleaning(options["normalize"], tuple(options["missing"] or ()))
+    with running_on(options["executor"]):
         columns = [measured_columns([side], criterion) for side in sides]
-        return Pairing(columns, criterion, Cleaning(normalize, tuple(missing)), workers).table()
+        return Pairing(columns, criterion, cleaning, options["workers"]).table()
 
 
 class Pairing:

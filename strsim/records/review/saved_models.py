@@ -5,27 +5,26 @@ import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
+from strsim.declaring import Option, declared
 from strsim.errors import InputError, OptionError, likely_fix
 from strsim.files.atomic import replacing
 from strsim.files.sources import PathLike, naming, read_text
-from strsim.matcher.prepare.fields import Cleaning, Field
+from strsim.matcher.prepare.fields import Field
 from strsim.matcher.score.learning import DIFFERENCES, Corrections
 from strsim.matcher.within.corpus import DOCUMENT
 from strsim.records.inputs.columns import ColumnPair
-from strsim.records.inputs.spec import MatchSpec, checked_patterns
-from strsim.records.inputs.tolerances import Tolerance
+from strsim.records.inputs.options import DedupeOptions, JoinOptions
+from strsim.records.inputs.spec import MatchSpec
 from strsim.text.column_names import folded
 from strsim.text.kinds import KINDS
-from strsim.text.lexicon import own_forms
-from strsim.text.normalizing import MODES
 
-FORMAT, VERSION = "strsim-model", 3
+SAVED = {name: option for name, option in declared(DedupeOptions, JoinOptions).items() if option.saved_as}
 # Version 1 also held `cut` and `containment`, on a scale that is no longer used. They are ignored.
-_NEW_IN_VERSION_3 = {"version": 3, "same": [], "within": {}, "ignore_patterns": [], "learned": None}
+FORMAT, VERSION = "strsim-model", max(option.saved_since for option in SAVED.values())
 MOST_LEARNED = 100  # in log odds
 
 
@@ -41,7 +40,7 @@ class SavedModel:
     corrections: Corrections | None
 
     def as_json(self) -> dict[str, Any]:
-        spec, cleaning = self.spec, self.spec.cleaning
+        options = self.spec.as_options() | {"threshold": self.threshold}
         columns = [
             {"name": field.name, "kind": field.kind}
             | ({"left": list(pair.left), "right": list(pair.right)} if self.job == "join" else {})
@@ -51,15 +50,8 @@ class SavedModel:
             "format": FORMAT,
             "version": VERSION,
             "job": self.job,
-            "threshold": self.threshold,
             "columns": columns,
-            "exact": list(spec.exact),
-            "same": list(spec.same),
-            "within": {name: tolerance.text for name, tolerance in spec.within.items()},
-            "ignore_patterns": list(cleaning.patterns),
-            "normalize": cleaning.normalize,
-            "missing": None if cleaning.missing is None else list(cleaning.missing),
-            "synonyms": dict(cleaning.forms),
+            **{str(option.saved_as): options[name] for name, option in SAVED.items() if name in options},
             "learned": self.corrections and self.corrections.as_json([field.name for field in self.fields]),
         }
 
@@ -80,32 +72,37 @@ def with_saved_model(
         return spec.spelled_as_in(*tables)
     if spec.criterion:
         raise OptionError("a model is for the automatic mode; leave out the measure")
-    saved, now = _loaded(source, job), spec.spelled_as_in(*tables).cleaning
-    cleaning = replace(
-        saved.cleaning,
-        missing=saved.cleaning.missing if now.missing is None else now.missing,
-        forms={**saved.cleaning.forms, **now.forms},
-        patterns=tuple(dict.fromkeys([*saved.cleaning.patterns, *now.patterns])),
-        kinds={},
-    )
+    saved, now = _loaded(source, job), spec.spelled_as_in(*tables).as_options()
+    options = {name: _combined(name, value, now[name]) for name, value in saved.options.items() if name in now}
     found = replace(
-        spec,
-        threshold=saved.threshold if spec.threshold is None else spec.threshold,
-        cleaning=cleaning,
-        exact=[*saved.exact, *spec.exact],
-        same=[*saved.same, *spec.same],
-        within={**saved.within, **spec.within},
+        MatchSpec.parse(now | options, spec.columns),
         is_from_model=True,
         learned=saved.learned,
-        column_pairs=None if spec.columns else saved.column_pairs,
+        column_pairs=None if spec.columns else saved.columns,
     ).spelled_as_in(*tables)
     # The model's kinds hold for whichever of its columns are compared.
     spelled = {folded(name): name for name in tables[0].columns}
-    kinds = {spelled.get(folded(name), name): kind for name, kind in saved.cleaning.kinds.items()}
-    return replace(found, cleaning=replace(cleaning, kinds=kinds | dict(now.kinds)))
+    kinds = {spelled.get(folded(field.name), field.name): field.kind for field in saved.fields}
+    return replace(found, cleaning=replace(found.cleaning, kinds=kinds | now["kind"]))
 
 
-def _loaded(source: PathLike | Mapping[str, Any], job: str) -> MatchSpec:
+def _combined(name: str, saved: Any, now: Any) -> Any:
+    """Rules and synonyms add to the model's. Any other option replaces the model's, unless it has its default."""
+    if isinstance(saved, Mapping):
+        return {**saved, **now}
+    if isinstance(saved, tuple) and name != "missing":
+        return list(dict.fromkeys([*saved, *(now or ())]))
+    return saved if now == SAVED[name].default else now
+
+
+class _Stored(NamedTuple):
+    options: dict[str, Any]
+    fields: Sequence[Field]
+    columns: Sequence[ColumnPair]
+    learned: dict[str, Any] | None
+
+
+def _loaded(source: PathLike | Mapping[str, Any], job: str) -> _Stored:
     if not isinstance(source, str | os.PathLike):
         return _parsed(source, job)
     text = read_text(source).text
@@ -117,12 +114,10 @@ def _loaded(source: PathLike | Mapping[str, Any], job: str) -> MatchSpec:
         return _parsed(stored, job)
 
 
-def _parsed(stored: Any, job: str) -> MatchSpec:
+def _parsed(stored: Any, job: str) -> _Stored:
     if not isinstance(stored, Mapping) or stored.get("format") != FORMAT:
         raise InputError("it is not a strsim model; make one with --save-model")
-    if _typed(stored, "version", int) in (1, 2):
-        stored = {**stored, **_NEW_IN_VERSION_3}
-    if stored["version"] != VERSION:
+    if not 1 <= _typed(stored, "version", int) <= VERSION:
         raise InputError(
             f"the model has format version {stored.get('version')}, and this strsim reads up to {VERSION}; upgrade"
         )
@@ -136,21 +131,30 @@ def _parsed(stored: Any, job: str) -> MatchSpec:
         columns = tuple(ColumnPair(_words(entry, "left", 1), _words(entry, "right", 1)) for entry in entries)
     else:
         columns = tuple(ColumnPair((field.name,), (field.name,)) for field in fields)
-    mode, synonyms = _choice(stored, "normalize", MODES), _typed(stored, "synonyms", Mapping)
-    if not all(isinstance(word, str) for word in synonyms.values()):
-        raise InputError('in the model, "synonyms" must map words to words')
-    missing = None if stored.get("missing") is None else _words(stored, "missing")
-    forms, patterns = own_forms(synonyms, (), mode), checked_patterns(_words(stored, "ignore_patterns"))
-    return MatchSpec(
-        None,
-        _number(stored, "threshold", 0, 1),
-        Cleaning(mode, missing, forms, patterns, {field.name: field.kind for field in fields}),
-        exact=_words(stored, "exact"),
-        same=_words(stored, "same"),
-        within={name: Tolerance.parse(str(text)) for name, text in _typed(stored, "within", Mapping).items()},
-        learned=None if stored.get("learned") is None else _learned(_typed(stored, "learned", Mapping)),
-        column_pairs=columns,
-    )
+    options = {name: _option(stored, name) for name, option in SAVED.items() if _has(stored, name, option, job)}
+    learned = None if stored.get("learned") is None else _learned(_typed(stored, "learned", Mapping))
+    return _Stored(options, fields, columns, learned)
+
+
+def _has(stored: Mapping[str, Any], name: str, option: Option, job: str) -> bool:
+    return option.saved_since <= stored["version"] and name in declared(JoinOptions if job == "join" else DedupeOptions)
+
+
+def _option(stored: Mapping[str, Any], name: str) -> Any:
+    option, key = SAVED[name], str(SAVED[name].saved_as)
+    if name == "threshold":
+        return _number(stored, key, 0, 1)
+    if name == "within":
+        return _typed(stored, key, Mapping)
+    if name == "synonyms":
+        if not all(isinstance(word, str) for word in _typed(stored, key, Mapping).values()):
+            raise InputError('in the model, "synonyms" must map words to words')
+        return stored[key]
+    if name == "missing" and stored.get(key) is None:
+        return None
+    if option.repeats:
+        return _words(stored, key)
+    return _choice(stored, key, option.choices) if option.choices else _typed(stored, key, option.type)
 
 
 def _learned(stored: Mapping[str, Any]) -> dict[str, Any]:
