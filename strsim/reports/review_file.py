@@ -10,9 +10,10 @@ from strsim.files.sources import PathLike
 from strsim.files.tables.loaded import Loaded, ReadOptions
 from strsim.files.tables.reader import load_table
 from strsim.files.tables.writer import format_of
-from strsim.records.inputs.row_ids import restored, spreadsheet_safe
+from strsim.records.inputs.row_ids import spreadsheet_safe
 from strsim.records.inputs.tables import write_table
-from strsim.records.review.decisions import COLUMNS
+from strsim.records.review.decisions import COLUMNS, located
+from strsim.records.review.fingerprints import FINGERPRINT
 from strsim.records.review.inspection import Inspection
 from strsim.text.column_names import folded, free_name
 
@@ -48,10 +49,7 @@ def write_review_file(found: Inspection, path: PathLike) -> int:
         typed = typed.filter(
             pl.DataFrame([typed.get_column(name).str.strip_chars() != "" for name in own]).max_horizontal()
         )
-        left, right = (
-            spreadsheet_safe(restored(typed[name], side.ids)) for name, side in zip(COLUMNS, found.sides, strict=False)
-        )
-        pairs = _without(pairs, left, right, either_way=found.job == "dedupe")
+        pairs = _without(pairs, located(typed, found.subject), found)
         table = pl.concat([typed, pairs], how="diagonal")
     else:
         table = pairs
@@ -60,8 +58,9 @@ def write_review_file(found: Inspection, path: PathLike) -> int:
     return pairs.height
 
 
-def _without(pairs: pl.DataFrame, left: pl.Series, right: pl.Series, either_way: bool) -> pl.DataFrame:
-    for a, b in [(left, right), (right, left)][: 1 + either_way]:
+def _without(pairs: pl.DataFrame, lines: pl.DataFrame, found: Inspection) -> pl.DataFrame:
+    named = [spreadsheet_safe(lines.filter(~pl.col("is_foreign"))[name]) for name in COLUMNS[:2]]
+    for a, b in [named, named[::-1]][: 1 + (found.job == "dedupe")]:
         pairs = pairs.join(pl.DataFrame({"left_id": a, "right_id": b}), COLUMNS[:2], "anti", maintain_order="left")
     return pairs
 
@@ -79,11 +78,9 @@ def _doubtful(found: Inspection) -> pl.DataFrame:
     for own, theirs in zip(left.cells, right.cells, strict=True):
         columns[free_name(f"left_{own.name}", columns)] = own.gather(pairs["left"]).str.head(LONGEST_CELL)
         columns[free_name(f"right_{theirs.name}", columns)] = theirs.gather(pairs["right"]).str.head(LONGEST_CELL)
-    table = pl.DataFrame(columns | {"reason": pairs["reason"]}).filter(
+    prints = found.subject.fingerprints(pairs["left"].to_numpy(), pairs["right"].to_numpy())
+    table = pl.DataFrame(columns | {"reason": pairs["reason"], FINGERPRINT: prints}).filter(
         pl.col("left_id").ne(pl.col("right_id")) | (found.job == "join")
     )
-    decided = (
-        spreadsheet_safe(found.decisions.answers["left_id"]),
-        spreadsheet_safe(found.decisions.answers["right_id"]),
-    )
-    return _without(table.unique(COLUMNS[:2], maintain_order=True), *decided, either_way=found.job == "dedupe")
+    decided = found.decisions.lines.filter(pl.col("decision") != "")
+    return _without(table.unique(COLUMNS[:2], maintain_order=True), decided, found)

@@ -17,6 +17,7 @@ from strsim.records.inputs.rules import RuleValues, points, row_name
 from strsim.records.inputs.spec import MatchSpec
 from strsim.records.inputs.tables import is_comparable
 from strsim.records.review.decisions import Decisions, first_rows, read_decisions
+from strsim.records.review.fingerprints import NamedRows, Subject
 from strsim.runtime.arrays import Floats, Ints, pair_codes
 from strsim.wording import quoted
 
@@ -69,6 +70,11 @@ class RuledRows:
             else own
         )
 
+    @cached_property
+    def subject(self) -> Subject:
+        rows = NamedRows(self.ids, self.table, [column.name for column in self.columns])
+        return Subject("dedupe", (rows, rows))
+
     def name(self, row: int) -> str:
         if row >= self.table.height:
             return f"the mapping's {quoted(self.columns[0][row])}"
@@ -79,7 +85,7 @@ class RuledRows:
         links = {reason: _links(labels) for reason, labels in self.ties.items()}
         decisions, apart, gone, first_copy = Decisions(), no_pairs(), pl.Series(dtype=pl.String), None
         if source is not None:
-            decisions, first_copy = read_decisions(source, self.ids, self.ids), first_rows(self.ids, self.ids)
+            decisions, first_copy = read_decisions(source, self.subject), first_rows(self.ids, self.ids)
             # Rows that are gone get numbers after the others.
             names, rows = (
                 pl.concat([decisions.answers[side].alias("") for side in ("left_id", "right_id")]),

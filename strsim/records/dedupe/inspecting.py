@@ -36,7 +36,7 @@ def inspect_clusters(clusters: Clusters, cluster_ids: Ints, notes: list[str]) ->
         return labels.gather(at).set(pl.Series((clusters.sizes[at] == 1) & (at < rows)), "No duplicate")
 
     return Inspection(
-        "dedupe",
+        compared.rows.subject,
         totals,
         notes,
         (side, side),

@@ -109,7 +109,11 @@ def dedupe_result(given: Any, clusters: Clusters, earlier: pl.DataFrame | None, 
         lineage.changes if lineage else None,
         lambda: as_given(~is_canonical),
         lambda: _mapping(clusters),
-        Reviewable(cache(lambda: inspect_clusters(clusters, cluster_ids, notes + warnings)), again),
+        Reviewable(
+            cache(lambda: inspect_clusters(clusters, cluster_ids, notes + warnings)),
+            again,
+            compared.rows.with_decisions,
+        ),
     )
 
 

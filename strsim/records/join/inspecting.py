@@ -43,7 +43,7 @@ def inspect_join(
         return ("Matched to row " + partners.cast(pl.String)).fill_null("Unmatched")
 
     return Inspection(
-        "join",
+        paired.subject,
         totals | {"near misses": len(missed)},
         notes,
         (_side(paired, 0, list(map(shown, paired.asked))), _side(paired, 1, list(targets.columns))),

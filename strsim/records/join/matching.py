@@ -22,6 +22,7 @@ from strsim.records.inputs.values import measured_columns, shown
 from strsim.records.join.column_pairs import values_of
 from strsim.records.join.constraining import JoinRules, shared_with_copies, with_decisions
 from strsim.records.review.decisions import Decisions, read_decisions
+from strsim.records.review.fingerprints import NamedRows, Subject
 from strsim.runtime.arrays import Ints, pair_codes
 
 
@@ -49,6 +50,12 @@ class PairedTables:
         return row_ids(self.tables[0], names[0]), row_ids(self.tables[1], names[1])
 
     @cached_property
+    def subject(self) -> Subject:
+        names = ([name for pair in self.column_pairs for name in pair[side]] for side in (0, 1))
+        left, right = map(NamedRows, self.ids, self.tables, names)
+        return Subject("join", (left, right))
+
+    @cached_property
     def rules(self) -> JoinRules:
         def name(side: int, row: int) -> str:
             has_id = on_either_side(self.spec.id, self.tables)[side]
@@ -60,7 +67,7 @@ class PairedTables:
     def with_decisions(self, source: Any, one_to_one: bool) -> "Answers":
         if source is None:
             return Answers(Decisions(), self.rules.constraints())
-        decisions = read_decisions(source, *self.ids)
+        decisions = read_decisions(source, self.subject)
         return Answers(decisions, with_decisions(self.rules, decisions, self.ids, one_to_one))
 
 

@@ -71,8 +71,10 @@ def join_result(given: tuple[Any, Any], search: Search, answers: Answers, how: s
     table, left_rows, right_rows = join_table(paired.tables, matches, reasons, how, search.request.listed)
     table = like_input(table, [(given[0], [left_rows] * left.width), (given[1], [right_rows] * right.width)], left_rows)
 
-    def again(source: Any) -> JoinResult[Any]:
-        return join_result(given, search, paired.with_decisions(source, search.request.one_to_one), how)
+    check = partial(paired.with_decisions, one_to_one=search.request.one_to_one)
 
-    review = Reviewable(cache(lambda: inspect_join(paired, matches, totals, notes + warnings, decisions)), again)
+    def again(source: Any) -> JoinResult[Any]:
+        return join_result(given, search, check(source), how)
+
+    review = Reviewable(cache(lambda: inspect_join(paired, matches, totals, notes + warnings, decisions)), again, check)
     return JoinResult(table, taken - tied, tied, left.height - taken, notes, warnings, model, review)

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import polars as pl
 from strsim.errors import InputError
 from strsim.records.inputs.row_ids import as_typed, restored
 from strsim.records.inputs.tables import named_columns, table_or_file
+from strsim.records.review.fingerprints import FINGERPRINT, Subject, parts_of
 from strsim.runtime.arrays import Ints
 from strsim.text.column_names import folded
 from strsim.wording import counted, quoted
@@ -19,17 +21,37 @@ YES = "yes y true t 1 same match duplicate dup ja j oui si sí sim 是 はい �
 NO = "no,n,false,f,0,different,diff,distinct,no match,not a match,nein,non,não,nee,否,いいえ,✗,✘".split(",")
 UNDECIDED = ["", "?", "-", "unsure", "not sure", "maybe", "skip"]
 SPELLING = "spelling"  # an optional column. On a line whose two ids are equal, it respells that row's cluster
+ACTION = "strsim_action"  # an optional column. Lines that one click made have the same text in it
+_TEXTS = (*COLUMNS, SPELLING, ACTION, FINGERPRINT)
+_CHANGED = " as it was, "  # follows the id of a row that has been replaced
 
 
-def _no_answers() -> pl.DataFrame:
-    return pl.DataFrame(schema={"left_id": pl.String, "right_id": pl.String, "same": pl.Boolean})
+def _no_lines() -> pl.DataFrame:
+    schema = dict.fromkeys(_TEXTS, pl.String) | {"left": pl.Int64, "right": pl.Int64, "is_foreign": pl.Boolean}
+    return pl.DataFrame(schema=schema)
 
 
 @dataclass(frozen=True)
 class Decisions:
-    answers: pl.DataFrame = field(default_factory=_no_answers)  # left_id, right_id, same
-    rows: Ints = field(default_factory=lambda: np.zeros((2, 0), np.int64))  # [2, answer], or -1 for an unknown id
-    spellings: dict[str, str] = field(default_factory=dict)  # by id, oldest first
+    lines: pl.DataFrame = field(default_factory=_no_lines)  # see `located`
+
+    @cached_property
+    def answers(self) -> pl.DataFrame:
+        """left_id, right_id, same, left and right, for each distinct yes or no that was given in this job."""
+        lines = self.lines.filter(pl.col("decision") != "", ~pl.col("is_foreign"))
+        answers = lines.select("left_id", "right_id", "left", "right", same=pl.col("decision") == "yes")
+        return answers.unique(maintain_order=True)
+
+    @cached_property
+    def rows(self) -> Ints:
+        """[2, answer], or -1 for a row that is gone."""
+        return np.stack([self.answers["left"].to_numpy(), self.answers["right"].to_numpy()])
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """By id, oldest first."""
+        typed = self.lines.filter(pl.col(SPELLING) != "", pl.col("left") >= 0, pl.col("left") == pl.col("right"))
+        return dict(typed.unique("left_id", keep="last", maintain_order=True).select("left_id", SPELLING).rows())
 
     @property
     def applied(self) -> tuple[Ints, Ints, np.ndarray]:
@@ -44,11 +66,22 @@ class Decisions:
 
     @property
     def warnings(self) -> list[str]:
+        given = self.lines.filter((pl.col("decision") != "") | (pl.col(SPELLING) != ""))
+        is_changed = pl.any_horizontal(pl.col(COLUMNS[:2]).str.contains(_CHANGED, literal=True))
+        counts = {
+            "in another job, with another command or other columns": given["is_foreign"].sum(),
+            "about other rows than those that have their ids now": given.filter(is_changed).height,
+        }
+        found = [
+            f"set aside {counted(int(count), 'decision')} made {why}; to apply one by its ids, empty its {FINGERPRINT}"
+            for why, count in counts.items()
+            if count
+        ]
         lost = self.answers.height > 0 and not len(self.applied[0])
-        return ["no decision names two rows of this input; give the same --id as when they were made"] * lost
+        return found or ["no decision names two rows of this input; give the same --id as when they were made"] * lost
 
 
-def read_decisions(sources: Any, left_ids: pl.Series, right_ids: pl.Series) -> Decisions:
+def read_decisions(sources: Any, subject: Subject) -> Decisions:
     """From a file, a table, rows of three values, or several files."""
     if sources is None:
         return Decisions()
@@ -56,31 +89,47 @@ def read_decisions(sources: Any, left_ids: pl.Series, right_ids: pl.Series) -> D
         sources = {name: [str(row[place]) for row in sources] for place, name in enumerate(COLUMNS)}
     is_several = isinstance(sources, list | tuple) and all(isinstance(one, str | os.PathLike) for one in sources)
     tables = [table_or_file(source, COLUMNS) for source in (sources if is_several else [sources])]
-    answers = pl.concat([_no_answers(), *map(_answers, tables)])
-    answers = answers.with_columns(
-        left_id=restored(answers["left_id"], left_ids), right_id=restored(answers["right_id"], right_ids)
-    ).unique(maintain_order=True)
-    rows = first_rows(answers["left_id"], left_ids), first_rows(answers["right_id"], right_ids)
-    spellings = {name: spelling for table in tables for name, spelling in _spellings(table, left_ids)}
-    return Decisions(answers, np.stack(rows), spellings)
+    return Decisions(pl.concat([_no_lines(), *(located(table, subject, strict=True) for table in tables)]))
 
 
-def _spellings(table: pl.DataFrame, ids: pl.Series) -> list[tuple[str, str]]:
-    if SPELLING not in map(folded, table.columns):
-        return []
-    left, right, typed = named_columns(table, "decisions", *COLUMNS[:2], SPELLING)
-    found = pl.DataFrame({"id": restored(left, ids), "spelling": as_typed(typed)})
-    return found.filter(left == right, pl.col("spelling") != "").rows()
+def located(table: pl.DataFrame, subject: Subject, *, strict: bool = False) -> pl.DataFrame:
+    """Each line's texts in their standard form, with the rows that it names as `left` and `right`, or -1.
+
+    A row whose id now belongs to another counts as gone. So do both rows of a line from another job, `is_foreign`.
+    """
+    names = [name for name in _TEXTS if name in COLUMNS or name in map(folded, table.columns)]
+    texts = dict(zip(names, named_columns(table, "decisions", *names), strict=True))
+    lines = pl.DataFrame(texts).select(
+        (pl.col(name).fill_null("") if name in texts else pl.lit("")).alias(name) for name in _TEXTS
+    )
+    parts = parts_of(lines[FINGERPRINT])
+    is_foreign = (subject.likeness(parts) == 0).fill_null(False)
+    for name, side in zip(("left", "right"), subject.sides, strict=True):
+        ids = restored(lines[f"{name}_id"], side.ids)
+        rows = np.where(is_foreign, -1, first_rows(ids, side.ids))
+        checked, is_changed = np.flatnonzero((rows >= 0) & parts[name].is_not_null().to_numpy()), rows < -1
+        if len(checked):
+            is_changed[checked] = ~side.recognises(rows[checked], parts[name].gather(checked))
+        # Chains hold through rows that are gone, so two tables' rows with one id need two names.
+        rows[is_changed] = -1
+        mark = pl.Series([" ", _CHANGED]).gather(is_changed.astype(np.int32))
+        former = ids + mark + parts[name].str.split("-").list.get(1, null_on_oob=True)
+        ids = ids.zip_with(pl.Series(rows >= 0) | former.is_null(), former)
+        lines = lines.with_columns(ids.alias(f"{name}_id"), pl.Series(name, rows))
+    return lines.with_columns(
+        _standard(lines["decision"], strict), as_typed(lines[SPELLING]), is_foreign.alias("is_foreign")
+    )
 
 
-def _answers(source: Any) -> pl.DataFrame:
-    left, right, typed = (column.fill_null("") for column in named_columns(source, "decisions", *COLUMNS))
+def _standard(typed: pl.Series, strict: bool) -> pl.Series:
+    """yes, no or empty."""
     words = typed.str.to_lowercase().str.strip_chars(" \t\u00a0.!'")
-    for row in (~words.is_in([*YES, *NO, *UNDECIDED])).arg_true().head(1):
+    for row in (~words.is_in([*YES, *NO, *UNDECIDED])).arg_true().head(int(strict)):
         raise InputError(
             f"row {row + 1} of the decisions says {quoted(typed[row])}; write yes or no, or leave it empty"
         )
-    return pl.DataFrame({"left_id": left, "right_id": right, "same": words.is_in(YES)}).filter(~words.is_in(UNDECIDED))
+    meanings = dict.fromkeys(YES, "yes") | dict.fromkeys(NO, "no")
+    return words.replace_strict(meanings, default="", return_dtype=pl.String)
 
 
 def first_rows(named: pl.Series, ids: pl.Series) -> Ints:

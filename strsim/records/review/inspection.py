@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from strsim.records.review.decisions import Decisions
+from strsim.records.review.fingerprints import Subject
 from strsim.runtime.arrays import Bools, Floats, Ints
 
 LEAST_SCORE_SHOWN = 0.02  # a pair with a lower score is no near miss
@@ -27,7 +28,7 @@ class Inspection:
     `left` is the row that the others in its group are compared with: a canonical row, or a join's left row.
     """
 
-    job: str
+    subject: Subject
     totals: dict[str, int]
     notes: list[str]
     sides: tuple[Side, Side]
@@ -44,10 +45,15 @@ class Inspection:
     decisions: Decisions
     spellings: pl.Series | None = None  # each row's canonical value, if one column of text is deduplicated
 
+    @property
+    def job(self) -> str:
+        return self.subject.command
+
 
 class Reviewable(NamedTuple):
     inspect: Callable[[], Inspection]
     again: Callable[[Any], Any]  # the result under other decisions, without comparing the rows again
+    check: Callable[[Any], Any]  # fails if these decisions contradict each other or a rule. It is quick
 
 
 def listed_pairs(group: Ints, left: Ints, right: Ints, scores: Floats, chosen: Bools, **more: Any) -> pl.DataFrame:
