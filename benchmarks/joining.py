@@ -1,16 +1,19 @@
-"""`join` beside RapidFuzz's Matcher, and a warm `Lookup` beside `process.extractOne`."""
+"""`join` beside RapidFuzz's Matcher, and a warm `Lookup` beside its `extractOne` and `extract`."""
 
+import random
 import tempfile
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel
 
 import strsim
 from benchmarks import workload
 from benchmarks.timing import WORKERS, fastest, report_race
+from strsim.index.prefixes import Tails
 
 ROWS, LOOKUP_ROWS, QUERIES = 100_000, 1_000_000, 50
 RATIO = {"measure": "ratio", "threshold": 0.85, "normalize": "none"}
@@ -60,8 +63,28 @@ def race_automatic_lookup(rows):
         report_race(f"opening its {path.stat().st_size / 1e6:.0f} MB, against a build", opening, building, same=True)
 
 
+def race_completion(rows=LOOKUP_ROWS):
+    """What is typed is the first 6 to 16 characters of a row, half the time with a slip."""
+    names, rng = workload.column("names", rows), random.Random(0)
+    meant = [name[: rng.randint(6, 16)].strip() for name in rng.sample(names, 10 * QUERIES)]
+    typed = [workload.mistype(prefix, rng) if place % 2 else prefix for place, prefix in enumerate(meant)]
+    lookup = strsim.Lookup(names, **RATIO | {"normalize": "standard"})
+    building, _ = fastest(lambda: Tails([pl.Series(names)], "standard"))
+    ours, found = fastest(lambda: [[match.row for match in lookup.complete(text)] for text in typed])
+    asked = typed[: QUERIES // 2]
+    theirs, expected = fastest(
+        lambda: [[hit[2] for hit in process.extract(text, names, scorer=fuzz.partial_ratio)] for text in asked]
+    )
+    report_race(f"completing one prefix in {rows:,}", ours / len(typed), theirs / len(asked), same=True)
+    for side, lists in (("ours", found), ("peer", expected)):
+        right = [any(names[row].startswith(prefix) for row in own) for prefix, own in zip(meant, lists, strict=False)]
+        print(f"  {side}: a row with the prefix that was meant is among the five for {sum(right)} of {len(right)}")
+    print(f"  its index takes {building:.1f} s to build")
+
+
 if __name__ == "__main__":
     race_join()
     race_lookup()
+    race_completion()
     for rows in (10_000, 50_000, LOOKUP_ROWS):
         race_automatic_lookup(rows)

@@ -40,6 +40,7 @@ def _tables() -> None:
         strsim.Lookup(names).save(Path(folder, "saved"))
         for lookup in (strsim.Lookup(names), strsim.Lookup.load(Path(folder, "saved"))):
             lookup.match(names[0][1:])
+            lookup.complete(names[0][1:])
 
 
 def _pairs() -> None:

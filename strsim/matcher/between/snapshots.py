@@ -1,14 +1,15 @@
 """A finder as plain data: a tree for JSON, and the arrays that it points to. Restoring one runs nothing from it."""
 
-import zlib
+import hashlib
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+import strsim
 from strsim.matcher.between.automatic import AutoFinder
 from strsim.matcher.between.targets import AutoTargets
 from strsim.matcher.block.neighbours import Effort, NeighbourIndex
@@ -35,14 +36,21 @@ _CLASSES: dict[str, Any] = {kind.__name__: kind for kind in (*_OBJECTS, Profile,
 Part = np.ndarray | pl.Series
 
 
-@cache
+def checksum(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and path.parent.name != "__pycache__":
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+# Read on import, so that an upgrade under a running process cannot lend its stamp to an index of the old code.
+_STAMP = f"{strsim.__version__}-{checksum(Path(strsim.__file__).parent)}"
+
+
 def stamp() -> str:
-    """A checksum of the code and word tables that built an index. With another stamp, the index is built again."""
-    root, state = Path(__file__).parent.parent, 0
-    for path in sorted([*(root / "matcher").rglob("*"), *(root / "text").rglob("*")]):
-        if path.suffix in (".py", ".txt", ".bin"):
-            state = zlib.crc32(path.read_bytes(), state)
-    return f"{state:08x}"
+    """Stands for all the code and word tables of this install. With another stamp, an index is built again."""
+    return _STAMP
 
 
 def taken_apart(finder: AutoFinder) -> tuple[Any, list[Part]]:

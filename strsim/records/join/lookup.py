@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
 from threading import Lock
-from typing import IO, Any, NamedTuple, Self, Unpack, overload
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, Self, Unpack, overload
 
 import numpy as np
 import polars as pl
@@ -15,16 +15,20 @@ from strsim.errors import InputError, OptionError
 from strsim.files.atomic import replacing
 from strsim.files.guard import will_read
 from strsim.files.sources import PathLike, naming
+from strsim.index.prefixes import Completer
 from strsim.matcher.between.automatic import AutoFinder
 from strsim.matcher.between.by_measure import MeasureFinder
 from strsim.matcher.between.choosing import Matches, Targets
 from strsim.matcher.between.finder import Finder, Request
 from strsim.matcher.decide.constraints import JoinConstraints
 from strsim.records.inputs.columns import compared_columns
+from strsim.records.inputs.frame_types import PandasColumn, PandasFrame
 from strsim.records.inputs.options import LookupOptions
+from strsim.records.inputs.outputs import like_input
 from strsim.records.inputs.rules import RuleValues, agreeing, row_name, without_tolerances
 from strsim.records.inputs.spec import MatchSpec
 from strsim.records.inputs.tables import as_column, as_table, as_text_column
+from strsim.records.join.appending import appended
 from strsim.records.join.column_pairs import informative_columns
 from strsim.records.join.constraining import JoinRules
 from strsim.records.join.job import check_top
@@ -32,6 +36,9 @@ from strsim.records.join.lookup_files import Saved, read_lookup, write_lookup
 from strsim.records.join.output import join_table, reasons_for
 from strsim.text.column_names import Names, as_list, find_column
 from strsim.wording import listed, quoted
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SAVED_OPTIONS = declared(LookupOptions).keys() - {"exclude", "id", "workers"}
 NO_RULES = JoinConstraints()
@@ -58,6 +65,7 @@ class _State(NamedTuple):
     table: pl.DataFrame
     targets: Targets
     base: Finder
+    completer: Completer
     removed: int  # rows, since `base` was built
     rules: RuleValues
 
@@ -116,38 +124,62 @@ class Lookup:
         _, _, pairs, ((best,), _, (tied,)) = Matches.of(hits, asked, state.targets, request, constraints)
 
         def found(at: int) -> Match:
-            record = state.table.row(row := int(pairs.right[at]), named=True)
             is_tied = bool(tied and at < 2)
-            return Match(
-                row, record, float(pairs.scores[at]), is_tied, record[self.id] if self.id else None, bool(at == best)
-            )
+            return self._found(state, int(pairs.right[at]), float(pairs.scores[at]), is_tied, bool(at == best))
 
         if top is None:
             return found(best) if best >= 0 else None
         worthy = finder.is_worth_listing(pairs.closeness, np.append(hits.alone, 1)[pairs.hits])
         return [found(at) for at in np.flatnonzero(worthy)[:top]]
 
-    def match_many(self, queries: Any, *, top: int = 1, runner_up: bool = True) -> pl.DataFrame:
-        """A table like that of `join`. No query affects another's answer."""
+    def complete(self, text: str, *, top: int = 5) -> list[Match]:
+        """The best rows for what is being typed: the start of a name or of its words, perhaps with a slip.
+
+        None is `accepted`. A score is 1 less the slips per typed character. The first call builds an index.
+
+        >>> [match.record["value"] for match in Lookup(["Elm Mill", "Old Oak", "Oak Farm"]).complete("oka")]
+        ['Oak Farm', 'Old Oak']
+        """
         check_top(top)
-        state, queries = self._state, as_table(queries)
+        if not isinstance(text, str):
+            raise InputError(f"expected the text that was typed, not {type(text).__name__}")
+        state = self._state
+        return [self._found(state, row, score, False, False) for row, score in state.completer.complete(text, top)]
+
+    def _found(self, state: _State, row: int, score: float, ambiguous: bool, accepted: bool) -> Match:
+        record = state.table.row(row, named=True)
+        return Match(row, record, score, ambiguous, record[self.id] if self.id else None, accepted)
+
+    @overload
+    def match_many(  # type: ignore[overload-overlap]
+        self, queries: PandasFrame | PandasColumn, *, top: int = 1, runner_up: bool = True
+    ) -> "pd.DataFrame": ...
+
+    @overload
+    def match_many(self, queries: object, *, top: int = 1, runner_up: bool = True) -> pl.DataFrame: ...
+
+    def match_many(self, queries: Any, *, top: int = 1, runner_up: bool = True) -> Any:
+        """A table like that of `join`, and a pandas one for pandas queries. No query affects another's answer."""
+        check_top(top)
+        state, given, queries = self._state, queries, as_table(queries)
         asked = self._compared(queries)
         request = Request(top, runner_up, is_constrained=bool(self._spec.rule_columns))
         rules, hits = self._rules(queries, asked, state), state.targets.finder.find(asked, request)
         matches = Matches.of(hits, asked, state.targets, request, rules.constraints())
-        return join_table((queries, state.table), matches, partial(reasons_for, matches, rules, self._spec), top=top)[0]
+        reasons = partial(reasons_for, matches, rules, self._spec)
+        table, left, right = join_table((queries, state.table), matches, reasons, top=top)
+        return like_input(table, [(given, [left] * queries.width), (state.table, [right] * state.table.width)], left)
 
     def add(self, rows: Any) -> None:
-        """Append rows, given as the table was. Queries go on meanwhile."""
+        """Append rows, given as the table was. Its columns keep their types. Queries go on meanwhile."""
         rows = as_table([rows] if isinstance(rows, str | Mapping) else rows)
         if not rows.height:
             return
         rows = rows.with_columns(self._named(rows)).drop(rows.columns if self._is_bare(rows) else [])
         with self._adding:
             state = self._state
-            self._state = self._updated(
-                pl.concat([state.table, rows], how="diagonal_relaxed"), state.base, state.removed
-            )
+            table = appended(state.table, rows, self.id)
+            self._state = self._updated(table, state.base, state.completer, state.removed)
 
     def remove(self, ids: Any) -> None:
         """Remove the rows with this id, or with any in a list. Later rows move up. Queries go on meanwhile."""
@@ -160,8 +192,9 @@ class Lookup:
             gone = own.is_in(wanted.implode()).fill_null(False)
             for absent in wanted.filter(~wanted.is_in(own.filter(gone).implode()).fill_null(False)).head(1):
                 raise InputError(f"no row has the id {quoted(str(absent))}, so nothing was removed")
-            base = state.base.keeping(~gone.to_numpy()[: len(state.base.key_of_row)])
-            self._state = self._updated(state.table.filter(~gone), base, state.removed + int(gone.sum()))
+            kept, removed = ~gone.to_numpy()[: len(state.base.key_of_row)], state.removed + int(gone.sum())
+            base, completer = state.base.keeping(kept), state.completer.keeping(kept)
+            self._state = self._updated(state.table.filter(~gone), base, completer, removed)
 
     def save(self, path: PathLike) -> None:
         """Write the table, the options and the index to one file, for `Lookup.load`."""
@@ -197,18 +230,21 @@ class Lookup:
         options, table, base = read_lookup(file)
         self._matching, self.columns, self.id = options["matching"], options["columns"], options["id"]
         self._spec, self._workers, self._adding = MatchSpec.parse(self._matching), workers, Lock()
-        self._state = (
-            self._built(table) if base is None else self._updated(table, base.with_workers(workers), options["removed"])
-        )
+        if base is None:
+            self._state = self._built(table)
+            return
+        completer = Completer.of(self._compared(table[: len(base.key_of_row)]), self._spec.cleaning.normalize)
+        self._state = self._updated(table, base.with_workers(workers), completer, options["removed"])
 
-    def _updated(self, table: pl.DataFrame, base: Finder, removed: int) -> _State:
-        """`base` indexes the table's first rows. `removed` counts the rows removed since it was built."""
+    def _updated(self, table: pl.DataFrame, base: Finder, completer: Completer, removed: int) -> _State:
+        """`base` and `completer` index the table's first rows. `removed` counts the rows removed since."""
         indexed, values = len(base.key_of_row), self._compared(table)
         changes = table.height - indexed + removed
         if changes and (indexed < SMALL_TABLE or changes > indexed * ROWS_CHANGED_CHEAPLY):
             return self._built(table)
-        finder = base.extended([column[indexed:] for column in values]) if table.height > indexed else base
-        return _State(table, Targets(finder, values), base, removed, RuleValues.of(table, self._spec))
+        added = [column[indexed:] for column in values]
+        targets = Targets(base.extended(added) if table.height > indexed else base, values)
+        return _State(table, targets, base, completer.with_added(added), removed, RuleValues.of(table, self._spec))
 
     def _built(self, table: pl.DataFrame) -> _State:
         spec, values = self._spec, self._compared(table)
@@ -217,7 +253,8 @@ class Lookup:
             finder = MeasureFinder.of(values, spec.criterion, spec.cleaning, self._workers)
         else:
             finder = AutoFinder.of(values, None, spec.cleaning, spec.threshold, self._workers)
-        return _State(table, Targets(finder, values), finder, 0, RuleValues.of(table, spec))
+        completer = Completer.of(values, spec.cleaning.normalize)
+        return _State(table, Targets(finder, values), finder, completer, 0, RuleValues.of(table, spec))
 
     def _is_bare(self, table: pl.DataFrame) -> bool:
         """A plain list of values stands for the one compared column."""

@@ -3,15 +3,18 @@
 import json
 import pickle
 import random
+import shutil
 import zipfile
+from pathlib import Path
 
+import pandas as pd
 import polars as pl
 import pytest
 
 import strsim
 from strsim.matcher.between import snapshots
 from strsim.records.join import lookup
-from tests.support import FIXTURES, invented_people, mistyped
+from tests.support import FIXTURES, ROOT, invented_people, mistyped
 
 NAMES = [person["name"] for person in invented_people(random.Random(5), 300, 0)[0]]
 TABLE = pl.DataFrame({"code": range(100, 400), "name": NAMES})
@@ -21,7 +24,7 @@ BOTH_MODES = pytest.mark.parametrize("options", [{}, {"measure": "ratio", "thres
 
 
 def answers(index):
-    return [index.match(query, top=2) for query in QUERIES]
+    return [(index.match(query, top=2), index.complete(query[:8])) for query in QUERIES]
 
 
 @BOTH_MODES
@@ -34,6 +37,7 @@ def test_removed_rows_are_gone_and_later_rows_move_up(options, small, monkeypatc
     assert (len(index), index.match(NAMES[0])) == (299, None)
     assert index.match(NAMES[1]).id == 7
     assert (index.match(NAMES[2]).row, index.match(NAMES[2]).id) == (0, 102)
+    assert [index.complete(NAMES[row])[0].id for row in (1, 2)] == [7, 102]
     index.remove(7)
     assert index.match(NAMES[1]) is None
 
@@ -63,22 +67,49 @@ def test_a_saved_or_pickled_lookup_answers_alike(options, monkeypatch):
         assert copy.match("Ash Yards").id == 8
 
 
-def test_only_a_file_of_another_release_is_indexed_again(monkeypatch):
+def test_a_file_of_this_release_keeps_its_index(monkeypatch):
     monkeypatch.setattr(lookup, "SMALL_TABLE", 0)
     index = strsim.Lookup(TABLE, "name")
     index.save("names.strsim")
-    with monkeypatch.context() as patch:
-        patch.delattr(lookup.Lookup, "_built")
-        assert answers(strsim.Lookup.load("names.strsim")) == answers(index)
-    monkeypatch.setattr(snapshots, "stamp", lambda: "another")
-    monkeypatch.delattr(snapshots, "put_together")
+    monkeypatch.delattr(lookup.Lookup, "_built")
     assert answers(strsim.Lookup.load("names.strsim")) == answers(index)
 
 
-def test_the_stored_sample_opens():
-    assert (
-        strsim.Lookup.load(FIXTURES / "stored/lookup-v1/suppliers.strsim").match("Tidewater Marine Suply").id == "0102"
-    )
+@pytest.mark.parametrize("changed", ["text/tables/stand_ins.txt", "matcher/prepare/encoding.py", "runtime/arrays.py"])
+def test_the_stamp_changes_with_the_code_and_the_word_tables(changed):
+    copy = shutil.copytree(ROOT / "strsim", Path("copy"), ignore=shutil.ignore_patterns("__pycache__"))
+    assert snapshots.stamp().endswith(snapshots.checksum(copy))
+    (copy / changed).write_bytes((copy / changed).read_bytes() + b"x")
+    assert not snapshots.stamp().endswith(snapshots.checksum(copy))
+
+
+@pytest.mark.parametrize("stored", sorted(FIXTURES.glob("stored/lookup-*/*")), ids=lambda path: path.parent.name)
+def test_what_earlier_releases_stored_is_indexed_again(stored, monkeypatch):
+    monkeypatch.delattr(snapshots, "put_together")
+    assert strsim.Lookup.load(stored).match("Tidewater Marine Suply").id == "0102"
+
+
+@pytest.mark.parametrize(("old", "new", "expected"), [(1, "3", 3), (1, 3.0, 3), ("01", 3, "3"), (1, None, None)])
+def test_an_added_id_takes_the_type_of_the_others(old, new, expected):
+    index = strsim.Lookup({"code": [old], "name": ["Oak Farm"], "owed": [2]}, "name", id="code")
+    index.add({"code": new, "name": "Ash Forge", "owed": 2.5})
+    assert repr([index.match(name).id for name in ("Oak Farm", "Ash Forge")]) == repr([old, expected])
+    assert index.match("Ash Forge").record["owed"] == 2.5
+
+
+@pytest.mark.parametrize("row", [{"code": "x3"}, {"code": "007"}, {"code": 3.5}, {"owed": "n/a"}, {"owed": [1]}])
+def test_a_value_that_would_change_its_column_is_refused(row):
+    index = strsim.Lookup({"code": [1], "name": ["Oak Farm"], "owed": [2]}, "name", id="code")
+    with pytest.raises(strsim.InputError, match=r"holds Int64 values, .* nothing was added"):
+        index.add({"name": "Ash Forge"} | row)
+    assert len(index) == 1
+
+
+def test_pandas_queries_keep_their_index():
+    index, queries = strsim.Lookup(TABLE, "name"), pd.Series([NAMES[3], "zzyx"], ["b", "a"], name="typed")
+    for given in (queries, queries.to_frame("name")):
+        found = index.match_many(given)
+        assert (found.loc["b", "code"], found.loc["a", "match_status"]) == (103, "unmatched")
 
 
 def test_a_faulty_file(tmp_path):
