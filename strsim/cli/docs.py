@@ -107,4 +107,4 @@ def docs_command(
         table = table.drop("left_student", "right_student")
     writing.write(table)
     console.insist(*(f"{alias} is {name}" for name, alias in result.aliases.items() if not key))
-    console.tell([*result.notes, result.summary], [*result.warnings, *(unread if options["anonymize"] else ())])
+    console.tell([*result.notes, result.summary], result.warnings)

@@ -1,20 +1,16 @@
 """Hides who wrote each document: its name, and that name wherever it stands in a text."""
 
 import re
-import unicodedata
 import zlib
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
+from strsim.documents.names import SHORTEST_INSIDE, WITHIN_NAME, WORD, Names, Work, humps, key_of, names_in
+
 BLOCK = "█"
-SHORTEST_NAME = 2
-_WORD = re.compile(r"[^\W\d_]+|\d{5,}")
-# Words in the names of files and folders that are nobody's name.
-_USUAL = frozenset(
-    "essay paper report assignment homework final draft copy main test solution submission assignsubmission file late "
-    "onlinetext text the a an and of on in my new txt docx pdf odt html zip".split()
-)
+_INITIAL = re.compile(rf"\b[^\W\d_](?=['’]{BLOCK})")  # as in O'Brien
+_CODE_AROUND = re.compile(r"(?<=\w)[._/\\@]\w")
 
 
 def aliases(texts: Mapping[Any, str], noun: str) -> dict[Any, str]:
@@ -23,44 +19,52 @@ def aliases(texts: Mapping[Any, str], noun: str) -> dict[Any, str]:
     return {name: f"{noun} {number}" for number, name in enumerate(shuffled, 1)}
 
 
-def _plain(word: str) -> str:
-    return "".join(letter for letter in unicodedata.normalize("NFKD", word.casefold()) if letter.isalnum())
+class Masker:
+    """Blacks out the names. Lengths stay, so that passages keep their places."""
 
+    def __init__(self, works: Sequence[Work]) -> None:
+        self._works = works
+        self._hidden: dict[str, str] = {}
 
-def masker(students: Sequence[str], files: Sequence[str]) -> Callable[[str], str]:
-    """Blacks out the students' names, and for other files the words that set their names apart. Lengths stay."""
-    spaced = (re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.rpartition(".")[0] or name) for name in files)
-    uses = Counter(word for name in spaced for word in {*map(_plain, _WORD.findall(name))})
-    words = {word for word, count in uses.items() if count <= max(len(files) // 2, 1)} - _USUAL
-    words = {
-        word
-        for word in words | {_plain(word) for name in students for word in _WORD.findall(name)}
-        if len(word) >= SHORTEST_NAME
-    }
-    unspaced = [word for word in words if word[0] >= "\u2e80"]
+    @cached_property
+    def _names(self) -> Names:
+        return names_in(self._works)
 
-    def mask(text: str) -> str:
-        found = list(re.finditer(r"(?:[^\W\d_]|[\u0300-\u036f])+|\d{5,}", text))
-        keys = [_plain(word[0]) for word in found]
-        # Canvas runs a name together, so two or three neighbours may make one.
-        own = {
-            key
-            for size in (2, 3)
-            for run in zip(*(keys[start:] for start in range(size)), strict=False)
-            if not words.isdisjoint(("".join(run), "".join(run[-1:] + run[:-1])))
-            for key in run
-            if len(key) >= SHORTEST_NAME
-        }
-        letters = list(text)
-        for place, (word, key) in enumerate(zip(found, keys, strict=True)):
-            is_full = any(near in words for near in keys[max(place - 1, 0) : place] + keys[place + 1 : place + 2])
-            is_address = re.match(r"\S{0,40}@", text[word.end() : word.end() + 41])
-            # In lower case it may be an ordinary word, as "will" is.
-            if (key in words or key in own) and (not word[0].islower() or is_full or is_address):
+    def __call__(self, text: str) -> str:
+        letters, found = list(text), list(WORD.finditer(text))
+        for word in found:
+            if word[0] not in self._hidden:
+                self._hidden[word[0]] = self._masked(word[0])
+            letters[word.start() : word.end()] = self._hidden[word[0]]
+        for place, word in enumerate(found):
+            if key_of(word[0]) in self._names.capitalised and self._is_in_name(text, found, place):
                 letters[word.start() : word.end()] = BLOCK * len(word[0])
-        text = "".join(letters)
-        for name in unspaced:
-            text = text.replace(name, BLOCK * len(name))
-        return text
+        for name in self._names.unspaced:
+            for match in re.finditer(re.escape(name), text) if name in text else ():
+                letters[match.start() : match.end()] = BLOCK * len(name)
+        return _INITIAL.sub(BLOCK, "".join(letters))
 
-    return mask
+    def _masked(self, word: str) -> str:
+        sure, capitalised, _ = self._names
+        key, parts = key_of(word), humps(word)
+        if key in sure or (key in capitalised and not word.islower()):
+            return BLOCK * len(word)
+        if len(parts) > 1:
+            return "".join(BLOCK * len(part) if key_of(part) in capitalised else self._masked(part) for part in parts)
+        if len(key) > 4 and key[1:] in capitalised:  # an initial and a surname
+            return BLOCK * len(word)
+        inside = (key[a:b] for a in range(min(len(key), 40)) for b in range(a + SHORTEST_INSIDE, min(len(key), 40) + 1))
+        return word if sure.isdisjoint(inside) else BLOCK * len(word)
+
+    def _is_in_name(self, text: str, found: list[re.Match[str]], place: int) -> bool:
+        """Whether a word such as "will" stands in an address, a package or a path, or beside another name."""
+        word = found[place]
+        if any(_CODE_AROUND.match(text, max(at, 0)) for at in (word.start() - 1, word.end())):
+            return True
+        neighbours = [(found[place - 1], word)] * (place > 0) + [(word, own) for own in found[place + 1 : place + 2]]
+        return any(
+            WITHIN_NAME.fullmatch(text, a.end(), b.start())
+            and (a[0] + b[0]).islower()
+            and all(key_of(own[0]) in self._names.capitalised or BLOCK in self._hidden[own[0]] for own in (a, b))
+            for a, b in neighbours
+        )

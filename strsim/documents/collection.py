@@ -8,12 +8,16 @@ from itertools import accumulate
 from pathlib import PurePath
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from strsim.documents import anonymizing
+from strsim.documents.names import Work
 from strsim.errors import InputError
 from strsim.files.documents.code_tokens import is_code
 from strsim.files.documents.collecting import Documents, check_collection_length
 from strsim.files.documents.layout import Layout
 from strsim.files.documents.students import owners_of, students_of
+from strsim.runtime.arrays import Ints
 from strsim.wording import counted, listed
 
 Texts: TypeAlias = Mapping[str, str] | Iterable[str]
@@ -43,6 +47,7 @@ class Collection:
     aliases: dict[Any, str]
     wants_sources: bool
     masked: Callable[[str], str]  # a text as it may be shown
+    authors: Ints  # one number for the documents of one student
 
     @cached_property
     def names(self) -> list[Any]:
@@ -65,6 +70,8 @@ class Collection:
         )
         if len(own + sources) < 2 or not own:
             raise InputError(f"there is nothing to compare: only {counted(len(own + sources), 'document')} to read")
+        first_of: dict[str, int] = {}
+        authors = [first_of.setdefault(one.student, at) if one.student else at for at, one in enumerate(own + sources)]
         alias_of: dict[Any, str] = {}
         sides = []
         for side, noun in ((sources, "Source"), (own, "Document")):
@@ -72,6 +79,8 @@ class Collection:
             alias_of |= found
             sides.append([replace(one, name=found[one.name], student=None) for one in side] if anonymize else side)
         read = [side for side in (texts, against) if isinstance(side, Documents)]
+        unread = [name for side in read for name in side.skipped]
+        alias_of |= {name: f"Unread file {number}" for number, name in enumerate(unread if anonymize else (), 1)}
         warnings = [
             f"{alias_of.get(owners.get(name, name), 'a file') if anonymize else name}: {said}"
             for side in read
@@ -85,13 +94,16 @@ class Collection:
         notes = [f"passed over {counted(len(hidden), 'hidden or system file')}{named_hidden}"] if hidden else []
         if against is not None and not sources:
             warnings.append("there is no source to read, so the documents were compared only with each other")
-        others = [
-            owners.get(file.name, file.name)
-            for file in files
-            if isinstance(file.name, str) and file.name not in students
-        ]
-        masked = anonymizing.masker([*students.values()], [*dict.fromkeys(others)]) if anonymize else str
-        return cls(sides[1] + sides[0], len(own), notes, warnings, alias_of, against is not None, masked)
+        masked = _masker(files + sources, unread) if anonymize else str
+        return cls(
+            sides[1] + sides[0], len(own), notes, warnings, alias_of, against is not None, masked, np.array(authors)
+        )
+
+
+def _masker(files: list[Document], unread: list[str]) -> Callable[[str], str]:
+    named = [(str(file.name), file.text, file.is_code) for file in files] + [(name, "", False) for name in unread]
+    students = students_of(name for name, _, _ in named)
+    return anonymizing.Masker([Work(*own, students.get(own[0])) for own in named])
 
 
 def documents_of(texts: Texts, as_prose: bool) -> list[Document]:

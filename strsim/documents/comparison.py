@@ -40,7 +40,7 @@ def compare_documents(
     if only_against and against is None:
         raise OptionError("there is nothing to compare against; name the sources with --against")
     collection = Collection.of(texts, against, anonymize, by_student, as_prose)
-    scope = Scope(collection.first_source, only_against, min_words * WORD_WIDTH, workers)
+    scope = Scope(collection.first_source, only_against, min_words * WORD_WIDTH, workers, collection.authors)
     words, removed = _words(collection.documents), None
     templates = documents_of([template] if isinstance(template, str) else template or (), as_prose)
     if templates or ignore_quotes or ignore_references:

@@ -35,9 +35,11 @@ class Scope(NamedTuple):
     only_against: bool
     shortest: int  # a width
     workers: int | None
+    authors: Ints
 
     def allows(self, left: Ints, right: Ints) -> Bools:
-        return (left < right) & (left < self.first_source) & (right >= self.first_source * self.only_against)
+        is_wanted = (left < right) & (left < self.first_source) & (right >= self.first_source * self.only_against)
+        return is_wanted & (self.authors[left] != self.authors[right])
 
 
 def shared_passages(words: Words, common: CommonText, scope: Scope) -> SharedText:
@@ -45,7 +47,8 @@ def shared_passages(words: Words, common: CommonText, scope: Scope) -> SharedTex
     if common.largest_group <= FULL_GROUP:
         index = SeedIndex(words)
         left, right = index.likely_pairs(scope.first_source, scope.first_source * scope.only_against, scope.shortest)
-        return _aligned(words, index, left, right, scope)
+        allowed = scope.allows(left, right)
+        return _aligned(words, index, left[allowed], right[allowed], scope)
     apart, variants = with_variants_apart(words, common), len(common.examples)
     index, wider = SeedIndex(apart), scope._replace(first_source=variants + scope.first_source)
     left, right = index.likely_pairs(wider.first_source, 0, scope.shortest)
@@ -53,8 +56,9 @@ def shared_passages(words: Words, common: CommonText, scope: Scope) -> SharedTex
     through = _aligned(apart, index, left[has_variant], right[has_variant], wider)
     del index
     # A pair that shares other text too is aligned whole, so that its passages are not cut where common text starts.
-    own = ~has_variant & scope.allows(left - variants, right - variants)
-    direct = _aligned(words, SeedIndex(words), left[own] - variants, right[own] - variants, scope)
+    left, right = left[~has_variant] - variants, right[~has_variant] - variants
+    allowed = scope.allows(left, right)
+    direct = _aligned(words, SeedIndex(words), left[allowed], right[allowed], scope)
     copied = _copied(words, apart, common, through, scope)
     is_left_over = ~np.isin(pair_codes(copied.left, copied.right), pair_codes(direct.left, direct.right))
     extra = copied.passages.where(np.flatnonzero(is_left_over[copied.passages.boxes[:, PAIR]]))
