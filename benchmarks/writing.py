@@ -16,7 +16,8 @@ import strsim
 from benchmarks.labelled import data_parser, spelling_sets
 from strsim.files.hunspell import installed
 from strsim.files.prose.markups import prose_of
-from strsim.files.prose.projects import TextFile, prose_files
+from strsim.files.prose.projects import prose_files
+from strsim.files.prose.text_files import TextFile
 
 WORDS_PER_TYPO = 300
 WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")

@@ -13,7 +13,8 @@ from benchmarks.labelled import data_parser
 from benchmarks.writing import misspellings, planted
 from strsim.files.hunspell import installed
 from strsim.files.prose.markups import prose_of
-from strsim.files.prose.projects import TextFile, prose_files
+from strsim.files.prose.projects import prose_files
+from strsim.files.prose.text_files import TextFile
 from strsim.spelling import proofreading, typos
 
 SETS = ("wikipedia", "codespell-a", "norvig")

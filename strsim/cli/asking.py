@@ -5,7 +5,7 @@ import sys
 import polars as pl
 
 from strsim.cli import console
-from strsim.files.prose.projects import TextFile
+from strsim.files.prose.text_files import TextFile
 
 AROUND = 50  # characters shown on each side of a word
 HELP = (

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from strsim.files.prose.masking import Prose
-    from strsim.files.prose.projects import TextFile
+    from strsim.files.prose.text_files import TextFile
     from strsim.spelling.word_list import WordList
 
 
@@ -73,7 +73,8 @@ def read_files(
     named: Sequence[str], how: Proofreading, lists: Sequence[str], encoding: str | None, writing: Writing
 ) -> tuple[list["TextFile"], bool]:
     """Also says whether they are a project, and not one named file."""
-    from strsim.files.prose.projects import TextFile, prose_files
+    from strsim.files.prose.projects import prose_files
+    from strsim.files.prose.text_files import TextFile
 
     paths = prose_files(named)
     is_project = len(paths) > 1 or paths != list(named[:1])
@@ -155,26 +156,27 @@ def _list(found: "pl.DataFrame", files: list["TextFile"], is_project: bool, writ
 
 def _correct(found: "pl.DataFrame", files: list["TextFile"], is_project: bool, as_diff: bool, writing: Writing) -> None:
     from strsim.files.atomic import check_writable, replacing
+    from strsim.files.prose.text_files import edited
     from strsim.files.sources import PACKED_SUFFIX
-    from strsim.spelling.running_text import replaced
+    from strsim.spelling.running_text import edits
 
     parts = found.drop_nulls("fix").partition_by("text", as_dict=True)
     parts = {key: own for key, own in parts.items() if files[key[0]].original is not None}
-    changed = [(files[at], replaced(files[at].text, own)) for (at,), own in parts.items()]
+    changed = [(files[at], edits(own)) for (at,), own in parts.items()]
     if writing.in_place and any(PACKED_SUFFIX.search(file.path) for file, _ in changed):
         raise InputError("a compressed file cannot be corrected in place; unpack it first")
     if as_diff:
-        _print("".join(_diff(file, text) for file, text in changed).encode(errors="replace"), writing)
+        _print("".join(_diff(file, edited(file.text, own)) for file, own in changed).encode(errors="replace"), writing)
     elif is_project:
-        encoded = [(file.path, file.encoded(text)) for file, text in changed]  # so that a failure changes no file
+        encoded = [(file.path, file.encoded(own)) for file, own in changed]  # so that a failure changes no file
         for path, _ in encoded:
             check_writable(path)
         for path, data in encoded:
             with replacing(path) as out:
                 out.write(data)
     else:
-        text = changed[0][1] if changed else files[0].text
-        _print(text.encode() if sys.stdout.isatty() and not writing.to_file else files[0].encoded(text), writing)
+        own, is_shown = changed[0][1] if changed else [], sys.stdout.isatty() and not writing.to_file
+        _print(edited(files[0].text, own).encode() if is_shown else files[0].encoded(own), writing)
     fixed = sum(own.height for own in parts.values())
     done = (
         f"{'would correct' if as_diff else 'corrected'} {counted(fixed, 'word')}"

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from glob import glob
 from pathlib import Path
@@ -15,7 +15,8 @@ from strsim.errors import InputError, OptionError
 from strsim.files.sources import PathLike, decode, naming, read_bytes
 from strsim.wording import listed
 
-MOST_FORMS = 2_000_000
+MOST_FORMS, MOST_TRIES = 2_000_000, 100_000_000  # a try is one affix on one word
+SAMPLED = 100  # one entry in so many is inflected first, to see whether all can be
 FOLDERS = (
     *(
         "~/.local/share/hunspell",
@@ -101,13 +102,16 @@ class Hunspell:
         except UnicodeError:  # the dictionary's encoding has no such letter
             return False
 
-    def forms(self) -> list[str]:
-        """The words worth suggesting: each entry with its affixes, but no compounds and no elisions such as l'."""
-        affixes, found = self._affixes(), dict[str, None]()
-        for stem, flags in self._entries():
-            if self._settings.get("NOSUGGEST") not in flags:
-                found |= dict.fromkeys(_inflected(stem, flags, affixes) if len(found) < MOST_FORMS else [stem])
-        return [word for word in found if word.strip("-") == word and self.accepts(word)]
+    def forms(self) -> tuple[list[str], bool]:
+        """The words worth suggesting: each entry with its affixes, but no compounds and no elisions such as l'.
+
+        Where those are too many, as in Hungarian, it gives the bare entries. The flag says whether it gave all.
+        """
+        entries = [entry for entry in self._entries() if self._settings.get("NOSUGGEST") not in entry[1]]
+        affixes = self._affixes()
+        found = _forms(entries[::SAMPLED], affixes, 2 / SAMPLED) and _forms(entries, affixes, 1)
+        words = found or dict.fromkeys(stem for stem, _ in entries)
+        return [word for word in words if word.strip("-") == word and self.accepts(word)], bool(found)
 
     def _entries(self) -> Iterator[tuple[str, list[str]]]:
         with naming(self.paths[0]):
@@ -154,11 +158,28 @@ def _pattern(condition: str) -> str:
     )
 
 
-def _inflected(stem: str, flags: list[str], affixes: dict[str, list[_Affix]]) -> Iterator[str]:
-    def applied(word: str, flags: list[str], is_prefix: bool) -> Iterator[tuple[str, _Affix]]:
-        rules = (rule for flag in flags for rule in affixes.get(flag, ()) if rule.is_prefix == is_prefix)
-        return ((form, rule) for rule in rules if (form := rule.on(word)))
+def _forms(entries: list[tuple[str, list[str]]], affixes: dict[str, list[_Affix]], share: float) -> list[str]:
+    """Nothing, if they take more than this share of the limits."""
+    found, tries = dict[str, None](), 0
 
+    def applied(word: str, flags: list[str], is_prefix: bool) -> list[tuple[str, _Affix]]:
+        nonlocal tries
+        tries += sum(len(affixes.get(flag, ())) for flag in flags)
+        if tries > share * MOST_TRIES:
+            return []
+        rules = (rule for flag in flags for rule in affixes.get(flag, ()) if rule.is_prefix == is_prefix)
+        return [(form, rule) for rule in rules if (form := rule.on(word))]
+
+    for form in (form for stem, flags in entries for form in _inflected(stem, flags, applied)):
+        found[form] = None
+        if len(found) > share * MOST_FORMS or tries > share * MOST_TRIES:
+            return []
+    return list(found) if tries <= share * MOST_TRIES else []
+
+
+def _inflected(
+    stem: str, flags: list[str], applied: Callable[[str, list[str], bool], list[tuple[str, _Affix]]]
+) -> Iterator[str]:
     yield stem
     for form, prefix in applied(stem, flags, True):
         yield form

@@ -61,7 +61,7 @@ def with_verdicts(
             continue
         # An entry that the query equals in all but case becomes a suggestion.
         if not own or own[0][2] > 1 or " " in own[0][1]:
-            compounds = [word for hunspell in dictionary.hunspells for word in _compounds_near(hunspell, query)]
+            compounds = [word for own in dictionary.hunspells for word in _near(own, query, dictionary.has_every_form)]
             own = [(1, word, 1, round(COMPOUND_CHANCE / len(compounds), 4)) for word in compounds] + [
                 (rank, word, distance, round(score * (1 - COMPOUND_CHANCE * bool(compounds)), 4))
                 for rank, word, distance, score in own
@@ -70,8 +70,10 @@ def with_verdicts(
     return from_rows(rows, found)
 
 
-def _compounds_near(hunspell: Hunspell, word: str) -> list[str]:
-    if not (hunspell.makes_compounds and SHORTEST_COMPOUND <= len(word) <= LONGEST_COMPOUND and word.isalpha()):
+def _near(hunspell: Hunspell, word: str, has_every_form: bool) -> list[str]:
+    """The words one edit away that the index may lack: compounds, and forms where it has only some."""
+    may_be_lacking = not has_every_form or (hunspell.makes_compounds and len(word) >= SHORTEST_COMPOUND)
+    if not (may_be_lacking and len(word) <= LONGEST_COMPOUND and word.isalpha()):
         return []
     letters = "".join(letter for letter in hunspell.letters if letter.islower()) or "abcdefghijklmnopqrstuvwxyz"
     return list(filter(hunspell.accepts, dict.fromkeys([word.capitalize(), *_one_edit(word, letters)])))

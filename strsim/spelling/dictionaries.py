@@ -1,6 +1,7 @@
 """Word lists joined into one: the index of what can be suggested, and the verdict on a word."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -22,6 +23,7 @@ Built = TypeVar("Built")
 class Dictionary(NamedTuple):
     vocabulary: Vocabulary
     language: str | None
+    has_every_form: bool
     hunspells: Sequence[Hunspell]
     plain_keys: pl.Series  # of the other lists, if there is a Hunspell dictionary
 
@@ -37,9 +39,12 @@ def joined(lists: Sequence[pl.DataFrame], hunspells: Sequence[Hunspell]) -> Dict
     """Each list has `word` and `count`. One Hunspell dictionary alone is indexed once, and then read from the cache."""
     plain = pl.Series(query_keys([word for own in lists for word in own["word"]] if hunspells else []), dtype=pl.String)
 
-    def build() -> tuple[Vocabulary, str | None]:
-        forms = (pl.Series("word", _stored(own, "forms", own.forms), pl.String).to_frame() for own in hunspells)
-        words, counts = pl.concat([*lists, *(own.with_columns(count=pl.lit(None, pl.Float64)) for own in forms)])
+    def build() -> tuple[Vocabulary, str | None, bool]:
+        indexed = [_stored(own, "forms", partial(_indexed, own)) for own in hunspells]
+        forms = (
+            pl.DataFrame({"word": own, "count": None}, {"word": pl.String, "count": pl.Float64}) for own, _ in indexed
+        )
+        words, counts = pl.concat([*lists, *forms])
         if words.is_empty():
             raise InputError("the word list is empty")
         language = usage.language_of(words)
@@ -47,10 +52,23 @@ def joined(lists: Sequence[pl.DataFrame], hunspells: Sequence[Hunspell]) -> Dict
             counts = pl.Series(10 ** usage.zipf(words, language))
         positive = counts.filter(counts > 0).to_numpy()
         least, average = (positive.min() / 2, positive.mean()) if len(positive) else (1.0, 1.0)
-        return Vocabulary(words, counts.fill_null(average).clip(least)), language
+        return (
+            Vocabulary(words, counts.fill_null(average).clip(least)),
+            language,
+            all(has_all for _, has_all in indexed),
+        )
 
     is_alone = len(hunspells) == 1 and not lists
     return Dictionary(*(_stored(hunspells[0], "index", build) if is_alone else build()), hunspells, plain)
+
+
+def _indexed(hunspell: Hunspell) -> tuple[list[str], bool]:
+    """Of a dictionary with too many forms, the entries and the forms that are in common use."""
+    forms, has_all = hunspell.forms()
+    if not has_all:
+        language = usage.language_of(pl.Series(forms, dtype=pl.String)) or hunspell.paths[0].stem.partition("_")[0]
+        forms = list(dict.fromkeys([*forms, *filter(hunspell.accepts, usage.common_words(language))]))
+    return forms, has_all
 
 
 def _stored(dictionary: Hunspell, purpose: str, build: Callable[[], Built]) -> Built:

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from strsim.files.prose.masking import Prose
+from strsim.files.prose.text_files import Edit
 from strsim.spelling.dictionaries import Dictionary
 from strsim.text.lexicon import SYLLABLES, UNSPACED_LETTERS
 
@@ -119,9 +120,6 @@ def _parts(word: str) -> Iterator[tuple[int, str]]:
     return ((part.start(), part[0]) for part in re.finditer(r"[^'’-]+", stem) if len(part[0]) >= shortest)
 
 
-def replaced(text: str, fixes: pl.DataFrame) -> str:
-    pieces, done = [], 0
-    for start, word, suggestion in fixes.select("start", "word", "fix").drop_nulls().iter_rows():
-        pieces += [text[done:start], suggestion]
-        done = start + len(word)
-    return "".join([*pieces, text[done:]])
+def edits(found: pl.DataFrame) -> list[Edit]:
+    rows = found.select("start", "word", "fix").drop_nulls().iter_rows()
+    return [Edit(start, start + len(word), fix) for start, word, fix in rows]

@@ -33,6 +33,10 @@ def _table(language: str) -> pl.DataFrame:
     return disk_cache.remembered(f"usage.{language}", version("wordfreq") + version("polars"), build)
 
 
+def common_words(language: str) -> list[str]:
+    return _table(language)["word"].to_list()
+
+
 def zipf(words: pl.Series | Sequence[str], language: str | None) -> Floats:
     words = pl.Series(words, dtype=pl.String)
     if language is None or words.is_empty():

@@ -11,6 +11,7 @@ from strsim.errors import InputError, LimitError, OptionError
 from strsim.files.hunspell import Hunspell, installed
 from strsim.files.prose.markups import prose_of
 from strsim.files.prose.masking import Prose
+from strsim.files.prose.text_files import edited
 from strsim.files.sources import PathLike
 from strsim.files.word_lists import ListedWords, read_word_list
 from strsim.runtime.arrays import slices
@@ -124,7 +125,7 @@ class WordList:
 
     def fix(self, text: str, *, markup: str | None = None) -> str:
         """The text with only the sure corrections made."""
-        return running_text.replaced(text, self._proofread([(text, prose_of(text, markup))], 1, fixing=True))
+        return edited(text, running_text.edits(self._proofread([(text, prose_of(text, markup))], 1, fixing=True)))
 
     def _proofread(
         self, texts: Sequence[tuple[str, Prose]], top: int, accepted: Iterable[str] = (), fixing: bool = False

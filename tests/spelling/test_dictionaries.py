@@ -1,5 +1,6 @@
 """Hunspell dictionaries, lists with no counts, and catalogues."""
 
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -111,3 +112,16 @@ PRODUCTS = [
 )
 def test_a_catalogue(query, expected):
     assert [found.word for found in WordList(PRODUCTS).suggest(query)] == expected
+
+
+def test_a_dictionary_with_billions_of_forms_is_indexed_by_its_entries(dictionary):
+    """As in Hungarian, each entry takes hundreds of endings, and each of those hundreds more."""
+    endings = ["".join(letters) for letters in product("bdfgklmnprst", "aeiou", "bdfgklmnprst")]
+    rules = "".join(
+        f"SFX {flag} Y {len(endings)}\n" + "".join(f"SFX {flag} 0 {ending}{then} .\n" for ending in endings)
+        for flag, then in (("A", "/B"), ("B", ""))
+    )
+    stems = " ".join(f"{first}a{second}/A" for first in endings[:60] for second in endings[:60])
+    words = WordList.read(dictionary(f"SET UTF-8\n{rules}", f"window/A {stems}"))
+    assert (len(words), "windowbakmot" in words) == (3601, True)
+    assert [words.suggest(word)[0].word for word in ("windwo", "winodwbakmot")] == ["window", "windowbakmot"]

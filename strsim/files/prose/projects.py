@@ -3,51 +3,25 @@
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
-
-from pathspec import GitIgnoreSpec
 
 from strsim.errors import InputError
 from strsim.files.atomic import replacing
-from strsim.files.documents.formats import OFFICE_SUFFIXES, UNREAD_SUFFIXES, extract_text
 from strsim.files.guard import will_update
+from strsim.files.prose.ignoring import Rule, is_ignored, rules_in
 from strsim.files.prose.markups import MARKUPS
-from strsim.files.sources import decode, encoded_like, expanded, naming, read_bytes, read_text, suffix_of
+from strsim.files.prose.text_files import DOCUMENT_SUFFIXES, Edit, TextFile
+from strsim.files.sources import expanded, read_text
 
 ACCEPTED = ".strsim-words.txt"
-DOCUMENT_SUFFIXES = (*OFFICE_SUFFIXES, ".pdf")
 PROSE_SUFFIXES = (".txt", ".text", *MARKUPS, *DOCUMENT_SUFFIXES)
 PROSE_NAMES = ("README", "CHANGELOG", "CHANGES", "NEWS", "CONTRIBUTING")
-
-
-class TextFile(NamedTuple):
-    path: str
-    text: str
-    markup: str | None
-    remark: str | None
-    original: bytes | None  # None for a document, which cannot be written back
-    encoding: str | None
-
-    @classmethod
-    def read(cls, path: str, encoding: str | None) -> "TextFile":
-        with naming(path):
-            data, suffix = read_bytes(path), suffix_of(path)
-            if suffix in (*DOCUMENT_SUFFIXES, *UNREAD_SUFFIXES, ".doc"):
-                text, remark, _ = extract_text(data, path, encoding)
-                return cls(path, text, None, remark, None, None)
-            text, encoding, _, doubt = decode(data, encoding)
-            return cls(path, text, MARKUPS.get(suffix), doubt, data, encoding)
-
-    def encoded(self, text: str) -> bytes:
-        with naming(self.path):
-            return encoded_like(text, self.original or b"", self.encoding)
 
 
 def prose_files(paths: Iterable[str]) -> list[str]:
     """A file that is named is always taken. A folder gives its prose, except what is hidden or what git ignores."""
     found: dict[str, str] = {}
     for path in expanded(paths):
-        own = list(_walk(Path(path), _rules_above(Path(path).resolve()))) if os.path.isdir(path) else [path]
+        own = [str(file) for file in files_in(Path(path)) if is_prose(file)] if os.path.isdir(path) else [path]
         if not own:
             raise InputError(f"{path}: it holds no text, Markdown, reStructuredText, HTML, LaTeX, Word or PDF file")
         for file in own:
@@ -55,41 +29,38 @@ def prose_files(paths: Iterable[str]) -> list[str]:
     return list(found.values())
 
 
-Rules = list[tuple[Path, GitIgnoreSpec]]  # the outermost first
+def is_prose(file: Path) -> bool:
+    return file.suffix.lower() in PROSE_SUFFIXES or file.name in PROSE_NAMES
 
 
-def _rules_in(folder: Path) -> Rules:
-    file = folder / ".gitignore"
-    return (
-        [(folder, GitIgnoreSpec.from_lines(file.read_text("utf-8-sig", "replace").splitlines()))]
-        if file.is_file()
-        else []
-    )
+def repository_of(path: Path) -> Path | None:
+    return next((folder for folder in (path, *path.parents) if os.path.exists(folder / ".git")), None)
 
 
-def _rules_above(folder: Path) -> Rules:
-    root = next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), folder)
-    return [rule for parent in reversed(folder.parents) if parent.is_relative_to(root) for rule in _rules_in(parent)]
+def files_in(folder: Path) -> Iterator[Path]:
+    real, rules = folder.resolve(), list[Rule]()
+    for parent in reversed(real.parents) if (root := repository_of(real)) else ():
+        rules = rules_in(parent, rules) if root and parent.is_relative_to(root) else rules
+    return _walk(folder, rules)
 
 
-def _walk(folder: Path, rules: Rules) -> Iterator[str]:
+def _walk(folder: Path, rules: list[Rule]) -> Iterator[Path]:
     real = folder.resolve()
-    rules = rules + _rules_in(real)
     try:
-        entries = sorted(folder.iterdir())
+        entries, rules = sorted(folder.iterdir()), rules_in(real, rules)
     except OSError as error:
         raise InputError(f"{folder}: it cannot be read ({error.strerror})") from None
     for entry in entries:
-        names = (
-            (spec, (real / entry.name).relative_to(base).as_posix() + "/" * entry.is_dir()) for base, spec in rules
-        )
-        verdicts = [found for spec, name in names if (found := spec.check_file(name).include) is not None]
-        if entry.name.startswith((".", "~$")) or entry.is_symlink() or verdicts[-1:] == [True]:
+        if (
+            entry.name.startswith((".", "~$"))
+            or entry.is_symlink()
+            or is_ignored(real / entry.name, entry.is_dir(), rules)
+        ):
             continue
         if entry.is_dir():
             yield from _walk(entry, rules)
-        elif entry.is_file() and (entry.suffix.lower() in PROSE_SUFFIXES or entry.name in PROSE_NAMES):
-            yield str(entry)
+        elif entry.is_file():
+            yield entry
 
 
 def accepted_file() -> str:
@@ -110,7 +81,10 @@ def accept(words: Iterable[str], path: str) -> int:
     new = sorted(set(words) - set(accepted_words(path)), key=str.casefold)
     if new:
         will_update(path)
-        old = read_text(path).text.splitlines() if os.path.exists(path) else []
+        old = TextFile.read(path, None) if os.path.exists(path) else TextFile(path, "", None, None, b"", None)
+        newline = "\r\n" if "\r\n" in old.text else "\n"
+        added = newline * (old.text[-1:] not in "\r\n") + "".join(word + newline for word in new)
+        data = old.encoded([Edit(len(old.text), len(old.text), added)])
         with replacing(path) as file:
-            file.write("".join(f"{line}\n" for line in old + new).encode())
+            file.write(data)
     return len(new)
