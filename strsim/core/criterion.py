@@ -8,6 +8,7 @@ from strsim.core.definition import Measure, Options
 from strsim.core.registry import find_measure
 from strsim.errors import OptionError
 
+SCORE_PER_LOG_ODDS = 0.03
 DEFAULT_THRESHOLD = 0.9
 NEAR_MISS, FARTHER_MISS = 0.1, 1.25  # a near miss is this far under a threshold, or this many times a distance
 
@@ -68,6 +69,12 @@ class Criterion:
     def cutoff(self) -> float:
         """The least closeness that qualifies. Closeness is the score, or minus the distance."""
         return self.threshold if self.max_distance is None else -self.max_distance
+
+    def rough_log_odds(self, closeness: Any) -> Any:
+        """Good enough to put questions in order, since a measure gives no chances."""
+        if self.max_distance is None:
+            return (closeness - self.cutoff) / SCORE_PER_LOG_ODDS
+        return (closeness - self.cutoff) / max(self.max_distance / 4, 1e-9) + 0.5
 
     @property
     def symmetric(self) -> bool:

@@ -19,6 +19,7 @@ from strsim.matcher.score.pairs import PairScores
 from strsim.matcher.score.reasons import ColumnEvidence, phrase_numbers, reasons
 from strsim.matcher.score.rivals import AllRivals, OwnRivals
 from strsim.matcher.score.scoring import HIGHEST_CHANCE
+from strsim.matcher.summaries import describe_fields, describe_threshold
 from strsim.runtime.arrays import Bools, Floats, Ints
 from strsim.text.single_value import SingleValueCleaner
 from strsim.wording import counted
@@ -35,6 +36,8 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
     fields: Sequence[Field]
     forms: Mapping[str, str]
     key_of_query: Ints | None = None  # set in a `join`, where the queries are scored together
+
+    scores_are_chances = prefers_typed_value = is_slow_to_build = True
 
     @classmethod
     def of(
@@ -67,8 +70,16 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
         return 1
 
     @property
-    def field_shares(self) -> list[float]:
-        return self.segments[0][1].profile.shares.tolist()
+    def model_fields(self) -> Sequence[Field]:
+        return self.fields
+
+    @property
+    def notes(self) -> list[str]:
+        shares = self.segments[0][1].profile.shares.tolist()
+        return [*describe_fields(self.fields, shares, {}), describe_threshold(self.cutoff)]
+
+    def as_chances(self, closeness: Floats) -> Floats:
+        return closeness
 
     @cached_property
     def _single_value(self) -> SingleValueCleaner:

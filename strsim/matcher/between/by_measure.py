@@ -15,6 +15,7 @@ from strsim.matcher.edges import best_of_each
 from strsim.matcher.prepare.fields import Cleaning
 from strsim.matcher.prepare.keys import distinct_keys
 from strsim.matcher.prepare.measure_inputs import measured_values
+from strsim.matcher.score.networks import chance
 from strsim.matcher.score.reasons import two_decimals
 from strsim.runtime.arrays import Bools, Floats
 
@@ -49,6 +50,13 @@ class MeasureFinder(SegmentedFinder[Index]):
     @property
     def perfect(self) -> float:
         return 1 if self.criterion.max_distance is None else 0
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"compared by {self.criterion}"]
+
+    def as_chances(self, closeness: Floats) -> Floats:
+        return chance(self.criterion.rough_log_odds(closeness))
 
     def find(self, columns: Sequence[pl.Series], request: Request) -> Hits:
         keys = distinct_keys(measured_values(columns, self.criterion, self.cleaning), ordered=False)

@@ -11,7 +11,6 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cpdist
 
 from strsim import limits
-from strsim.matcher.between.automatic import AutoFinder
 from strsim.matcher.between.finder import Finder, Hits, Request
 from strsim.matcher.decide.assignment import assign
 from strsim.matcher.decide.constraints import JoinConstraints, overlap
@@ -173,8 +172,7 @@ def _choose(pairs: RowPairs, finder: Finder, rows: int) -> Choice:
     closeness, spelling = np.append(pairs.closeness, -np.inf), np.append(pairs.spelling, 0)
     hits = np.append(pairs.hits, DECIDED)
     taken, tied = finder.judge(closeness[first], closeness[second], hits[first] != hits[second])
-    # In the automatic mode, a cell that equals the query as typed beats one that equals it only after cleaning.
-    tied &= taken & ~((spelling[first] > spelling[second]) & (spelling[first] >= 1) & isinstance(finder, AutoFinder))
+    tied &= taken & ~((spelling[first] > spelling[second]) & (spelling[first] >= 1) & finder.prefers_typed_value)
     return Choice(np.where(taken, first, -1), np.where(taken, second, first), tied)
 
 

@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, Self, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
 import polars as pl
 
-from strsim.matcher.prepare.fields import Cleaning
+from strsim.matcher.prepare.fields import Cleaning, Field
 from strsim.matcher.score.learning import Corrections, logit
 from strsim.matcher.score.networks import chance
 from strsim.matcher.score.scoring import HIGHEST_CHANCE
@@ -67,6 +67,24 @@ class SegmentedFinder(ABC, Generic[Segment]):
     workers: int | None
     cutoff: float  # the least closeness that is a match
 
+    scores_are_chances: ClassVar[bool] = False
+    prefers_typed_value: ClassVar[bool] = False  # a cell that equals the query as typed wins a tie
+    is_slow_to_build: ClassVar[bool] = False  # so a saved Lookup keeps its index
+
+    @property
+    def model_fields(self) -> Sequence[Field]:
+        """What a saved model lists. With none there is no model."""
+        return ()
+
+    @property
+    @abstractmethod
+    def notes(self) -> list[str]:
+        """What was compared, and how."""
+
+    @abstractmethod
+    def as_chances(self, closeness: Floats) -> Floats:
+        """The chance of a match, which may be rough."""
+
     @property
     @abstractmethod
     def perfect(self) -> float:
@@ -93,6 +111,9 @@ class SegmentedFinder(ABC, Generic[Segment]):
         """Marks the keys that still have a row, unless all do."""
         marks = np.bincount(self.key_of_row + 1, minlength=self.keys + 1)[1:] > 0
         return None if marks.all() else marks
+
+    def with_workers(self, workers: int | None) -> Self:
+        return replace(self, workers=workers)
 
     def keeping(self, rows: Bools) -> Self:
         return replace(self, key_of_row=self.key_of_row[rows])

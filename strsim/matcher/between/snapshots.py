@@ -11,6 +11,7 @@ import polars as pl
 
 import strsim
 from strsim.matcher.between.automatic import AutoFinder
+from strsim.matcher.between.finder import Finder
 from strsim.matcher.between.targets import AutoTargets
 from strsim.matcher.block.neighbours import Effort, NeighbourIndex
 from strsim.matcher.block.vectors import Vectors
@@ -53,7 +54,7 @@ def stamp() -> str:
     return _STAMP
 
 
-def taken_apart(finder: AutoFinder) -> tuple[Any, list[Part]]:
+def taken_apart(finder: Finder) -> tuple[Any, list[Part]]:
     parts: list[Part] = []
     places: dict[int, int] = {}
 

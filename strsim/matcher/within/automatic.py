@@ -1,8 +1,9 @@
 """Compares the rows of one table in the automatic mode: block, score, and later cluster."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cached_property, partial
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -19,6 +20,8 @@ from strsim.matcher.score._context_kernels import WEAKEST
 from strsim.matcher.score.learning import Corrections, differences, fit_corrections, logit, within_reach
 from strsim.matcher.score.reasons import DIFFERENT, ColumnEvidence, phrase_numbers, reasons
 from strsim.matcher.score.scoring import score
+from strsim.matcher.summaries import describe_fields, describe_threshold
+from strsim.matcher.within.comparer import Comparer
 from strsim.runtime.arrays import Bools, Floats, Ints, distinct, split_codes
 from strsim.runtime.threads import run_chunks
 from strsim.wording import counted
@@ -27,19 +30,20 @@ THRESHOLD = 0.5  # merge when that is more likely right than wrong
 NEAR_MISS = 0.02  # the least chance that a report shows
 
 
-class AutoComparer:
+class AutoComparer(Comparer):
     """Its closeness and its score are both the chance of a match. `names` are its columns, in the table's order."""
+
+    scores_are_chances = True
 
     def __init__(self, records: Records, names: Sequence[str], threshold: float | None, workers: int | None) -> None:
         self.key_of_row, self._workers, self._weights = records.of_row, workers, networks.current()
-        self.threshold = THRESHOLD if threshold is None else threshold
+        self._threshold, self.ignored = THRESHOLD if threshold is None else threshold, records.ignored
         places = {field.name: place for place, field in enumerate(records.fields)}
         self._shown = [places[name] for name in names]
         self.fields = [records.fields[place] for place in self._shown]
         candidates = block(records, workers)
         self.pairs = score(records, candidates, self._weights, workers)
-        self.corrections: Corrections | None = None
-        self.warnings: list[str] = []
+        self.warnings = []
         if candidates.capped:
             self.warnings.append(
                 f"{counted(candidates.capped, 'row has', 'rows have')} only very common words, so their blocks were "
@@ -48,14 +52,21 @@ class AutoComparer:
 
     @property
     def cutoff(self) -> float:
-        return self.threshold
+        return self._threshold
 
     @property
-    def field_shares(self) -> list[float]:
-        return self.pairs.scorer.profile.shares[self._shown].tolist()
+    def threshold(self) -> float:
+        return self._threshold
 
-    def taught(self, left_rows: Ints, right_rows: Ints, is_match: Bools, expected: Floats) -> "AutoComparer":
-        """A copy that has learnt from these answers. `expected` are their chances before."""
+    @property
+    def notes(self) -> list[str]:
+        shares = self.pairs.scorer.profile.shares[self._shown].tolist()
+        return [*describe_fields(self.fields, shares, self.ignored), describe_threshold(self.threshold)]
+
+    def as_chances(self, closeness: Floats) -> Floats:
+        return closeness
+
+    def taught(self, left_rows: Ints, right_rows: Ints, is_match: Bools, expected: Callable[[], Floats]) -> Self:
         left, right = self.key_of_row[left_rows], self.key_of_row[right_rows]
         at = np.flatnonzero((left >= 0) & (right >= 0) & (left != right))
         # Answers on identical rows teach nothing, and one on other copies of the same two rows counts once.
@@ -63,9 +74,9 @@ class AutoComparer:
         if not len(at):
             return self
         left, right = left[at], right[at]
-        return self.corrected(fit_corrections(self.differences(left, right), logit(expected[at]), is_match[at]))
+        return self.corrected(fit_corrections(self.differences(left, right), logit(expected()[at]), is_match[at]))
 
-    def corrected(self, corrections: Corrections) -> "AutoComparer":
+    def corrected(self, corrections: Corrections) -> Self:
         (at, found), other = self._correctable, copy(self)
         changes = np.zeros_like(self.pairs.alone)
         changes[at] = corrections.of(found)
@@ -126,14 +137,15 @@ class AutoComparer:
         return self._column_evidence(left, right).shares
 
     def commonest_objection(self, left: Ints, right: Ints) -> str | None:
-        """The column, of several, that differs in most of these pairs and counts most against them."""
         evidence = self._column_evidence(left, right)
         differs = (evidence.features["similarity"] < DIFFERENT) & (evidence.features["both_filled"] > 0)
         differs = (differs & (evidence.votes <= evidence.votes.min(axis=1, keepdims=True)))[:, self._shown].sum(axis=0)
         return self.fields[differs.argmax()].name if len(self.fields) > 1 and 2 * differs.max() > len(left) else None
 
-    def sole_differences(self, left: Ints, right: Ints) -> dict[str, int]:
-        """For each column of codes that never repeat: how many of these pairs differ in it and in nothing else."""
+    def sole_differences(self, cluster_of_key: Ints) -> dict[str, int]:
+        left, right = split_codes(self.pairs.codes)
+        apart = cluster_of_key[left] != cluster_of_key[right]
+        left, right = left[apart], right[apart]
         cells, found = self.pairs.scorer.extractor.side.cells, {}
         for field, place in zip(self.fields, self._shown, strict=True):
             if field.kind == "code" and len(self.fields) > 1 and len(distinct(cells[:, place])) == len(self.key_of_row):

@@ -1,5 +1,6 @@
 """Compares the rows of one table by one named measure."""
 
+from collections.abc import Sequence
 from functools import cached_property, partial
 
 import numpy as np
@@ -12,22 +13,28 @@ from strsim.matcher.decide.clustering import Dendrogram, cluster
 from strsim.matcher.decide.merging import merge_nodes
 from strsim.matcher.decide.nodes import Nodes
 from strsim.matcher.edges import Edges
+from strsim.matcher.prepare.fields import Cleaning
 from strsim.matcher.prepare.keys import distinct_keys
+from strsim.matcher.prepare.measure_inputs import measured_values, with_vector_settings
+from strsim.matcher.score.networks import chance
 from strsim.matcher.score.reasons import two_decimals
+from strsim.matcher.within.comparer import Comparer
 from strsim.runtime.arrays import Floats, Ints, pair_codes
+from strsim.wording import listed
 
 MOST_NEAR_MISSES = 20_000_000  # a report shows no near misses if there would be more, to bound memory
 
 
-class MeasureComparer:
-    """One measure on one column of keys. Blocking is exact."""
+class MeasureComparer(Comparer):
+    """One measure on the columns read as one value. Blocking is exact."""
 
-    def __init__(self, keys: pl.Series, criterion: Criterion, workers: int | None = None) -> None:
+    def __init__(
+        self, columns: Sequence[pl.Series], criterion: Criterion, cleaning: Cleaning, workers: int | None
+    ) -> None:
+        self.criterion, (keys,) = with_vector_settings(criterion, [measured_values(columns, criterion, cleaning)])
+        self.warnings, self._names, self._workers = [], [column.name for column in columns], workers
         distinct = distinct_keys(keys)
-        self.warnings: list[str] = []
-        self._workers = workers
-        self.key_of_row, self.criterion = distinct.of_row, criterion
-        self._index = self._build_index(distinct.values)
+        self.key_of_row, self._index = distinct.of_row, self._build_index(distinct.values)
 
     def _build_index(self, values: pl.Series) -> Index:
         return build_index(values, self.criterion, self._workers)
@@ -40,8 +47,12 @@ class MeasureComparer:
     def threshold(self) -> float | None:
         return self.cutoff if self.criterion.max_distance is None else None
 
-    def shares(self, left: Ints, right: Ints) -> None:
-        return None
+    @property
+    def notes(self) -> list[str]:
+        return [f"compared {listed(self._names)} by {self.criterion}"]
+
+    def as_chances(self, closeness: Floats) -> Floats:
+        return chance(self.criterion.rough_log_odds(closeness))
 
     def scored_edges(self) -> Edges:
         near = self._index.near()

@@ -1,49 +1,84 @@
-"""What `dedupe` needs from any way of comparing rows. `automatic.py` and `by_measure.py` are the two ways."""
+"""What `dedupe` needs from any way of comparing rows: `automatic.py`, `by_measure.py` or `corpus.py`."""
 
-from typing import Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Self
 
 import polars as pl
 
 from strsim.matcher.decide.clustering import Dendrogram
 from strsim.matcher.decide.nodes import Nodes
 from strsim.matcher.edges import Edges
-from strsim.runtime.arrays import Floats, Ints
+from strsim.matcher.prepare.fields import Field
+from strsim.matcher.score.learning import Corrections
+from strsim.runtime.arrays import Bools, Floats, Ints
 
 
-class Comparer(Protocol):
+class Comparer(ABC):
     """Rows that are equal after cleaning share a number, their key. Every pair here is a pair of keys."""
 
+    key_of_row: Ints  # -1 for a row with nothing to compare
     warnings: list[str]
+    ignored: Mapping[str, str] = {}  # each column that was left out, and why
+    fields: Sequence[Field] = ()  # what a saved model lists. With none there is no model
+    corrections: Corrections | None = None  # what answers have taught
+    scores_are_chances = False  # then a score is about two whole clusters, and errors can be estimated
 
     @property
-    def key_of_row(self) -> Ints:
-        """-1 for a row with nothing to compare."""
+    @abstractmethod
+    def notes(self) -> list[str]:
+        """What was compared, and how."""
 
     @property
+    @abstractmethod
     def cutoff(self) -> float:
         """The least closeness that counts as a match."""
 
     @property
+    @abstractmethod
     def threshold(self) -> float | None:
         """The cutoff as a score, or None if the user gave a maximum distance."""
 
-    def shares(self, left: Ints, right: Ints) -> Floats | None:
-        """[pair, column]: each column's share of the evidence for the pair. None under a named measure."""
+    @abstractmethod
+    def as_chances(self, closeness: Floats) -> Floats:
+        """The chance of a match, which may be rough."""
 
+    @abstractmethod
     def scored_edges(self) -> Edges:
         """The candidate pairs, with their closeness."""
 
+    @abstractmethod
     def closeness(self, left: Ints, right: Ints) -> Floats:
         """What clustering averages: the score, or minus the distance."""
 
+    @abstractmethod
     def score(self, left: Ints, right: Ints) -> Floats:
         """The score in the output."""
 
+    @abstractmethod
     def reasons(self, left: Ints, right: Ints) -> pl.Series:
         """A few words on each pair."""
 
+    @abstractmethod
     def cluster(self, nodes: Nodes, edges: Edges) -> Dendrogram:
         """Merge the nodes, given the edges from `scored_edges`."""
 
+    @abstractmethod
     def unmerged(self, nodes: Nodes, dendrogram: Dendrogram) -> Edges:
         """The closeness of pairs of nodes that came near to merging. Some may have merged through other nodes."""
+
+    def taught(self, left_rows: Ints, right_rows: Ints, is_match: Bools, expected: Callable[[], Floats]) -> Self:
+        """A comparer that has learnt from these answers. `expected` gives their chances before."""
+        return self
+
+    def shares(self, left: Ints, right: Ints) -> Floats | None:
+        """[pair, column]: each column's share of the evidence for the pair, if columns are weighed."""
+        return None
+
+    def commonest_objection(self, left: Ints, right: Ints) -> str | None:
+        """The column, of several, that differs in most of these pairs and counts most against them."""
+        return None
+
+    def sole_differences(self, cluster_of_key: Ints) -> dict[str, int]:
+        """For each column of codes that never repeat: how many pairs differ only in it, and stayed apart."""
+        return {}

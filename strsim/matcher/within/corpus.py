@@ -1,5 +1,6 @@
 """The automatic mode for one column of whole documents, which are near-duplicates if they share most runs of words."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -15,6 +16,7 @@ from strsim.matcher.decide.constraints import breaks_constraints
 from strsim.matcher.decide.merging import merge, merge_nodes
 from strsim.matcher.decide.nodes import Nodes
 from strsim.matcher.edges import Edges
+from strsim.matcher.prepare.fields import Cleaning, Field
 from strsim.matcher.within.by_measure import MeasureComparer
 from strsim.runtime.arrays import Floats, Ints, even_sample
 
@@ -42,6 +44,12 @@ def corpus_criterion(threshold: float | None) -> Criterion:
 
 class CorpusComparer(MeasureComparer):
     """Its work stays linear when thousands of documents are near-copies of one."""
+
+    def __init__(
+        self, columns: Sequence[pl.Series], criterion: Criterion, cleaning: Cleaning, workers: int | None
+    ) -> None:
+        super().__init__(columns, criterion, cleaning, workers)
+        self.fields = [Field(columns[0].name, DOCUMENT)]
 
     def _build_index(self, values: pl.Series) -> Index:
         return ShingleIndex(values, self.criterion, self._workers, MOST_PARTNERS)

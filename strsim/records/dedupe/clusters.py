@@ -10,7 +10,6 @@ from strsim.matcher.block.candidates import unordered
 from strsim.matcher.decide.clustering import Dendrogram, mean_scores
 from strsim.matcher.decide.nodes import Nodes
 from strsim.matcher.edges import Edges
-from strsim.matcher.within.automatic import AutoComparer
 from strsim.matcher.within.comparer import Comparer
 from strsim.records.dedupe.canonical_rows import canonical_rows
 from strsim.records.dedupe.comparing import ComparedRows
@@ -119,9 +118,12 @@ class Clusters:
 
 def cluster_rows(compared: ComparedRows, answers: Answers) -> Clusters:
     comparer, (left, right, is_match) = compared.comparer, answers.decisions.applied
-    if isinstance(comparer, AutoComparer) and not compared.spec.is_from_model and len(left):
+
+    def expected() -> Floats:
         before, dendrogram = compared.without_decisions
-        expected = dendrogram.chances(*(np.maximum(before.of_row[rows], 0) for rows in (left, right)))
+        return dendrogram.chances(*(np.maximum(before.of_row[rows], 0) for rows in (left, right)))
+
+    if len(left) and not compared.spec.is_from_model:
         comparer = comparer.taught(left, right, is_match, expected)
     nodes = Nodes(comparer.key_of_row, answers.constraints)
     return Clusters(compared, comparer, answers.decisions, nodes, comparer.cluster(nodes, comparer.scored_edges()))

@@ -1,30 +1,25 @@
-"""The first half of `dedupe`: choosing the columns, and scoring the candidate pairs."""
+"""The first half of `dedupe`: choosing how to compare, and scoring the candidate pairs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from strsim.errors import OptionError
+from strsim.core.criterion import Criterion
 from strsim.matcher.decide.clustering import Dendrogram
 from strsim.matcher.decide.nodes import Nodes
 from strsim.matcher.prepare.distinct_records import prepare
-from strsim.matcher.prepare.measure_inputs import measured_values, with_vector_settings
 from strsim.matcher.score.learning import Corrections
 from strsim.matcher.within.automatic import AutoComparer
 from strsim.matcher.within.by_measure import MeasureComparer
 from strsim.matcher.within.comparer import Comparer
 from strsim.matcher.within.corpus import DOCUMENT, LOOSEST, CorpusComparer, corpus_criterion, holds_documents
 from strsim.records.dedupe.constraining import RuledRows
-from strsim.records.inputs.columns import compared_columns
-from strsim.records.inputs.rules import agreeing, without_tolerances
+from strsim.records.inputs.rules import agreeing
 from strsim.records.inputs.spec import LOOSE, MatchSpec
 from strsim.records.inputs.values import measured_columns, shown
-from strsim.records.review.summaries import describe_fields, describe_threshold
 from strsim.runtime.arrays import Floats, Ints
-from strsim.text.column_names import find_column
-from strsim.wording import listed
 
 
 @dataclass(frozen=True)
@@ -34,7 +29,6 @@ class ComparedRows:
     rows: RuledRows
     comparer: Comparer
     values: list[pl.Series]  # the compared columns, as text
-    ignored: dict[str, str]  # each column that the automatic mode left out, and why
     preferred: Floats  # for each row; the lowest in a cluster becomes canonical
 
     @property
@@ -44,7 +38,7 @@ class ComparedRows:
     @property
     def columns(self) -> list[pl.Series]:
         """The compared columns, in their own types."""
-        return [column for column in self.rows.columns if column.name not in self.ignored]
+        return [column for column in self.rows.columns if column.name not in self.comparer.ignored]
 
     @property
     def only_column(self) -> pl.Series | None:
@@ -61,52 +55,35 @@ class ComparedRows:
         labels = np.append(dendrogram.labels(), -1)[nodes.of_row]
         return np.where(labels < 0, -1 - np.arange(len(labels)), labels)
 
-    @property
-    def notes(self) -> list[str]:
-        if isinstance(auto := self.comparer, AutoComparer):
-            return [*describe_fields(auto.fields, auto.field_shares, self.ignored), describe_threshold(auto.threshold)]
-        assert isinstance(self.comparer, MeasureComparer)
-        return [f"compared {listed(column.name for column in self.values)} by {self.comparer.criterion}"]
-
-
-def for_table(spec: MatchSpec, table: pl.DataFrame) -> MatchSpec:
-    if spec.criterion and not spec.criterion.symmetric:
-        raise OptionError(f"{spec.criterion.measure.name} is one-sided, so it cannot form clusters; use pairs or join")
-    return replace(spec, id=None if spec.id is None else find_column(spec.id, table.columns))
-
-
-def chosen_columns(table: pl.DataFrame, spec: MatchSpec) -> list[str]:
-    if spec.column_pairs:
-        return without_tolerances([find_column(pair.left[0], table.columns) for pair in spec.column_pairs], spec)
-    return without_tolerances(compared_columns(table, spec.columns, spec.exclude, spec.id, spec.kind), spec)
-
-
-def for_columns(spec: MatchSpec, table: pl.DataFrame, names: list[str]) -> MatchSpec:
-    """In the automatic mode, one column of documents is compared by its runs of words."""
-    if spec.criterion or len(names) != 1:
-        return spec
-    kind = spec.cleaning.kinds.get(names[0])
-    if not (kind == DOCUMENT if kind else holds_documents(table.get_column(names[0]))):
-        return spec
-    return replace(
-        spec, criterion=corpus_criterion(LOOSEST if spec.threshold == LOOSE else spec.threshold), is_corpus=True
-    )
-
 
 def compare_rows(rows: RuledRows, preferred: Floats) -> ComparedRows:
-    spec, values = rows.spec, measured_columns(rows.columns, rows.spec.criterion)
+    """The method is chosen here. Later stages know only that they have a `Comparer`."""
+    spec, for_corpus = rows.spec, _corpus_criterion(rows)
+    values = measured_columns(rows.columns, spec.criterion or for_corpus)
     seen = [agreeing(column, spec) for column in values]
-    preferred = np.append(preferred, np.full(len(rows) - len(preferred), np.inf))
+    comparer: Comparer
     if spec.criterion:
-        criterion, (keys,) = with_vector_settings(
-            spec.criterion, [measured_values(seen, spec.criterion, spec.cleaning)]
-        )
-        measured = (CorpusComparer if spec.is_corpus else MeasureComparer)(keys, criterion, spec.workers)
-        return ComparedRows(rows, measured, list(map(shown, values)), {}, preferred)
-    records = prepare(seen, spec.cleaning, bool(spec.columns or spec.column_pairs or rows.mapping), spec.workers)
-    values = [column for column in values if column.name not in records.ignored]
-    names = [column.name for column in values]
+        comparer = MeasureComparer(seen, spec.criterion, spec.cleaning, spec.workers)
+    elif for_corpus:
+        comparer = CorpusComparer(seen, for_corpus, spec.cleaning, spec.workers)
+    else:
+        comparer = _automatic(seen, spec, are_named=bool(spec.columns or spec.column_pairs or rows.mapping))
+    values = [shown(column) for column in values if column.name not in comparer.ignored]
+    return ComparedRows(rows, comparer, values, np.append(preferred, np.full(len(rows) - len(preferred), np.inf)))
+
+
+def _corpus_criterion(rows: RuledRows) -> Criterion | None:
+    """In the automatic mode, one column of documents is compared by its runs of words."""
+    if (spec := rows.spec).criterion or len(rows.columns) != 1:
+        return None
+    kind = spec.cleaning.kinds.get(name := rows.columns[0].name)
+    if kind == DOCUMENT if kind else holds_documents(rows.table.get_column(name)):
+        return corpus_criterion(LOOSEST if spec.threshold == LOOSE else spec.threshold)
+    return None
+
+
+def _automatic(columns: list[pl.Series], spec: MatchSpec, are_named: bool) -> Comparer:
+    records = prepare(columns, spec.cleaning, are_named, spec.workers)
+    names = [column.name for column in columns if column.name not in records.ignored]
     comparer = AutoComparer(records, names, spec.threshold, spec.workers)
-    if spec.learned:
-        comparer = comparer.corrected(Corrections.from_json(spec.learned, names))
-    return ComparedRows(rows, comparer, values, records.ignored, preferred)
+    return comparer.corrected(Corrections.from_json(spec.learned, names)) if spec.learned else comparer

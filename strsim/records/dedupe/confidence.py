@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strsim.matcher.within.automatic import AutoComparer
+from strsim.matcher.within.comparer import Comparer
 from strsim.records.dedupe.clusters import Clusters
 from strsim.records.inputs.spec import LOOSE, STRICT
-from strsim.runtime.arrays import Ints, even_sample, split_codes
+from strsim.runtime.arrays import Ints, even_sample
 from strsim.wording import counted, quoted
 
 DOUBTFUL_SHARE = 0.2  # of the merges of rows that differ, expected to be wrong
@@ -20,7 +20,10 @@ class Remarks(NamedTuple):
     warnings: list[str]
 
 
-def confidence_remarks(comparer: AutoComparer, clusters: Clusters) -> Remarks:
+def confidence_remarks(clusters: Clusters) -> Remarks:
+    comparer = clusters.comparer
+    if not comparer.scores_are_chances or clusters.rows < 2:
+        return Remarks([], [])
     canonical, scores = clusters.canonical[: clusters.rows], clusters.scores
     merged = np.flatnonzero(canonical != np.arange(len(canonical)))
     wrong, unsure = float((1 - scores[merged]).sum()), merged[scores[merged] < STRICT]
@@ -42,15 +45,13 @@ def confidence_remarks(comparer: AutoComparer, clusters: Clusters) -> Remarks:
 
     cluster_of_key = np.zeros(comparer.key_of_row.max(initial=-1) + 2, np.int64)
     cluster_of_key[comparer.key_of_row] = clusters.of_row
-    left, right = split_codes(comparer.pairs.codes)
-    apart = np.flatnonzero(cluster_of_key[left] != cluster_of_key[right])
-    for name, pairs in comparer.sole_differences(left[apart], right[apart]).items():
+    for name, pairs in comparer.sole_differences(cluster_of_key).items():
         column = quoted(name)
         found.notes.append(
             f"{counted(pairs, 'pair of rows differs', 'pairs of rows differ')} only in {column}, and stayed apart; "
             f"if that is just a row id, give --id {column}"
         )
-    if comparer.threshold > LOOSE and (clusters.near_misses.scores >= LOOSE).sum() > len(unlike) * DOUBTFUL_SHARE:
+    if comparer.cutoff > LOOSE and (clusters.near_misses.scores >= LOOSE).sum() > len(unlike) * DOUBTFUL_SHARE:
         near = len(clusters.near_misses.scores)
         found.notes.append(
             f"{counted(near, 'near miss', 'near misses')} stayed apart; --report shows them, and --loose merges more"
@@ -58,11 +59,11 @@ def confidence_remarks(comparer: AutoComparer, clusters: Clusters) -> Remarks:
     return found
 
 
-def _remedy(comparer: AutoComparer, left: Ints, right: Ints) -> str:
+def _remedy(comparer: Comparer, left: Ints, right: Ints) -> str:
     chosen = even_sample(0, len(left), MOST_EXAMINED)
     kept = chosen[(np.minimum(left, right)[chosen] >= 0) & (left != right)[chosen]]
     remedies = ["check it with --report"]
-    if comparer.threshold < STRICT:
+    if comparer.cutoff < STRICT:
         remedies.append("keep only the surer merges with --strict")
     if name := comparer.commonest_objection(left[kept], right[kept]):
         remedies.append(f"give --exact {quoted(name)} if that column must agree")

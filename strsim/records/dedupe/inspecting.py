@@ -8,11 +8,10 @@ import polars as pl
 from strsim.matcher.block.candidates import unordered
 from strsim.matcher.decide.clustering import link
 from strsim.matcher.edges import Edges
-from strsim.matcher.within.automatic import AutoComparer
 from strsim.records.dedupe.clusters import Clusters
 from strsim.records.inputs.tables import as_text_column, is_comparable
 from strsim.records.review.inspection import Inspection, Side, listed_pairs, other_levels, shares_of
-from strsim.records.review.questions import as_chances, most_informative
+from strsim.records.review.questions import most_informative
 from strsim.runtime.arrays import Floats, Ints
 
 
@@ -73,7 +72,7 @@ def _listed(clusters: Clusters, edges: Edges, chosen: bool | np.ndarray) -> pl.D
     """From pairs of nodes. A network's chance is about two whole clusters, so their canonical rows stand for them."""
     left, right = clusters.nodes.first_row[edges.left], clusters.nodes.first_row[edges.right]
     is_chosen, scores = np.broadcast_to(chosen, len(left)), edges.scores
-    if isinstance(clusters.comparer, AutoComparer):
+    if clusters.comparer.scores_are_chances:
         left, right = (np.where(is_chosen, rows, clusters.canonical[rows]) for rows in (left, right))
     else:
         scores = clusters.score_nodes(edges.left, edges.right)
@@ -105,7 +104,7 @@ def _questions(clusters: Clusters) -> pl.DataFrame:
     left, right = (comparer.key_of_row[pairs[side].to_numpy()] for side in ("left", "right"))
     kept = np.flatnonzero((left >= 0) & (right >= 0) & (left != right))
     left, right = left[kept], right[kept]
-    chances = as_chances(edges.scores[kept], clusters.compared.spec.criterion)
+    chances = comparer.as_chances(edges.scores[kept])
     asked = pairs[kept[most_informative(chances, stakes[kept], unordered(left, right))]]
     return asked.with_columns(label=pl.when("chosen").then(pl.lit("Merged now")).otherwise(pl.lit("Apart now")))
 
@@ -124,7 +123,7 @@ def _alternatives(clusters: Clusters, duplicates: int) -> list[tuple[str, int]]:
         )
         if level != comparer.threshold
         else ("", duplicates)
-        for level in other_levels(comparer.threshold, isinstance(comparer, AutoComparer))
+        for level in other_levels(comparer.threshold, comparer.scores_are_chances)
     ]
 
 

@@ -1,22 +1,26 @@
 """`strsim.dedupe`: groups the rows of a table that describe the same thing."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
 import polars as pl
 
 from strsim.declaring import takes
+from strsim.errors import OptionError
 from strsim.records.dedupe.canonical_rows import preference
 from strsim.records.dedupe.clusters import cluster_rows
-from strsim.records.dedupe.comparing import chosen_columns, compare_rows, for_columns, for_table
+from strsim.records.dedupe.comparing import compare_rows
 from strsim.records.dedupe.constraining import RuledRows
 from strsim.records.dedupe.result import DedupeResult, dedupe_result
+from strsim.records.inputs.columns import compared_columns
 from strsim.records.inputs.frame_types import PandasColumn, PandasFrame
 from strsim.records.inputs.options import DedupeOptions
+from strsim.records.inputs.rules import without_tolerances
 from strsim.records.inputs.spec import MatchSpec
 from strsim.records.inputs.tables import as_table, table_or_file
 from strsim.records.review.saved_models import with_saved_model
 from strsim.runtime.dask import running_on
-from strsim.text.column_names import Names
+from strsim.text.column_names import Names, find_column
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,12 +44,9 @@ def dedupe(table: Any, columns: Names = None, **options: Unpack[DedupeOptions]) 
     [1, 2, 1]
     """
     frame = as_table(table)
-    spec = for_table(
-        with_saved_model(MatchSpec.parse(options, columns, frame), options["model"], "dedupe", frame), frame
-    )
+    spec = _checked_spec(frame, columns, options)
     # Whatever can be refused is read before the slow stages.
-    names = chosen_columns(frame, spec)
-    spec = for_columns(spec, frame, names)
+    names = _chosen_columns(frame, spec)
     preferred = preference(frame, names, options["prefer"], spec.cleaning.missing)
     previous = options["previous"]
     earlier = None if previous is None else table_or_file(getattr(previous, "table", previous))
@@ -54,3 +55,16 @@ def dedupe(table: Any, columns: Names = None, **options: Unpack[DedupeOptions]) 
     with running_on(options["executor"]):
         clusters = cluster_rows(compare_rows(rows, preferred), answers)
     return dedupe_result(table, clusters, earlier, options["keep"])
+
+
+def _checked_spec(table: pl.DataFrame, columns: Names, options: DedupeOptions) -> MatchSpec:
+    spec = with_saved_model(MatchSpec.parse(options, columns, table), options["model"], "dedupe", table)
+    if spec.criterion and not spec.criterion.symmetric:
+        raise OptionError(f"{spec.criterion.measure.name} is one-sided, so it cannot form clusters; use pairs or join")
+    return replace(spec, id=None if spec.id is None else find_column(spec.id, table.columns))
+
+
+def _chosen_columns(table: pl.DataFrame, spec: MatchSpec) -> list[str]:
+    if spec.column_pairs:
+        return without_tolerances([find_column(pair.left[0], table.columns) for pair in spec.column_pairs], spec)
+    return without_tolerances(compared_columns(table, spec.columns, spec.exclude, spec.id, spec.kind), spec)

@@ -10,9 +10,6 @@ import polars as pl
 
 from strsim import notebooks
 from strsim.matcher.decide.clustering import LARGEST_GROUP
-from strsim.matcher.prepare.fields import Field
-from strsim.matcher.within.automatic import AutoComparer
-from strsim.matcher.within.corpus import DOCUMENT
 from strsim.records.dedupe.canonical_rows import donor_rows
 from strsim.records.dedupe.clusters import Clusters, cluster_rows
 from strsim.records.dedupe.confidence import Remarks, confidence_remarks
@@ -118,16 +115,10 @@ def dedupe_result(given: Any, clusters: Clusters, earlier: pl.DataFrame | None, 
 
 
 def _model(clusters: Clusters) -> dict[str, Any] | None:
-    spec, names = clusters.compared.spec, tuple(column.name for column in clusters.compared.columns)
-    if spec.is_corpus:
-        fields, columns = [Field(names[0], DOCUMENT)], [ColumnPair(names, names)]
-        return SavedModel("dedupe", fields, clusters.comparer.cutoff, columns, spec, None).as_json()
-    if not isinstance(auto := clusters.comparer, AutoComparer):
-        return None
-    columns = [ColumnPair((field.name,), (field.name,)) for field in auto.fields]
-    return SavedModel(
-        "dedupe", auto.fields, auto.threshold, columns, clusters.compared.spec, auto.corrections
-    ).as_json()
+    comparer, spec = clusters.comparer, clusters.compared.spec
+    columns = [ColumnPair((field.name,), (field.name,)) for field in comparer.fields]
+    model = SavedModel("dedupe", comparer.fields, comparer.cutoff, columns, spec, comparer.corrections)
+    return model.as_json() if comparer.fields else None
 
 
 def _mapping(clusters: Clusters) -> pl.DataFrame | None:
@@ -141,7 +132,7 @@ def _mapping(clusters: Clusters) -> pl.DataFrame | None:
 
 def _remarks(clusters: Clusters) -> Remarks:
     comparer, decisions, compared = clusters.comparer, clusters.decisions, clusters.compared
-    notes, warnings = compared.notes + describe_rules(compared.spec), [*comparer.warnings, *decisions.warnings]
+    notes, warnings = comparer.notes + describe_rules(compared.spec), [*comparer.warnings, *decisions.warnings]
     if mapping := compared.rows.mapping:
         is_new = mapping.spellings[: clusters.rows].is_null().to_numpy()
         joined = int((is_new & np.isin(clusters.of_row[: clusters.rows], clusters.of_row[mapping.labels >= 0])).sum())
@@ -149,9 +140,8 @@ def _remarks(clusters: Clusters) -> Remarks:
             f"the mapping lists the values of {counted(int((~is_new).sum()), 'row')}, and {joined:,} more matched one"
         )
         warnings += mapping.warnings
-    if isinstance(comparer, AutoComparer) and clusters.rows > 1:
-        found = confidence_remarks(comparer, clusters)
-        notes, warnings = notes + found.notes, warnings + found.warnings
+    found = confidence_remarks(clusters)
+    notes, warnings = notes + found.notes, warnings + found.warnings
     if clusters.dendrogram.cut_edges:
         warnings.append(f"more than {LARGEST_GROUP:,} values chain together, so the weakest links were cut first")
     if len(named := np.append(*decisions.applied[:2])):

@@ -37,7 +37,6 @@ class MatchSpec:
     workers: int | None = None
     same: Sequence[str] = ()
     within: Mapping[str, Tolerance] = field(default_factory=dict)
-    is_corpus: bool = False  # the automatic mode found documents, and chose the criterion
     is_from_model: bool = False  # then decisions hold, but teach nothing
     learned: Mapping[str, Any] | None = None  # these two come from a saved model
     column_pairs: Sequence[ColumnPair] | None = None

@@ -10,7 +10,7 @@ from strsim.records.join.matching import PairedTables
 from strsim.records.join.output import reasons_for
 from strsim.records.review.decisions import Decisions
 from strsim.records.review.inspection import LEAST_SCORE_SHOWN, Inspection, Side, listed_pairs, other_levels, shares_of
-from strsim.records.review.questions import as_chances, most_informative
+from strsim.records.review.questions import most_informative
 from strsim.runtime.arrays import Ints, pair_codes, ranks_within
 from strsim.text.column_names import find_column
 
@@ -30,7 +30,7 @@ def inspect_join(
     threshold = finder.cutoff if finder.perfect else None
     alternatives = [
         (f"{level:g}", int((best >= level - 1e-9).sum())) if level != threshold else ("", len(matched))
-        for level in other_levels(threshold, paired.spec.criterion is None)
+        for level in other_levels(threshold, finder.scores_are_chances)
     ]
 
     def explain(listed: pl.DataFrame) -> pl.DataFrame:
@@ -97,7 +97,7 @@ def _questions(paired: PairedTables, matches: Matches, rows: Ints) -> pl.DataFra
     is_open = (pairs.hits[at] != DECIDED) & ((pairs.scores[at] < 1) | is_tied)
     at, is_tied = at[is_open], is_tied[is_open]
     keys = hits.key_of_query[pairs.left[at]]
-    chances = np.where(is_tied, 0.5, as_chances(pairs.closeness[at], paired.spec.criterion))
+    chances = np.where(is_tied, 0.5, targets.finder.as_chances(pairs.closeness[at]))
     codes = pair_codes(keys, targets.finder.key_of_row[pairs.right[at]])
     at = at[most_informative(chances, np.bincount(keys)[keys] * 1.0, codes)]
     return _listed(matches, at, pairs.left[at])

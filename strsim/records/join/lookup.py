@@ -16,8 +16,6 @@ from strsim.files.atomic import replacing
 from strsim.files.guard import will_read
 from strsim.files.sources import PathLike, naming
 from strsim.index.prefixes import Completer
-from strsim.matcher.between.automatic import AutoFinder
-from strsim.matcher.between.by_measure import MeasureFinder
 from strsim.matcher.between.choosing import Matches, Targets
 from strsim.matcher.between.finder import Finder, Request
 from strsim.matcher.decide.constraints import JoinConstraints
@@ -33,6 +31,7 @@ from strsim.records.join.column_pairs import informative_columns
 from strsim.records.join.constraining import JoinRules
 from strsim.records.join.job import check_top
 from strsim.records.join.lookup_files import Saved, read_lookup, write_lookup
+from strsim.records.join.matching import finder_for
 from strsim.records.join.output import join_table, reasons_for
 from strsim.text.column_names import Names, as_list, find_column
 from strsim.wording import listed, quoted
@@ -223,7 +222,7 @@ class Lookup:
     def _write(self, file: IO[bytes]) -> None:
         state = self._state
         options = {"matching": self._matching, "columns": self.columns, "id": self.id, "removed": state.removed}
-        base = state.base if isinstance(state.base, AutoFinder) and len(self) >= SMALL_TABLE else None
+        base = state.base if state.base.is_slow_to_build and len(self) >= SMALL_TABLE else None
         write_lookup(Saved(options, state.table, base), file)
 
     def _read(self, file: IO[bytes], workers: int | None) -> None:
@@ -248,11 +247,7 @@ class Lookup:
 
     def _built(self, table: pl.DataFrame) -> _State:
         spec, values = self._spec, self._compared(table)
-        finder: Finder
-        if spec.criterion:
-            finder = MeasureFinder.of(values, spec.criterion, spec.cleaning, self._workers)
-        else:
-            finder = AutoFinder.of(values, None, spec.cleaning, spec.threshold, self._workers)
+        finder = finder_for(values, spec, self._workers)
         completer = Completer.of(values, spec.cleaning.normalize)
         return _State(table, Targets(finder, values), finder, completer, 0, RuleValues.of(table, spec))
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from strsim.errors import InputError
 from strsim.matcher.between import snapshots
-from strsim.matcher.between.automatic import AutoFinder
+from strsim.matcher.between.finder import Finder
 from strsim.runtime import jit
 from strsim.runtime.threads import run_chunks
 
@@ -19,7 +19,7 @@ FORMAT, VERSION = "strsim-lookup", 1
 class Saved(NamedTuple):
     options: dict[str, Any]
     table: pl.DataFrame
-    finder: AutoFinder | None  # of the table's first rows. None if the index has to be built
+    finder: Finder | None  # of the table's first rows. None if the index has to be built
 
 
 def write_lookup(saved: Saved, file: IO[bytes]) -> None:

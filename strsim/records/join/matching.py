@@ -76,6 +76,19 @@ class Answers(NamedTuple):
     constraints: JoinConstraints
 
 
+def finder_for(
+    listed: list[pl.Series],
+    spec: MatchSpec,
+    workers: int | None,
+    asked: list[pl.Series] | None = None,
+    misses: bool = False,
+) -> Finder:
+    """The method is chosen here. `asked` are the queries, if all are known already."""
+    if spec.criterion:
+        return MeasureFinder.of(listed, spec.criterion, spec.cleaning, workers, misses)
+    return AutoFinder.of(listed, asked, spec.cleaning, spec.threshold, workers)
+
+
 @dataclass(frozen=True)
 class Search:
     """The scored candidates. Matches can be chosen from them again and again, under other decisions."""
@@ -93,11 +106,7 @@ class Search:
             agreeing(column.alias(own.name), spec).alias(column.name)
             for own, column in zip(asked, paired.listed, strict=True)
         ]
-        finder: Finder
-        if spec.criterion:
-            finder = MeasureFinder.of(listed, spec.criterion, spec.cleaning, spec.workers, request.misses)
-        else:
-            finder = AutoFinder.of(listed, asked, spec.cleaning, spec.threshold, spec.workers)
+        finder = finder_for(listed, spec, spec.workers, asked, request.misses)
         return cls(paired, request, Targets(finder, list(map(shown, paired.listed))), finder.find(asked, request))
 
     def corrections(self, decisions: Decisions) -> Corrections | None:

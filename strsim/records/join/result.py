@@ -5,7 +5,6 @@ from functools import cache, partial
 from typing import Any, Generic
 
 from strsim import notebooks
-from strsim.matcher.between.automatic import AutoFinder
 from strsim.records.inputs.frame_types import Table
 from strsim.records.inputs.outputs import like_input
 from strsim.records.join.inspecting import inspect_join
@@ -14,7 +13,7 @@ from strsim.records.join.output import join_table, reasons_for
 from strsim.records.review.changes import change_notes
 from strsim.records.review.inspection import Reviewable, least_certain
 from strsim.records.review.saved_models import SavedModel
-from strsim.records.review.summaries import describe_fields, describe_rules, describe_threshold
+from strsim.records.review.summaries import describe_rules
 from strsim.wording import counted
 
 
@@ -51,13 +50,11 @@ def join_result(given: tuple[Any, Any], search: Search, answers: Answers, how: s
     paired, decisions, finder = search.paired, answers.decisions, search.targets.finder
     (left, right), spec, corrections = paired.tables, paired.spec, search.corrections(decisions)
     matches = search.matches(answers.constraints, corrections)
-    notes, model = [f"paired {'; '.join(map(str, paired.column_pairs))}"], None
-    if isinstance(finder, AutoFinder):
-        notes += [*describe_fields(finder.fields, finder.field_shares, {}), describe_threshold(finder.cutoff)]
-        model = SavedModel("join", finder.fields, finder.cutoff, paired.column_pairs, spec, corrections).as_json()
-    else:
-        notes.append(f"compared by {spec.criterion}")
-    notes += describe_rules(spec)
+    notes = [f"paired {'; '.join(map(str, paired.column_pairs))}", *finder.notes, *describe_rules(spec)]
+    fields = finder.model_fields
+    model = (
+        SavedModel("join", fields, finder.cutoff, paired.column_pairs, spec, corrections).as_json() if fields else None
+    )
     named = decisions.applied[0]
     notes += (
         change_notes(decisions, search.rows_without_decisions != matches.right_rows, named)
