@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from training.known_words import write_known_words
+from training.letter_tables import write_letter_tables
 from training.runs import run
 
 PARTS = ("words", "dedupe", "join", "spelling", "typos")
@@ -27,6 +28,7 @@ def main():
         parser.error("the join's folds start from those of dedupe; give --cache or --no-folds")
     os.environ |= {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1"}  # each process that is started has one core
     if "words" in options.only:
+        write_letter_tables()
         write_known_words()
     with tempfile.TemporaryDirectory() as scratch:
         (cache := options.cache or Path(scratch)).mkdir(exist_ok=True)

@@ -4,15 +4,20 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from strsim.text import lexicon
+from strsim.text import lexicon, quantities
 from strsim.text.dates import as_dates
 from strsim.text.normalizing import normalize
-from strsim.text.numerals import ORDINAL_ENDING
 
 WORDY_KINDS = ("person", "name", "address", "text")
 KINDS = (*WORDY_KINDS, "email", "phone", "date", "code", "number")
 MOST_WORDS_IN_A_NAME = 14
-STREET_ENDING = r"\Bstr(asse)?\b"
+# Street words that are written onto the name. Outside an address, most need a house number after them.
+_JOINED_STREETS = "strasse|str|weg|platz|gasse|allee|damm|ufer|straat|laan|plein|gracht|gatan|vagen|gade|vej|veien|katu"
+STREET_ENDINGS = {
+    True: rf"([a-z]{{2}})({_JOINED_STREETS}|pl)\b()",
+    False: rf"([a-z]{{2}})({_JOINED_STREETS}|pl)\b( [0-9])|([a-z]{{2}})(strasse|straat)\b|([b-df-hj-np-tv-z])(str)\b",
+}
+_STREET_FIRST = r"^(ul|ulica|ул|улица|проспект|piazza|viale|corso|carrer|paseo|chemin|οδοσ) "
 # The share of a column's cells that must look like a kind. Where ordinary text can look so by chance, it is higher.
 MOST, NEARLY_ALL, ALL_BUT_A_FEW = 0.6, 0.7, 0.9
 # Lower, for signs that only some cells of the kind show: a known given name, a currency sign, a house number.
@@ -50,11 +55,17 @@ def kind_of(values: pl.Series) -> str:
     if share(dialled) > NEARLY_ALL and share(values.str.contains(r"^[+(]|\d{3}[ ./-]\d{4}$") | (digits == 10)) > SOME:
         return "phone"
     coded = (digits > 0) & ~keys.str.contains(rf"\pL{{4}}|[{lexicon.UNSPACED}]") & (words.list.len() <= 4)
-    streets = holding("street_words") | keys.str.contains(r"(strasse|str|weg|straat|gatan) \d|[路街号丁]|ถนน|ซอย")
+    streets = (
+        holding("street_words")
+        | keys.str.contains(_STREET_FIRST)
+        | keys.str.contains(
+            r"(strasse|str|weg|platz|gasse|allee|straat|laan|gatan|vagen|gade|vej) \d|[路街号丁]|ถนน|ซอย"
+        )
+    )
     if share(streets & (digits > 0)) > MANY or share(streets) > NEARLY_ALL:
         return "address"
     if share(coded) > NEARLY_ALL:
-        return "code"
+        return "name" if share(values.str.contains(quantities.pattern())) > NEARLY_ALL else "code"
     if share(words.list.len() > MOST_WORDS_IN_A_NAME) > HALF or share(letters > 8 * MOST_WORDS_IN_A_NAME) > HALF:
         return "text"
     return "person" if share(holding("nicknames", "given_names") & (words.list.len() <= 5)) > SOME else "name"
@@ -75,19 +86,27 @@ def comparable_form(values: pl.Series, keys: pl.Series, kind: str, forms: Mappin
             return _unspaced(keys).str.replace(r"^0+(\d)", "${1}")  # spreadsheets drop leading zeros
         case "email":
             return values.str.strip_chars().str.to_lowercase().str.replace("@", " ", literal=True)
-        case "address":
-            if keys.str.contains(f"{STREET_ENDING}|{ORDINAL_ENDING}").any():
-                keys = keys.str.replace_all(STREET_ENDING, " st").str.replace_all(ORDINAL_ENDING, "${1}")
+    keys = _with_short_streets(keys, kind)
     keys = lexicon.rewritten(keys, built_in_forms(kind))
     if kind == "name":
         return keys.str.replace(f"( ({'|'.join(lexicon.words_of('trailing_legal_forms'))}))+$", "")
     return keys
 
 
+def _with_short_streets(keys: pl.Series, kind: str) -> pl.Series:
+    forms = lexicon.standard_forms("european_streets")
+    if not len(rows := keys.str.contains(f"(?:{_JOINED_STREETS}|pl|(?:^| )(?:{'|'.join(forms)}))(?: |$)").arg_true()):
+        return keys
+    parted = keys.gather(rows).str.replace_all(STREET_ENDINGS[kind == "address"], "${1}${4}${6} ${2}${5}${7}${3}")
+    is_street = parted.str.contains("[0-9]") | (kind == "address")  # Estrada and Piazza are also family names
+    return keys.clone().scatter(rows, lexicon.rewritten(parted, forms).zip_with(is_street, parted))
+
+
 def built_in_forms(kind: str) -> dict[str, str]:
     if kind == "address":
         return lexicon.standard_forms("abbreviations", "street_words", "compass_points")
-    return lexicon.standard_forms("abbreviations") | dict.fromkeys(lexicon.words_of("fillers", "legal_forms"), "")
+    dropped = dict.fromkeys(lexicon.words_of("fillers", "legal_forms"), "")
+    return lexicon.standard_forms("abbreviations") | dropped
 
 
 def as_numbers(values: pl.Series) -> pl.Series:

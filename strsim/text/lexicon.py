@@ -61,7 +61,7 @@ def rewritten(keys: pl.Series, forms: Mapping[str, str]) -> pl.Series:
         return keys
     old = pl.Series(sorted(forms, key=lambda form: (-len(form), form)))
     # Spaces are doubled, so that neighbouring matches each have their own.
-    patterns = old.zip_with(old.str.contains(f"^[{UNSPACED}]+$"), _padded(old)).to_list()
+    patterns = old.zip_with(old.str.contains(rf"^(?:[{UNSPACED}]+|\p{{Hangul}}{{4,}})$"), _padded(old)).to_list()
     changed = _padded(keys).str.replace_many(patterns, [f" {forms[form]} " for form in old], leftmost=True)
     changed = changed.str.replace_many(["     ", "    ", "   ", "  "], [" "] * 4, leftmost=True).str.strip_chars()
     if changed.str.contains("  ", literal=True).any():

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import polars as pl
 
 from strsim.errors import check_choice
+from strsim.text.folding import FOLDED_SCRIPTS, letter_folds
 
 MODES = ("none", "standard")
 PLACEHOLDERS = (
@@ -26,7 +27,7 @@ _GLUE, _SHARP, _PLUS, _MINUS = "\x01", "\x02", "\x03", "\x04"
 
 
 def normalize(values: pl.Series, mode: str = "standard") -> pl.Series:
-    """Fold case, width, accents, spacing, invisible characters and punctuation.
+    """Fold case, width, accents, variant letters, spacing, invisible characters and punctuation.
 
     >>> normalize(pl.Series([" Café  NORD, S.L. ", "Ｃ＃", "हिंदी"])).to_list()
     ['cafe nord sl', 'c#', 'हिंदी']
@@ -44,7 +45,7 @@ def normalize(values: pl.Series, mode: str = "standard") -> pl.Series:
 
 
 def _fold_letters(values: pl.Series) -> pl.Series:
-    return (
+    keys = (
         values.str.replace_all(_INVISIBLE, "")
         .str.replace_all(r"\p{Cc}", " ")
         .str.normalize("NFKD")
@@ -54,6 +55,7 @@ def _fold_letters(values: pl.Series) -> pl.Series:
         .str.normalize("NFC")
         .str.replace_many(_FOLDED_LETTERS)
     )
+    return keys.str.replace_many(letter_folds()) if keys.str.contains(FOLDED_SCRIPTS).any() else keys
 
 
 def _drop_punctuation(values: pl.Series) -> pl.Series:

@@ -30,7 +30,7 @@ ALSO_WORDS = (
 )  # left as they are; `_pairing_kernels` still pairs them with their number
 ORDINAL_ENDING = r"(\d)(st|nd|rd|th)\b"
 # The smaller numbers are in the table of abbreviations, so most columns can skip this step.
-_NEEDED = r"teen|ty\b|tieth|hundred|\b[xl][xlc][xvi]|\b[xl][vi]"
+LARGER_NUMBERS = r"teen|ty\b|tieth|hundred|\b[xl][xlc][xvi]|\b[xl][vi]"
 
 
 def _ordinal(words: str) -> str:
@@ -53,6 +53,6 @@ def with_digits(keys: pl.Series) -> pl.Series:
     >>> with_digits(pl.Series(["7 twenty third st", "7 23rd st", "olympiad xxiii"])).to_list()
     ['7 23 st', '7 23 st', 'olympiad 23']
     """
-    if len(rows := keys.str.contains(_NEEDED).arg_true()):
+    if len(rows := keys.str.contains(LARGER_NUMBERS).arg_true()):
         keys = keys.clone().scatter(rows, lexicon.rewritten(keys.gather(rows), number_forms()))
     return keys.str.replace_all(ORDINAL_ENDING, "${1}") if keys.str.contains(ORDINAL_ENDING).any() else keys

@@ -15,12 +15,14 @@ def _decoded(misread: str) -> str:
     return bytes(_WINDOWS_BYTES.get(char, ord(char)) for char in misread).decode("utf-8", "ignore") or misread
 
 
-def _replaced(values: pl.Series, pattern: str, repair: Callable[[str], str]) -> pl.Series:
+def replaced(values: pl.Series, pattern: str, change: Callable[[str], str], marked: str = "\x01${0}\x02") -> pl.Series:
+    """Changes each match, with one call for each distinct one. `marked` may put the marks around just a part of it."""
     if not len(rows := values.str.contains(pattern).arg_true()):
         return values
-    faulty = values.gather(rows)
-    found = faulty.str.extract_all(pattern).explode().drop_nulls().unique().sort()
-    return values.clone().scatter(rows, faulty.str.replace_many({fault: repair(fault) for fault in found}))
+    own = values.gather(rows).str.replace_all("[\x01\x02]", " ").str.replace_all(pattern, marked)
+    found = own.str.extract_all("\x01[^\x02]*\x02").explode().drop_nulls().unique().sort()
+    changes = {match: change(match[1:-1]) for match in found}
+    return values.clone().scatter(rows, own.str.replace_many(changes) if changes else own)
 
 
 def repaired(values: pl.Series) -> pl.Series:
@@ -31,5 +33,5 @@ def repaired(values: pl.Series) -> pl.Series:
     if not values.str.contains("&[#A-Za-z]|[Â-ï]").any():
         return values
     for _ in range(2):  # text that passed through two careless programs is damaged twice
-        values = _replaced(_replaced(values, _ENTITY, html.unescape), _MISREAD, _decoded)
+        values = replaced(replaced(values, _ENTITY, html.unescape), _MISREAD, _decoded)
     return values

@@ -4,15 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
-from strsim.text import lexicon
-from strsim.text.kinds import STREET_ENDING, WORDY_KINDS, built_in_forms
+from strsim.text import lexicon, quantities
+from strsim.text.kinds import STREET_ENDINGS, WORDY_KINDS, built_in_forms
 from strsim.text.normalizing import PLACEHOLDERS
-from strsim.text.numerals import ORDINAL_ENDING, number_forms
+from strsim.text.numerals import LARGER_NUMBERS, ORDINAL_ENDING, number_forms
 
 _PLAIN = re.compile(r"[A-Za-z0-9À-ÖØ-öø-ÿ ,.'&()/*:_@!?-]+")
 _SIGNED = re.compile(r"^\s*-|-\s*$|\b[a-z]\.[a-z]\b")  # minus signs and dotted initials have rules of their own
 _ACCENTS, _GAPS = re.compile("[\u0300-\u036f']"), re.compile(r"[^a-z0-9]+")
-_ORDINAL, _STREET = re.compile(ORDINAL_ENDING), re.compile(STREET_ENDING)
+_ORDINAL = re.compile(ORDINAL_ENDING)
 
 
 class _Rewriter:
@@ -43,23 +43,27 @@ class SingleValueCleaner:
         self._kind = kind
         self._missing = {word.strip().lower() for word in (PLACEHOLDERS if missing is None else missing)}
         self._stand_ins = set(lexicon.words_of("stand_ins"))
-        self._trailing = set(lexicon.words_of("trailing_legal_forms") if kind == "name" else ())
+        self._trailing = re.compile(f"( ({'|'.join(lexicon.words_of('trailing_legal_forms'))}))+$")
+        self._street, self._quantity = re.compile(STREET_ENDINGS[kind == "address"]), re.compile(quantities.pattern())
+        self._streets = _Rewriter(lexicon.standard_forms("european_streets"))
         self._own, self._numbers = _Rewriter(own), _Rewriter(number_forms())
         self._found, self._built_in = _Rewriter({**found, **own}), _Rewriter(built_in_forms(kind))
 
     def form(self, value: str) -> str | None:
         if self._kind not in WORDY_KINDS or not _PLAIN.fullmatch(value) or value.strip().lower() in self._missing:
             return None
+        if self._kind in ("name", "text"):
+            value = self._quantity.sub(lambda found: f"{found[1]} {quantities.standard(found[2])} {found[3]}", value)
         text = _ACCENTS.sub("", unicodedata.normalize("NFKD", value).lower())
         if not text.isascii() or _SIGNED.search(text) or not (words := _GAPS.sub(" ", text).split()):
             return None
-        text = _ORDINAL.sub(r"\1", " ".join(self._numbers(self._own(words))))
+        text = " ".join(words := self._own(words))
+        text = _ORDINAL.sub(r"\1", " ".join(self._numbers(words)) if re.search(LARGER_NUMBERS, text) else text)
         if text in self._stand_ins:
             return None
-        words = self._found(text.split())
-        if self._kind == "address":
-            words = _ORDINAL.sub(r"\1", _STREET.sub(" st", " ".join(words))).split()
-        words = self._built_in(words)
-        while len(words) > 1 and words[-1] in self._trailing:
-            words.pop()
-        return " ".join(words)
+        text = " ".join(self._found(text.split()))
+        text = self._street.sub(lambda found: "{} {}{}".format(*filter(None, found.groups()), ""), text)
+        if self._kind == "address" or re.search("[0-9]", text):
+            text = " ".join(self._streets(text.split()))
+        text = " ".join(self._built_in(text.split()))
+        return self._trailing.sub("", text) if self._kind == "name" else text

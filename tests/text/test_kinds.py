@@ -1,9 +1,12 @@
+import re
+
 import polars as pl
 import pytest
 
 from strsim.text.kinds import comparable_form, kind_of
 from strsim.text.lexicon import lines_of, own_forms, rewritten, words_of
 from strsim.text.normalizing import normalize
+from strsim.text.numerals import with_digits
 from tests.support import ROOT
 
 
@@ -28,7 +31,12 @@ from tests.support import ROOT
 def test_each_kind_is_recognised_and_its_spellings_become_one(kind, spellings):
     values = pl.Series(spellings)
     assert kind_of(values) == kind
-    assert comparable_form(values, normalize(values), kind, {}).n_unique() == 1
+    assert (
+        comparable_form(
+            values, with_digits(normalize(values)) if kind == "address" else normalize(values), kind, {}
+        ).n_unique()
+        == 1
+    )
 
 
 def test_rewriting_takes_whole_words_longest_first_and_never_empties_a_value():
@@ -40,8 +48,14 @@ def test_rewriting_takes_whole_words_longest_first_and_never_empties_a_value():
 @pytest.mark.parametrize("path", sorted((ROOT / "strsim/text/tables").iterdir()), ids=lambda path: path.stem)
 def test_the_word_tables_are_in_normalised_form(path):
     words = words_of(path.stem)
-    if path.stem == "language_signs":  # these are looked up as they are spelt
-        assert all(word.islower() for word in words)
+    if path.stem == "han_variants":  # the second line is what the first becomes
+        assert normalize(pl.Series(words)).to_list() == [words[1]] * 2
+        return
+    if path.stem == "latin_spellings":
+        assert all(re.fullmatch("[a-z]{1,7}|-", word) for line in lines_of(path.stem) for word in line[1:])
+        return
+    if path.stem in ("language_signs", "units"):  # these are looked up as they are spelt
+        assert all(word == word.lower() for word in words)
         return
     if path.stem in ("look_alikes", "sounds"):  # these hold letters and patterns, each of which may have one meaning
         spellings = [spelling for line in lines_of(path.stem) for spelling in line[1:]]

@@ -12,8 +12,15 @@ from strsim.text.numerals import number_forms
 from strsim.text.single_value import SingleValueCleaner
 
 WORDS = [
-    *(word for word in lexicon.words_of("abbreviations", "legal_forms", "street_words", "stand_ins") if word.isascii()),
+    *(
+        word
+        for word in lexicon.words_of(
+            "abbreviations", "legal_forms", "street_words", "stand_ins", "european_streets", "units"
+        )
+        if word.isascii()
+    ),
     *list(number_forms())[::3],
+    *["1000ml", "0,5", "Ahornweg"] * 12,
     *"Oak ELM Café Müller mueller big blue 23rd 7 Lindenstrasse O'Neil U.S.A. a b co sa the and N/A ß Ø x+".split()
     * 12,
 ]

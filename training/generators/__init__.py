@@ -8,12 +8,14 @@ from training.generators.domains import (
     descriptions,
     events,
     lists,
+    near_names,
     organisations,
     people,
     places,
     posts,
     products,
     registers,
+    scripts,
     works,
 )
 from training.generators.draws import Draws
@@ -36,8 +38,11 @@ DOMAINS = {
     "close calls": close_calls.close_calls,
     "descriptions": descriptions.descriptions,
     "posts": posts.posts,
+    "scripts": scripts.scripts,
+    "near names": near_names.near_names,
+    "handles": near_names.handles,
 }
-_SHARES = (22, 15, 5, 13, 8, 9, 10, 6, 16, 8, 0, 0, 0)
+_SHARES = (22, 15, 5, 13, 8, 9, 10, 6, 16, 8, 0, 0, 0, 0, 0, 0)
 
 
 def generate(seed: int, rows: int, domain: str | None = None, duplicates: float | None = None) -> Table:

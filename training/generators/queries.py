@@ -15,7 +15,14 @@ from training.generators.words import draw_locale, invented, nouns, phrase, prop
 from training.tables import Task
 
 _PROCESSORS = ("SQ *", "PAYPAL *", "SumUp *", "IZ *", "POS ", "CRV*", "TST* ", "ZTL*", "WWW.", "Card purchase ", "DD ")
+_PROCESSORS += ("CARD PAYMENT TO ", "DIRECT DEBIT ", "ACH DEBIT ", "SEPA LASTSCHRIFT ", "PRLV SEPA ", "POS PURCHASE ")
 _TAILS = "store|stores|online|retail|ltd|uk|eu sarl|direct|express|superstore|payments|web|services|intl|shop|outlet"
+_MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()
+_REFERENCES = (
+    *("{d}/{m}", "{m}/{d}/{short}", "{y}-{m}-{d}", "ON {d} {b}", "{d}{b}{short}", "{d}.{m}.{y} ##:##", "{b} {y}"),
+    *("REF ########", "REF ??######?", "INV-#####", "{d}/{m} REF ######", "CARD #### {d}{b}", "*#??#?##?#"),
+    *("PPD ID: ##########", "{y}{m}{d} ############", "ON {d} {b} {y} REF ?#####", "RG ###### VOM {d}.{m}."),
+)
 _QUALIFIERS = "North South East West New Upper Lower Central Western Northern Saint Port Greater Little Republic Royal"
 
 
@@ -27,6 +34,8 @@ def generate_task(seed, rows):
 
 def _from_table(draws, seed, rows):
     domain = "close calls" if rows < 90 and draws.chance(0.15) else "descriptions" if draws.chance(0.08) else None
+    if not domain and draws.chance(0.16):
+        domain = draws.one("scripts|near names")
     table = generate(seed, rows + 1, domain, draws.uniform(0.25, 0.6))
     return table.as_task(np.random.default_rng(seed)).without_partners(_removed(draws), np.random.default_rng(seed))
 
@@ -54,6 +63,11 @@ def _statement(draws, seed, rows):
         forms = head, head, f"{head} {draws.pick(TRADES)}", f"{draws.pick(common)} {draws.pick(common)}".title()
         return draws.pick((*forms, f"{head} {draws.pick(common).title()}", f"{draws.pick(towns)} {draws.pick(TRADES)}"))
 
+    def reference():
+        year, month, day = draws.date(2019, 2026).split("-")
+        named = _MONTHS[int(month) - 1]
+        return draws.code(draws.pick(references)).format(y=year, m=month, d=day, b=named, short=year[2:])
+
     def line(name):
         if name.endswith(tuple(TRADES)) and name.split()[0] not in towns and draws.chance(0.1):
             name = name.split()[0]
@@ -67,12 +81,16 @@ def _statement(draws, seed, rows):
             draws.pick(common),
         )
         text = " ".join([name + glued, *draws.some(tails[:3], noise), *draws.some(tails[3:], noise / 4)])
+        if draws.chance(dated):
+            text += " " + reference()
         if draws.chance(prefixed):
             own = f"{draws.zipf(towns)} ", f"{draws.letters(2)} ", f"{' '.join(draws.letters(2))} ", draws.letters(3)
             text = (draws.zipf(_PROCESSORS) if draws.chance(0.6) else draws.pick(own)) + text
         return cased(text[: max(width, text.index(name) + len(name) - 2)])
 
     noise, prefixed, width = draws.uniform(0.3, 0.75), draws.pick((0.05, 0.15, 0.35)), draws.pick((18, 22, 25, 40, 60))
+    dated, references = draws.pick((0, 0, 0.5, 0.95)), draws.sample(_REFERENCES, draws.between(1, 3))
+    width = 90 if dated and draws.chance(0.8) else width
     cased = draws.pick((str.upper, str.lower))
     listed = list(dict.fromkeys(vendor() for _ in range(max(int(draws.spread(min(rows, 8) / 2, rows)), 1))))
     partnered, asked = draws.uniform(0.15, 0.8), {}

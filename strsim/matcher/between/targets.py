@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from strsim.matcher.block import typos
 from strsim.matcher.block.neighbours import Effort, NeighbourIndex
-from strsim.matcher.block.typos import typo_index, typos_between
 from strsim.matcher.block.vectors import Vectors, scratch_size
 from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.distinct_records import Records
@@ -49,7 +49,8 @@ class AutoTargets:
         effort = Effort.for_queries(len(queries or ()), MOST_CANDIDATES)
         self._effort = Effort(min(effort.postings, MOST_POSTINGS), effort.neighbours)
         self._index = NeighbourIndex(vectors, self.frequencies, self._effort.postings, workers)
-        self._typos = typo_index(vectors)
+        self._typos, self._exact = typos.typo_index(vectors), typos.exact_index(vectors)
+        self._has_other_scripts = typos.has_other_scripts(vectors)
         self.known = None if queries is None else self._asked(queries, self._vectors(sides[1], is_counted=True))
         self.profile: Profile = earlier.profile if earlier else self._profile(records)
 
@@ -59,6 +60,10 @@ class AutoTargets:
     @cached_property
     def scorer(self) -> PairScorer:
         return PairScorer(self.extractor, self.profile, networks.of_join(networks.current()))
+
+    @cached_property
+    def _sounds(self) -> Ints:
+        return typos.sound_index(self.extractor.vectors)
 
     def asking(self, queries: Records) -> Asked:
         return self._asked(queries, self._vectors(encode(queries.texts, queries.cells, self.workers)))
@@ -74,10 +79,13 @@ class AutoTargets:
         effort = Effort(self._effort.postings, max(self._effort.neighbours, top + 4))
         near, capped = self._index.nearest(vectors, np.arange(len(vectors)), asked.places, effort, self.workers, alive)
         codes, cosines = pair_codes(near.left, near.right), near.scores
-        if len(typos := typos_between(vectors, self._typos)):
-            typos = typos if alive is None else typos[alive[typos & 0xFFFFFFFF]]
-            codes = np.concatenate([codes, typos])
-            cosines = np.concatenate([cosines, vectors.cosines(targets, *split_codes(typos))])
+        hashed = [typos.typos_between(vectors, self._typos), typos.identical_between(vectors, self._exact)]
+        if self._has_other_scripts or typos.has_other_scripts(vectors):
+            hashed.append(typos.romanisations_between(vectors, self._sounds))
+        if len(more := np.concatenate(hashed)):
+            more = more if alive is None else more[alive[more & 0xFFFFFFFF]]
+            codes = np.concatenate([codes, more])
+            cosines = np.concatenate([cosines, vectors.cosines(targets, *split_codes(more))])
         order = codes.argsort(kind="stable")
         once = order[run_starts(codes[order])]
         return Edges(*split_codes(codes[once]), cosines[once]), capped

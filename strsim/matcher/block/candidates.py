@@ -6,7 +6,7 @@ import numpy as np
 
 from strsim.matcher.block import neighbours
 from strsim.matcher.block.neighbours import Effort, NeighbourIndex
-from strsim.matcher.block.typos import typo_index, typos_within
+from strsim.matcher.block.typos import has_other_scripts, romanisations_between, sound_index, typo_index, typos_within
 from strsim.matcher.block.vectors import Vectors, scratch_size
 from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.distinct_records import Records
@@ -38,6 +38,8 @@ def block(records: Records, workers: int | None, effort: Effort | None = None) -
     if len(near.scores) > (budget := max(neighbours.PAIRS_IN_ALL, 1)):
         near = near.at_least(min(LEAST_COSINE_SCORED, float(np.partition(near.scores, -budget)[-budget])))
     typos = typos_within(typo_index(vectors))
+    if has_other_scripts(vectors):
+        typos = np.append(typos, unordered(*split_codes(romanisations_between(vectors, sound_index(vectors)))))
     codes = np.append(unordered(near.left, near.right), typos)
     cosines = np.append(near.scores, vectors.cosines(vectors, *split_codes(typos)))
     order = np.argsort(codes, kind="stable")

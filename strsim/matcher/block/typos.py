@@ -1,18 +1,21 @@
-"""Short values that are one typo apart. `Lodnon` shares hardly a gram with `London`, so vectors miss it."""
+"""Pairs that vectors can miss: those that differ only in spaces, in one typo in a short value, or in their script."""
 
 import numpy as np
 
-from strsim.matcher.block._typo_kernels import typo_codes
+from strsim.matcher.block._typo_kernels import SPACE, record_codes, sound_codes, typo_codes
 from strsim.matcher.block.vectors import Vectors
+from strsim.matcher.prepare._token_kernels import ROMANISABLE
+from strsim.matcher.prepare.encoding import FIRST_OTHER_SCRIPT
 from strsim.runtime.arrays import Ints, distinct, joined_ranges, pair_codes, split_codes
 
 MOST_ALIKE = 8  # candidates from one hash, so that a crowd of similar values costs no more
 
 
 def _codes(side: Vectors) -> Ints:
-    """Only for records of one column. With more columns, the others find the pair."""
+    """Typos only for records of one column. With more columns, the others find the pair."""
+    text = side.values.chars, side.values.offsets
     values = side.cells[:, 0] if side.cells.shape[1] == 1 else np.zeros(0, np.int32)
-    return typo_codes(side.values.chars, side.values.offsets, np.ascontiguousarray(values))
+    return np.concatenate([typo_codes(*text, np.ascontiguousarray(values)), record_codes(*text, side.cells, SPACE)])
 
 
 def typo_index(targets: Vectors) -> Ints:
@@ -31,8 +34,47 @@ def typos_within(index: Ints) -> Ints:
 
 def typos_between(queries: Vectors, index: Ints) -> Ints:
     """Codes of (query, target)."""
-    codes = _codes(queries)
+    return _sharing_a_hash(_codes(queries), index, MOST_ALIKE)
+
+
+def _exact_codes(side: Vectors) -> Ints:
+    return record_codes(side.values.chars, side.values.offsets, side.cells, -1)
+
+
+def exact_index(targets: Vectors) -> Ints:
+    return np.sort(_exact_codes(targets))
+
+
+def identical_between(queries: Vectors, index: Ints) -> Ints:
+    """Codes of (query, target) that hold every identical pair. Targets are distinct, so few share a hash."""
+    return _sharing_a_hash(_exact_codes(queries), index, len(index))
+
+
+def has_other_scripts(side: Vectors) -> bool:
+    return bool(side.values.chars.max(initial=0) >= FIRST_OTHER_SCRIPT)
+
+
+def _sound_codes(side: Vectors, *, swapped: bool) -> Ints:
+    """Of the first column. A hash says whether the value is romanised, or if `swapped`, whether it is not."""
+    from strsim.matcher.prepare.romanising import romanised
+
+    values = side.values
+    marked = np.append(0, np.cumsum(values.tokens["marks"] & ROMANISABLE > 0))
+    scripts = ((np.diff(marked[values.token_offsets]) > 0) ^ swapped).astype(np.int32)
+    return sound_codes(*romanised(values.chars, values.offsets), np.ascontiguousarray(side.cells[:, 0]), scripts)
+
+
+def sound_index(targets: Vectors) -> Ints:
+    return np.sort(_sound_codes(targets, swapped=False))
+
+
+def romanisations_between(queries: Vectors, index: Ints) -> Ints:
+    """Codes of (query, target) with like consonants, of which just one is in Latin letters."""
+    return _sharing_a_hash(_sound_codes(queries, swapped=True), index, MOST_ALIKE)
+
+
+def _sharing_a_hash(codes: Ints, index: Ints, most: int) -> Ints:
     lowest = codes >> 32 << 32
     starts = index.searchsorted(lowest)
-    sizes = np.minimum(index.searchsorted(lowest | 0xFFFFFFFF) - starts, MOST_ALIKE)
+    sizes = np.minimum(index.searchsorted(lowest | 0xFFFFFFFF) - starts, most)
     return np.repeat(codes << 32, sizes) | index[joined_ranges(starts, sizes)] & 0xFFFFFFFF

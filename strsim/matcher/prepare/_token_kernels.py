@@ -17,15 +17,17 @@ TOKEN = np.dtype(
         ("length", np.int32),
         ("letters", np.uint32),  # a bit for each character, to rule out most typos without counting edits
         ("weight", np.float32),
-        ("aliases", np.uint16, 2),  # lines of the nickname table, from 1
-        ("marks", np.uint16),
+        ("marks", np.uint32),
         ("count", np.uint16),
+        ("aliases", np.uint8, 2),  # lines of the nickname table, from 1
     ]
 )
 # The low byte of `marks` has a bit for each line of the designator table.
 NUMBER, LETTER, DIGITS_ONLY, GIVEN_NAME, IDEOGRAPH = 1, 2, 256, 512, 1024
-KNOWN_WORD, FIRST_VARIANT = 2048, 4096  # from the second on, a bit for each line of the variant table
-WORD_PROBES = 3
+UNIT, FIRST_VARIANT = 2048, 4096  # from the second on, a bit for each line of the variant table
+# A bit for each list of the word filter: English, other languages, personal names, and common words of any language.
+KNOWN_WORD, FOREIGN_WORD, KNOWN_NAME, COMMON_WORD, WORD_LISTS = 1 << 16, 1 << 17, 1 << 18, 1 << 19, 4
+QUANTITY, LATIN, ROMANISABLE = 1 << 20, 1 << 21, 1 << 22
 GRAM, WORD, WORD_PAIR, IDEOGRAPH_PAIR = 0, 1, 3, 2
 WEIGHT_STEPS = 16
 LEAST_WEIGHT, LEAST_INFORMATION = 0.2, 0.05  # so that a word or value in every record still counts a little
@@ -48,12 +50,17 @@ def _term(state: int, sort: int) -> int:
 
 @inlined
 def _script(char: int) -> int:
-    """0 for scripts that part words with spaces, 1 for ideographs, and one number each for the others."""
+    """0 for scripts that part words with spaces, 1 for ideographs and Hangul, and one number each for the others."""
     if char < 0x0E00:
         return 0
-    if 0x3400 <= char < 0xA000 or 0xD800 <= char < 0xE000 or 0xF900 <= char < 0xFB00:
+    if 0x3400 <= char < 0xA000 or 0xAC00 <= char < 0xE000 or 0xF900 <= char < 0xFB00:
         return 1
-    return 2 if char < 0x0F00 else 3 if 0x3040 <= char < 0x30A0 else 4 if 0x30A0 <= char < 0x3100 else 0
+    return 2 if char < 0x0F00 else 3 if 0x3040 <= char < 0x3100 else 0
+
+
+@inlined
+def _is_romanisable(char: int) -> bool:
+    return 0x3B1 <= char < 0x500 or 0x900 <= char < 0x950 or 0x30A0 <= char < 0x3100 or 0xAC00 <= char < 0xD7A4
 
 
 @no_alloc_kernel
@@ -67,10 +74,11 @@ def cut_tokens(chars: Ints, offsets: Ints, ends: Ints, tokens: Structs) -> None:
                 at += 1
                 continue
             start, script = at, _script(chars[at])
-            state = letters = digits = 0
+            state = letters = digits = highest = 0
             while at == start or (at < stop and script != 1 and chars[at] != SPACE and _script(chars[at]) == script):
                 state = _mix(state + 1, chars[at])
                 letters |= 1 << (chars[at] & 31)
+                highest = max(highest, chars[at])
                 digits += 48 <= chars[at] < 58
                 at += 1
             if len(tokens):
@@ -82,6 +90,8 @@ def cut_tokens(chars: Ints, offsets: Ints, ends: Ints, tokens: Structs) -> None:
                     | DIGITS_ONLY * (digits == at - start)
                     | LETTER * (at - start == 1 and not digits and chars[start] < 0x530)
                     | IDEOGRAPH * (script == 1)
+                    | LATIN * (97 <= highest < 0x250)
+                    | ROMANISABLE * _is_romanisable(highest)
                 )
             count += 1
         ends[value + 1] = count
@@ -90,37 +100,41 @@ def cut_tokens(chars: Ints, offsets: Ints, ends: Ints, tokens: Structs) -> None:
 @no_alloc_kernel
 def mark_known(tokens: Structs, known: Structs) -> None:
     """`known` is a table of tokens, each at its hash or at the next free place."""
-    for token in tokens:
+    for place in range(len(tokens)):
+        token = tokens[place]
         at = token["hash"] % len(known)
         while known[at]["length"] and known[at]["hash"] != token["hash"]:
             at = (at + 1) % len(known)
         if known[at]["length"] == token["length"] and known[at]["letters"] == token["letters"]:
             token["marks"] |= known[at]["marks"]
             token["aliases"][0], token["aliases"][1] = known[at]["aliases"][0], known[at]["aliases"][1]
+            if token["marks"] & UNIT and token["start"] and tokens[place - 1]["marks"] & DIGITS_ONLY:
+                tokens[place - 1]["marks"] |= QUANTITY
 
 
 @inlined
-def _word_bit(token_hash: int, probe: int, bits: int) -> int:
-    return _mix(_mix(token_hash, probe + 11), 13) & (bits - 1)
+def _word_bits(token_hash: int, word_list: int) -> int:
+    state = _mix(token_hash, word_list + 11)
+    return 1 << (state >> 27) | 1 << (state >> 22 & 31) | 1 << (state >> 17 & 31) | 1 << (state >> 12 & 31)
 
 
 @no_alloc_kernel
-def add_words(tokens: Structs, words: Ints) -> None:
-    """`words` is a Bloom filter, whose size in bytes is a power of two."""
+def add_words(tokens: Structs, word_list: int, words: Ints) -> None:
+    """`words` is a Bloom filter whose size is a power of two. All the bits of a token lie in one of its entries."""
     for token in tokens:
-        for probe in range(WORD_PROBES):
-            bit = _word_bit(token["hash"], probe, 8 * len(words))
-            words[bit >> 3] |= 1 << (bit & 7)
+        words[_mix(token["hash"], 13) & (len(words) - 1)] |= _word_bits(token["hash"], word_list)
 
 
 @no_alloc_kernel
 def mark_words(tokens: Structs, words: Ints) -> None:
-    for token in tokens:
-        found = 1
-        for probe in range(WORD_PROBES):
-            bit = _word_bit(token["hash"], probe, 8 * len(words))
-            found &= words[bit >> 3] >> (bit & 7)
-        token["marks"] |= KNOWN_WORD * (found and not token["marks"] & NUMBER)
+    for at in range(len(tokens)):
+        prefetch(words, _mix(tokens[min(at + 16, len(tokens) - 1)]["hash"], 13) & (len(words) - 1))
+        token = tokens[at]
+        entry, marks = words[_mix(token["hash"], 13) & (len(words) - 1)], 0
+        for word_list in range(WORD_LISTS):
+            bits = _word_bits(token["hash"], word_list)
+            marks |= (KNOWN_WORD << word_list) * (entry & bits == bits)
+        token["marks"] |= 0 if token["marks"] & (NUMBER | IDEOGRAPH) else marks
 
 
 @no_alloc_kernel

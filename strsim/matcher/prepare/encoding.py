@@ -15,13 +15,14 @@ from strsim.matcher.prepare import _token_kernels as kernels
 from strsim.runtime import jit
 from strsim.runtime.arrays import Floats, Ints, Structs, batches, offsets_of, slices
 from strsim.runtime.threads import run_all, run_chunks
-from strsim.text import lexicon
+from strsim.text import lexicon, quantities
 
 CHARACTERS_PER_CHUNK = 1_000_000
 VALUES_PER_CHUNK = 50_000
 LONGEST_WHOLE, END = 2000, 400  # characters
 UNSEEN_RECORDS = 30  # a small table is taken to be part of a larger one, so that no word in it counts as common
-WORD_FILTER_BYTES = 1 << 17
+WORD_FILTER_SIZE = 1 << 19
+FIRST_OTHER_SCRIPT = 0x370
 LOGS = np.log(np.maximum(np.arange(4096), 1))
 
 
@@ -131,26 +132,33 @@ def _cut(points: Ints, offsets: Ints) -> tuple[Ints, Structs, Ints, Ints, Ints]:
     chars, offsets, tokens, token_offsets = _tokens(points, offsets)
     kernels.mark_words(tokens, _known_words())
     kernels.mark_known(tokens, _known_tokens())
-    terms, term_offsets = np.empty(len(chars) + 3 * len(tokens), np.uint32), np.zeros(len(offsets), np.int64)
-    kernels.cut_terms(chars, offsets, tokens, token_offsets, term_offsets, terms)
+    cut = chars, offsets, tokens, token_offsets
+    if chars.max(initial=0) >= FIRST_OTHER_SCRIPT:  # terms are in Latin letters, so that a name finds its romanisation
+        from strsim.matcher.prepare.romanising import romanised
+
+        cut = _tokens(*romanised(chars, offsets))
+    terms, term_offsets = np.empty(len(cut[0]) + 3 * len(cut[2]), np.uint32), np.zeros(len(offsets), np.int64)
+    kernels.cut_terms(*cut, term_offsets, terms)
     return chars, tokens, terms[: term_offsets[-1]], np.diff(token_offsets), np.diff(term_offsets)
 
 
-def word_filter(words: pl.Series) -> Ints:
-    """A Bloom filter of normalised words."""
-    bits = np.zeros(WORD_FILTER_BYTES, np.uint8)
-    kernels.add_words(_tokens(*code_points(words))[2], bits)
+def word_filter(lists: Sequence[pl.Series]) -> Ints:
+    """A Bloom filter of normalised words, with a list for `KNOWN_WORD` and for each mark after it."""
+    bits = np.zeros(WORD_FILTER_SIZE, np.uint32)
+    for number, words in enumerate(lists):
+        kernels.add_words(_tokens(*code_points(words))[2], number, bits)
     return bits
 
 
 @cache
 def _known_words() -> Ints:
-    return np.frombuffer(files("strsim.matcher.prepare").joinpath("known_words.bin").read_bytes(), np.uint8).copy()
+    return np.frombuffer(files("strsim.matcher.prepare").joinpath("known_words.bin").read_bytes(), "<u4")
 
 
 @cache
 def _known_tokens() -> Structs:
-    words = lexicon.words_of("designators", "nicknames", "given_names", "variants")
+    units = [name for _, _, name in quantities.written_units()]
+    words = list(dict.fromkeys([*lexicon.words_of("designators", "nicknames", "given_names", "variants"), *units]))
     tokens = _tokens(*code_points(pl.Series(words)))[2]
     place = {word: at for at, word in enumerate(words)}
     marks, aliases = tokens["marks"], tokens["aliases"]
@@ -160,9 +168,10 @@ def _known_tokens() -> Structs:
         for word in line:
             aliases[place[word], int(aliases[place[word], 0] > 0)] = number
     given = [place[word] for word in lexicon.words_of("nicknames", "given_names")]
-    marks[given] = np.where(marks[given], marks[given], kernels.GIVEN_NAME)
+    marks[given] = np.where(marks[given] & ~np.uint32(kernels.LATIN), marks[given], kernels.GIVEN_NAME)
     for bit, line in enumerate(lexicon.lines_of("variants")):
         marks[[place[word] for word in line]] |= kernels.FIRST_VARIANT << bit
+    marks[[place[unit] for unit in units]] |= kernels.UNIT
     slots: dict[int, int] = {}
     size = 8 * len(words)
     for at, slot in enumerate((tokens["hash"] % size).tolist()):

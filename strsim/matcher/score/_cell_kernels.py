@@ -5,13 +5,19 @@ from typing import Any
 import numpy as np
 
 from strsim.matcher.prepare._token_kernels import (
+    COMMON_WORD,
     DIGITS_ONLY,
     FIRST_VARIANT,
+    FOREIGN_WORD,
     GIVEN_NAME,
     IDEOGRAPH,
+    KNOWN_NAME,
     KNOWN_WORD,
+    LATIN,
     LETTER,
     NUMBER,
+    QUANTITY,
+    ROMANISABLE,
 )
 from strsim.matcher.score import features as f
 from strsim.matcher.score._pairing_kernels import (
@@ -28,7 +34,8 @@ from strsim.runtime.arrays import Floats, Ints, Structs
 from strsim.runtime.jit import inlined, no_alloc_kernel, slicing
 from strsim.runtime.simd import prefetch
 
-DESIGNATORS, VARIANTS = 255, 7 * FIRST_VARIANT
+DESIGNATORS, VARIANTS, VERSION = 255, 7 * FIRST_VARIANT, 8 * FIRST_VARIANT
+KNOWN = KNOWN_WORD | FOREIGN_WORD | KNOWN_NAME
 LOGS = (np.log1p(np.arange(1024)) / 4).astype(np.float32)  # counts and lengths, brought to about 0 to 1
 OWN_WORDS, OTHER_WORDS, SHARED_WORDS = range(3)
 
@@ -72,13 +79,14 @@ def _tally(tokens: Structs, links: Ints, partners: Structs, related: Floats) -> 
 @no_alloc_kernel
 def _describe_unmatched(tokens: Structs, links: Ints, side: int, scale: float, out: Any) -> int:
     """Also returns the marks of the tokens that have no equal partner."""
-    count = marks = words = near_marks = 0
+    count = marks = words = known = names = near_marks = 0
     for at in range(len(tokens)):
         token, relation = tokens[at], links[RELATION, at]
         if relation == f.UNMATCHED:
             count += 1
             marks |= token["marks"]
             words += token["marks"] & KNOWN_WORD > 0
+            known, names = known + (token["marks"] & KNOWN > 0), names + (token["marks"] & KNOWN_NAME > 0)
             out["rarest_unmatched"][side] = max(out["rarest_unmatched"][side], token["weight"] * scale)
             out["commonest_unmatched"][side] = max(out["commonest_unmatched"][side], _log(token["count"] - 1))
             if token["marks"] & (NUMBER | DIGITS_ONLY) == NUMBER or (token["marks"] & NUMBER and token["length"] > 4):
@@ -87,6 +95,8 @@ def _describe_unmatched(tokens: Structs, links: Ints, side: int, scale: float, o
             near_marks |= token["marks"]
     out["all_matched"][side], out["unmatched_count"][side] = count == 0, _log(count)
     out["unmatched_words"][side] = words / max(count, 1)
+    out["unmatched_known"][side], out["unmatched_names"][side] = known / max(count, 1), names / max(count, 1)
+    out["unmatched_version"][side] = marks & VERSION > 0
     out["unmatched_number"][side], out["unmatched_letter"][side] = marks & NUMBER > 0, marks & LETTER > 0
     out["unmatched_designator"][side] = marks & DESIGNATORS & ~(NUMBER | LETTER) > 0
     out["unmatched_variant"][side], out["unmatched_given_name"][side] = marks & VARIANTS > 0, marks & GIVEN_NAME > 0
@@ -98,10 +108,11 @@ def _describe_unmatched(tokens: Structs, links: Ints, side: int, scale: float, o
 @no_alloc_kernel
 def _describe_matched(xs: Structs, links: Ints, scale: float, out: Any) -> None:
     last = last_number = -1
-    weight = count = words = 0.0
+    weight = count = words = names = 0.0
     for at in range(len(xs)):
         if links[RELATION, at] == f.EQUAL:
             count, words = count + 1, words + (xs[at]["marks"] & KNOWN_WORD > 0)
+            names += xs[at]["marks"] & KNOWN_NAME > 0
             partner, rarity = links[PARTNER, at], xs[at]["weight"] * scale
             weight += rarity
             out["rarest_equal"] = max(out["rarest_equal"], rarity)
@@ -112,6 +123,7 @@ def _describe_matched(xs: Structs, links: Ints, scale: float, out: Any) -> None:
                 out["numbers_moved"] = max(out["numbers_moved"], partner < last_number)
                 last_number = partner
     out["equal_weight"], out["equal_words"] = _log(int(4 * weight)), words / max(count, 1)
+    out["equal_names"] = names / max(count, 1)
 
 
 @no_alloc_kernel
@@ -122,7 +134,7 @@ def _describe_typos(a: Ints, xs: Structs, b: Ints, ys: Structs, links: Ints, mas
         if links[RELATION, at] == f.TYPO:
             x, y = xs[at], ys[links[PARTNER, at]]
             count += 1
-            use = min(x["count"], y["count"]) + 3 * (x["marks"] & y["marks"] & KNOWN_WORD > 0)
+            use = min(x["count"], y["count"]) + 3 * (x["marks"] & KNOWN > 0 and y["marks"] & KNOWN > 0)
             if use > most:
                 worst, most = at, use
     if not count:
@@ -135,6 +147,17 @@ def _describe_typos(a: Ints, xs: Structs, b: Ints, ys: Structs, links: Ints, mas
     out["typo_in_given_names"] = x["marks"] & y["marks"] & GIVEN_NAME > 0
     _in_order(out["typo_counts"], _log(x["count"] - 1), _log(y["count"] - 1))
     _in_order(out["typo_words"], x["marks"] & KNOWN_WORD > 0, y["marks"] & KNOWN_WORD > 0)
+    _in_order(out["typo_known"], x["marks"] & KNOWN > 0, y["marks"] & KNOWN > 0)
+    _in_order(out["typo_names"], x["marks"] & KNOWN_NAME > 0, y["marks"] & KNOWN_NAME > 0)
+    _in_order(out["typo_common"], x["marks"] & COMMON_WORD > 0, y["marks"] & COMMON_WORD > 0)
+
+
+@inlined
+def _scripts(tokens: Structs) -> int:
+    marks = 0
+    for at in range(len(tokens)):
+        marks |= tokens[at]["marks"]
+    return ROMANISABLE if marks & ROMANISABLE else marks & LATIN
 
 
 @no_alloc_kernel
@@ -155,6 +178,7 @@ def _compare_tokens(
     both = _describe_unmatched(xs, links[0], side, scale, out) & _describe_unmatched(ys, links[1], 1 - side, scale, out)
     out["other_number"], out["other_designator"] = both & NUMBER > 0, both & DESIGNATORS & ~NUMBER > 0
     out["other_variant"], out["other_given_name"] = both & VARIANTS > 0, both & GIVEN_NAME > 0
+    out["other_quantity"] = both & QUANTITY > 0
     out["ideographs"] = (xs[0]["marks"] | ys[0]["marks"]) & IDEOGRAPH > 0
     _describe_matched(xs, links[0], scale, out)
     _describe_typos(a, xs, b, ys, links[0], masks, out)
@@ -245,14 +269,16 @@ def compare(
                 ours.chars[ours.offsets[u] : ours.offsets[u + 1]],
                 theirs.chars[theirs.offsets[v] : theirs.offsets[v + 1]],
             )
-            if u == v if same else len(x) == len(y) and shared_ends(x, y)[0] == len(x):
+            is_equal = u == v if same else len(x) == len(y) and shared_ends(x, y)[0] == len(x)
+            if is_equal and not found["romanised"]:
                 found["equal"] = found["similarity"] = 1
                 continue
             xs, ys = _tokens(ours, u), _tokens(theirs, v)
             if not len(xs) or not len(ys):
                 continue
             compare_spelling(x if len(x) <= len(y) else y, y if len(x) <= len(y) else x, masks, LOGS, found)
-            pair_off(x, xs, y, ys, links, masks)
+            found["run_of_starts"] = pair_off(x, xs, y, ys, links, masks)
+            found["romanised"] = max(found["romanised"], _scripts(xs) | _scripts(ys) == LATIN | ROMANISABLE)
             find_misplaced(xs, links[0], other_cells, field, theirs.tokens, theirs.token_offsets, noted[1])
             find_misplaced(ys, links[1], own_cells, field, ours.tokens, ours.token_offsets, noted[0])
             _compare_tokens(x, xs, y, ys, links, masks, scale, found)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from strsim.matcher.prepare._token_kernels import DIGITS_ONLY, IDEOGRAPH, NUMBER
+from strsim.matcher.prepare._token_kernels import DIGITS_ONLY, IDEOGRAPH, KNOWN_NAME, KNOWN_WORD, NUMBER
 from strsim.matcher.score import features as f
 from strsim.matcher.score._spelling_kernels import LONGEST_SPELLING, abbreviates, edits, is_digit, shared_ends
 from strsim.runtime.arrays import Ints, Structs
@@ -18,6 +18,7 @@ RELATION, PARTNER = 0, 1
 MOST_TOKENS = 64  # of a longer cell, the rest count only in the cosine
 MOST_TRIES = 400  # comparisons of spelling for one pair of cells, since their number grows with the square
 SHORTEST_PART = 4
+SHORTEST_RUN, LONGEST_RUN, MOST_RUN_TOKENS = 4, 40, 8
 NOTED_WORDS = 64  # of 64 bits, for the hashes of a record's tokens
 
 
@@ -104,7 +105,43 @@ def _pair_runs(a: Ints, xs: Structs, own: Ints, b: Ints, ys: Structs, other: Int
 
 
 @no_alloc_kernel
-def pair_off(a: Ints, xs: Structs, b: Ints, ys: Structs, links: Ints, masks: Ints) -> None:
+def _pair_starts(a: Ints, xs: Structs, own: Ints, b: Ints, ys: Structs, other: Ints) -> bool:
+    """Match a token that is no word to the starts of a run of tokens: `jsmith` and `smithj` to `john smith`."""
+    found = False
+    for i in range(len(xs) if 1 < len(ys) <= MOST_RUN_TOKENS else 0):
+        is_free = own[RELATION, i] in (f.UNMATCHED, f.TYPO, f.SHORTENED, f.PART, f.INITIAL)
+        is_free &= SHORTEST_RUN <= xs[i]["length"] <= LONGEST_RUN
+        if not is_free or xs[i]["marks"] & (KNOWN_WORD | KNOWN_NAME | NUMBER):
+            continue
+        whole, partner = word(a, xs[i]), -1 if own[RELATION, i] == f.UNMATCHED else own[PARTNER, i]
+        for first in range(len(ys)):
+            if b[ys[first]["start"]] != whole[0]:
+                continue
+            reached, count, has_partner = 1, 0, partner < 0  # a bit for each length of `whole` that can be covered
+            while reached and not (count > 1 and reached >> len(whole)) and count < len(ys):
+                j, before, reached = (first + count) % len(ys), reached, 0
+                is_open = j == partner or other[RELATION, j] == f.UNMATCHED
+                for used in range(min(len(whole), before) if is_open and (j >= first or len(ys) == 2) else 0):
+                    at = 0
+                    while (
+                        before >> used & 1
+                        and at < min(ys[j]["length"], len(whole) - used)
+                        and b[ys[j]["start"] + at] == whole[used + at]
+                    ):
+                        at += 1
+                        reached |= 1 << (used + at)
+                count, has_partner = count + 1, has_partner or j == partner
+            if count > 1 and reached >> len(whole) and has_partner:
+                own[RELATION, i], own[PARTNER, i], found = f.SHORTENED, first, True
+                for at in range(first, first + count):
+                    other[RELATION, at % len(ys)], other[PARTNER, at % len(ys)] = f.SHORTENED, i
+                break
+    return found
+
+
+@no_alloc_kernel
+def pair_off(a: Ints, xs: Structs, b: Ints, ys: Structs, links: Ints, masks: Ints) -> bool:
+    """Returns whether a token is made of the starts of others."""
     own, other = links[0], links[1]
     for j in range(len(ys)):
         other[RELATION, j] = f.UNMATCHED
@@ -131,6 +168,7 @@ def pair_off(a: Ints, xs: Structs, b: Ints, ys: Structs, links: Ints, masks: Int
         if best:
             own[RELATION, i], own[PARTNER, i] = best_relation, partner
             other[RELATION, partner], other[PARTNER, partner] = best_relation, i
+    return _pair_starts(a, xs, own, b, ys, other) | _pair_starts(b, ys, other, a, xs, own)
 
 
 @no_alloc_kernel

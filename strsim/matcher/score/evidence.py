@@ -105,6 +105,10 @@ class FeatureExtractor:
         left, right = left.astype(np.int32), right.astype(np.int32)
         found = Evidence(np.zeros((len(left), len(self.is_wordy)), FEATURES), np.zeros((len(left), 3), np.int32))
         kernels.compare(side, self.side, queries is None, left, right, _scratch.arrays, *found)
+        if found.features["romanised"].any():
+            from strsim.matcher.score.across_scripts import compare_romanised
+
+            compare_romanised(side, self.side, queries is None, left, right, _scratch.arrays, found.features)
         fields, pairs = np.nonzero(((found.features["both_filled"] > found.features["equal"]) & self.is_wordy).T)
         values = side.cells[left[pairs], fields], self.side.cells[right[pairs], fields]
         found.features["cosine"][pairs, fields] = vectors.value_cosines(self.vectors, *values)

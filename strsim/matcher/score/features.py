@@ -91,6 +91,17 @@ _SIZES = {
     "left_is_longer": 1,
     # The share of the equal tokens that are in the dictionary. An extra word changes a description more than a name.
     "equal_words": 1,
+    # Words of any language, and personal names. A word that a language knows is seldom a slip for another.
+    "typo_known": 2,  # whether each spelling is such a word or name
+    "typo_names": 2,
+    "typo_common": 2,  # whether each is a common word
+    "unmatched_known": 2,  # shares of the tokens that have no partner
+    "unmatched_names": 2,
+    "equal_names": 1,  # the share of the equal tokens that are names
+    "unmatched_version": 2,  # a word such as "acoustic"
+    "other_quantity": 1,  # both cells have a number with a unit, and they differ
+    "run_of_starts": 1,  # a token is made of the starts of the other cell's tokens, as in "jsmith"
+    "romanised": 1,  # one cell is in another script, and the other features describe it in Latin letters
 }
 FEATURES = np.dtype([(name, np.float32, (size,) if size > 1 else ()) for name, size in _SIZES.items()])
 WIDTH = sum(_SIZES.values())
