@@ -68,7 +68,7 @@ def write_mapping(result: "DedupeResult[Any]", path: str | None) -> None:
     import strsim
 
     if path:
-        strsim.save_mapping(result.mapping, path)
+        strsim.save_mapping(result.mapping, path, applied=result._applied)
         console.say(f"wrote the mapping to {path}")
 
 

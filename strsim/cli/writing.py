@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -95,8 +96,8 @@ class Writing:
             if any(guard.same_file(path, other) for other in targets[:place]):
                 raise OptionError(f"{path} is named for two outputs; give each its own file")
             check_writable(path)
-        if main and self.in_place:
-            _check_only_sheet(main[0], sources)
+        if main and self.in_place and not guard.same_file(main[0], sources[0] if sources else "-"):
+            _check_bare(main[0])  # such as an earlier output that is given as --previous
 
     def write(
         self,
@@ -178,12 +179,13 @@ class Writing:
             self._warned = True
 
 
-def _check_only_sheet(path: str, sources: list[str]) -> None:
-    if path.lower().endswith(".xlsx") and any(guard.same_file(path, source) for source in sources):
-        from strsim.files.tables.workbooks import sheet_count
+def _check_bare(path: str) -> None:
+    if path.lower().endswith(".xlsx") and zipfile.is_zipfile(path):
+        from strsim.files.sources import naming
+        from strsim.files.tables.workbooks import check_bare
 
-        if sheet_count(Path(path).read_bytes()) > 1:
-            raise OptionError(f"writing over {path} would lose its other sheets; name a new file with -o")
+        with naming(path):
+            check_bare(Path(path).read_bytes())
 
 
 writing_options = bundled(

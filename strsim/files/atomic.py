@@ -7,12 +7,14 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import RLock
 from typing import BinaryIO
 
 from strsim.errors import InputError
 from strsim.files.guard import PathLike, will_write
 
 _unfinished: set[Path] = set()
+_copying = RLock()
 
 
 def _is_stream(path: Path) -> bool:
@@ -46,20 +48,59 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             with open(path, "wb") as stream:
                 yield stream
             return
-        with open(temporary, "xb") as file:
-            if target.exists():
-                shutil.copymode(target, temporary)
+        mode = 0o600 if target.exists() else 0o666  # private until it has the old file's permissions
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        os.replace(temporary, target)
+        if not target.exists() or _can_stand_in(temporary, target):
+            os.replace(temporary, target)
+        else:
+            _copy_over(temporary, target)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror or error}; any old file is untouched") from None
     finally:
-        temporary.unlink(missing_ok=True)
+        if temporary in _unfinished:
+            temporary.unlink(missing_ok=True)
         _unfinished.discard(temporary)
+
+
+def _can_stand_in(new: Path, old: Path) -> bool:
+    """Give the new file the old one's owner, permissions and attributes. Its hard links cannot be handed over."""
+    was, now = old.stat(), new.stat()
+    if was.st_nlink > 1 or os.path.ismount(old):
+        return False
+    try:
+        if (was.st_uid, was.st_gid) != (now.st_uid, now.st_gid):
+            os.chown(new, was.st_uid, was.st_gid)
+    except OSError:
+        return False
+    shutil.copystat(old, new)  # with extended attributes, which hold any access control list
+    os.utime(new)
+    return True
+
+
+def _copy_over(new: Path, old: Path) -> None:
+    """The part past the old end goes first, so that a full disk is met while the old content is whole."""
+    with _copying, open(new, "rb") as source, open(old, "r+b") as file:
+        size = source.seek(file.seek(0, os.SEEK_END))
+        try:
+            with open(old, "ab") as end:
+                shutil.copyfileobj(source, end)
+        except OSError:
+            file.truncate(size)
+            raise
+        _unfinished.discard(new)  # if this process is killed now, the new file is the only whole one
+        try:
+            source.seek(file.seek(0))
+            shutil.copyfileobj(source, file)
+            file.truncate()
+            os.fsync(file.fileno())
+        except OSError as error:
+            raise InputError(f"cannot finish writing {old}: {error.strerror}; its new content is in {new}") from None
+        _unfinished.add(new)
 
 
 @contextmanager
@@ -73,7 +114,8 @@ def scratch_folder() -> Iterator[str]:
 
 
 def discard_unfinished() -> None:
-    """For a process that is about to exit without unwinding."""
+    """For a process that is about to exit without unwinding. It waits for any file that is half overwritten."""
+    _copying.acquire()
     for temporary in list(_unfinished):
         if temporary.is_dir():
             shutil.rmtree(temporary, ignore_errors=True)

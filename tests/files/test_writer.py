@@ -76,3 +76,11 @@ def test_formulas_are_told_from_numbers():
     table = pl.DataFrame({"a": ["-5", "-A1", "@SUM(1)", None]})
     assert formulas.first_formula(table) == "-A1"
     assert formulas.escape_formulas(table)["a"].to_list() == ["-5", "'-A1", "'@SUM(1)", None]
+
+
+def test_excel_counts_an_emoji_as_two_characters():
+    strsim.write_table({"a": ["😀" * 16_383 + "x"]}, "t.xlsx")
+    assert strsim.read_table("t.xlsx").item() == "😀" * 16_383 + "x"
+    for table in ({"a": ["😀" * 16_384]}, {"😀" * 16_384: ["a"]}):
+        with pytest.raises(strsim.LimitError, match="emoji"):
+            strsim.write_table(table, "t.xlsx")

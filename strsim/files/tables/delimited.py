@@ -11,7 +11,7 @@ from strsim import limits
 from strsim.errors import InputError, OptionError
 from strsim.files.tables.grids import table_from
 from strsim.files.tables.headers import OPENING_ROWS, filled, find_header, is_punctuation
-from strsim.files.tables.loaded import Dialect, Loaded, ReadOptions
+from strsim.files.tables.loaded import Dialect, Loaded, Origin, ReadOptions
 from strsim.files.tables.splitting import NO_SEPARATOR, Splitter, has_a_record_a_line
 from strsim.wording import quoted
 
@@ -30,6 +30,7 @@ def read_delimited(text: str, options: ReadOptions) -> Loaded:
     stated, start, line = _stated_separator(options.delimiter), 0, 1
     if (fence := _FENCE.match(text)) and text.rstrip().endswith("\n```"):  # pasted from a chat or a web page
         text, line = text.rstrip()[fence.end() : -3], line + fence[0].count("\n")
+    whole = text
     if sep_line := _SEP_LINE.match(text):
         stated, start, line = stated or sep_line[1], sep_line.end(), line + 1
     skipped = [match[0] for match in islice(_LINE.finditer(text, start), options.skip_rows or 0) if match[0]]
@@ -47,6 +48,8 @@ def read_delimited(text: str, options: ReadOptions) -> Loaded:
         top = next((place for place, row in enumerate(rows) if filled(row)), 0)
     if top:
         text, line = text[opening[top - 1][1] :], opening[top][0]
+    above = whole[: len(whole) - len(text)]
+    del whole
     if not stated:
         splitter = _settled(text, splitter, rows[top:], options.header)
     if splitter.separator == "\t":
@@ -58,8 +61,9 @@ def read_delimited(text: str, options: ReadOptions) -> Loaded:
     width = max(len(header), 1, *(() if options.header else (len(cells) for _, _, cells in below)))
     limits.check_shape(1, width, len(text))
     cells = splitter.cells(text, width, line, may_widen=not options.header)
-    loaded = table_from(cells, header if options.header else None, [*([cell] for cell in skipped), *rows[:top]])
+    loaded, _, _ = table_from(cells, header if options.header else None, [*([cell] for cell in skipped), *rows[:top]])
     loaded.dialect = Dialect("," if splitter.separator == NO_SEPARATOR else splitter.separator)
+    loaded.origin = Origin(formats=("csv", "tsv"), above=above)
     if splitter.separator == "\t" and '"' in text:
         loaded.warnings += _swallowed_rows(loaded.table)
     return loaded

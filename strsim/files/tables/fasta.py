@@ -7,7 +7,7 @@ import polars as pl
 
 from strsim.errors import InputError, OptionError
 from strsim.files.lines import filled_lines
-from strsim.files.tables.loaded import Loaded
+from strsim.files.tables.loaded import Loaded, Origin
 
 SUFFIXES = (".fa", ".fasta", ".fna", ".faa", ".fas")
 COLUMNS = ("id", "description", "sequence")
@@ -30,7 +30,7 @@ def read_fasta(text: str) -> Loaded:
         description=pl.col("title").str.extract(r"^>\s*\S*\s*(.*)"),
         sequence=pl.col("sequence").str.replace_all(r"\s", ""),
     )
-    return Loaded(table, sequences=True)
+    return Loaded(table, sequences=True, origin=Origin(formats=("fasta",)))
 
 
 def write_fasta(table: pl.DataFrame, file: BinaryIO) -> None:

@@ -12,8 +12,11 @@ from strsim.text.column_names import free_name
 from strsim.wording import counted, listed
 
 
-def table_from(cells: pl.DataFrame, header: Row | None, above: Sequence[Row]) -> Loaded:
-    """A null in `cells` is a cell that was not there at all, which in a one-column table is an empty row."""
+def table_from(cells: pl.DataFrame, header: Row | None, above: Sequence[Row]) -> tuple[Loaded, pl.Series, list[int]]:
+    """The table, whether each row of `cells` is in it, and the columns that are.
+
+    A null in `cells` is a cell that was not there at all, which in a one-column table is an empty row.
+    """
     names = [*(header or ()), *[""] * (cells.width - len(header or ()))]
     # With no header, a column's number is its only name, so only those at the end may go.
     unused = [not name.strip() and _is_empty(text_of(column)) for name, column in zip(names, cells, strict=True)]
@@ -42,7 +45,7 @@ def table_from(cells: pl.DataFrame, header: Row | None, above: Sequence[Row]) ->
         loaded.notes.append(f"named blank or repeated headers {listed(renamed)}")
     own_header = None if header is None else [names[place] for place in kept]
     loaded.warnings += dict.fromkeys(odd_row_warnings(own_header, loaded.table))
-    return loaded
+    return loaded, ~empty, kept
 
 
 def _without_nulls(column: pl.Series) -> pl.Series:

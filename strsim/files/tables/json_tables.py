@@ -11,7 +11,7 @@ import polars as pl
 from strsim import limits
 from strsim.errors import InputError
 from strsim.files.tables.cells import Kind, as_cells, cells_of
-from strsim.files.tables.loaded import Loaded
+from strsim.files.tables.loaded import Loaded, Origin
 from strsim.text.column_names import free_name
 
 BLOCK_BYTES = 1 << 22
@@ -68,7 +68,9 @@ def _table(blocks: Iterable[str], by_line: bool, size: int) -> Loaded:
             parts.append((len(records), {name: _column([record.get(name, ...) for record in records]) for name in own}))
         if not names:
             raise InputError("it holds no records")
-        return Loaded(pl.DataFrame({name: _joined(name, parts) for name in names}))
+        return Loaded(
+            pl.DataFrame({name: _joined(name, parts) for name in names}), origin=Origin(formats=("json", "jsonl"))
+        )
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno} is not valid JSON ({error.msg}, column {error.colno})") from None
     except RecursionError:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from strsim.files.guard import PathLike
 from strsim.files.tables.cells import as_text
 
 
@@ -18,12 +19,40 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
+class Sheet:
+    """Where a table lies in an xlsx workbook. Rows and columns count from 1."""
+
+    data: bytes = field(repr=False)  # the workbook
+    name: str
+    table: pl.DataFrame
+    header: int  # 0 if there is none
+    rows: pl.Series
+    columns: list[int]
+    last_column: int  # of those in use
+    has_title: bool
+
+
+@dataclass
+class Origin:
+    """What a file holds beside its table, to be kept if a table is written over it."""
+
+    path: PathLike | None = None
+    formats: tuple[str, ...] = ()  # those of writer.FORMATS in which it can be written again
+    above: str = ""  # the lines above the header
+    metadata: dict[str, str] | None = None  # of Parquet
+    sheet: Sheet | None = None
+    edited: tuple[str, ...] = ()  # the columns in which the writer means to change cells
+    is_guessed: bool = False  # the encoding is unclear
+
+
+@dataclass(frozen=True)
 class Dialect:
     """What an output needs in order to open as its source did."""
 
     separator: str = ","
     bom: bool = False
     sheet: str | None = None
+    origin: Origin | None = None
 
 
 @dataclass
@@ -33,6 +62,7 @@ class Loaded:
     notes: list[str] = field(default_factory=list)  # whatever was skipped, renamed or guessed
     warnings: list[str] = field(default_factory=list)
     sequences: bool = False  # from FASTA, so the column to compare is known
+    origin: Origin = field(default_factory=Origin)
 
     @property
     def table(self) -> pl.DataFrame:

@@ -4,24 +4,27 @@ import io
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from strsim import limits
 from strsim.errors import InputError, LimitError, OptionError
-from strsim.files.sources import END_OF_FILE, PathLike, decode, name_of, naming, read_bytes, suffix_of
+from strsim.files.sources import END_OF_FILE, STDIN, PathLike, decode, name_of, naming, read_bytes, suffix_of
 from strsim.files.tables.cells import as_cells, with_one_type
 from strsim.files.tables.delimited import read_delimited
 from strsim.files.tables.fasta import is_fasta, read_fasta
 from strsim.files.tables.json_tables import BLOCK_BYTES, read_json, read_json_lines
-from strsim.files.tables.loaded import Dialect, Loaded, ReadOptions
+from strsim.files.tables.loaded import Dialect, Loaded, Origin, ReadOptions
 from strsim.text.column_names import folded, free_name
 from strsim.wording import counted, listed, quoted
 
 SOURCE_COLUMN = "source_file"
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MARKUP_START = re.compile(r"\s*+<(!doctype|html|\?xml|table)\b", re.IGNORECASE)
+_ANY_TAG_FIRST = re.compile(r"\s*+<[!a-zA-Z]")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"(?:[^"\\]|\\.)*+"\s*:')
 
 
@@ -35,7 +38,7 @@ def read_table(
     header: bool = True,
     typed: bool = False,
 ) -> pl.DataFrame:
-    """Read CSV, TSV, a workbook, JSON, FASTA, Parquet or .npy. Every cell is text, except in the last two.
+    """Read CSV, TSV, a workbook, HTML, JSON, FASTA, Parquet or .npy. Every cell is text, except in the last two.
 
     With `typed`, a column of a workbook or of JSON has the type of its values, if they share one.
     """
@@ -52,6 +55,8 @@ def load_table(path: PathLike, options: ReadOptions) -> Loaded:
             raise OptionError("the rows to skip cannot be fewer than 0")
         loaded = _parse(read_bytes(path), suffix_of(path), options)
         _check_cells(loaded.table)
+    loaded.origin.path = None if path == STDIN else path
+    loaded.dialect = replace(loaded.dialect, origin=loaded.origin)
     loaded.notes = [f"{name_of(path)}: {note}" for note in loaded.notes]
     loaded.warnings = [f"{name_of(path)}: {warning}" for warning in loaded.warnings]
     return loaded
@@ -76,13 +81,18 @@ def _parse(data: bytes, suffix: str, options: ReadOptions) -> Loaded:
     text, encoding, had_bom, doubt = decode(data, options.encoding)
     del data
     text = text.removesuffix(END_OF_FILE.decode())
-    if re.match(r"\s*<(!doctype|html|\?xml|table)\b", text[:200], re.IGNORECASE):
-        raise InputError("it is HTML or XML, not a table; open it in a spreadsheet and save it as xlsx or CSV")
     if is_fasta(text, suffix):
         return read_fasta(text)
-    is_json = suffix in JSON_SUFFIXES or (suffix not in (".csv", ".tsv") and _JSON_START.match(text))
-    loaded = read_json(text, by_line=suffix in JSON_SUFFIXES[1:]) if is_json else read_delimited(text, options)
+    if _MARKUP_START.match(text) or (suffix in (".xls", ".htm", ".html") and _ANY_TAG_FIRST.match(text)):
+        from strsim.files.tables.workbooks import read_web_page
+
+        loaded = read_web_page(text, options)
+    elif suffix in JSON_SUFFIXES or (suffix not in (".csv", ".tsv") and _JSON_START.match(text)):
+        loaded = read_json(text, by_line=suffix in JSON_SUFFIXES[1:])
+    else:
+        loaded = read_delimited(text, options)
     loaded.dialect = Dialect(loaded.dialect.separator, bom=had_bom or encoding is not None)
+    loaded.origin.is_guessed = bool(doubt)
     if doubt:
         loaded.warnings.insert(0, doubt)
     elif encoding:
@@ -95,7 +105,9 @@ def _read_parquet(data: bytes) -> Loaded:
         scan = pl.scan_parquet(io.BytesIO(data))
         rows = scan.select(pl.len()).collect().item()
         limits.check_shape(rows, scan.collect_schema().len(), len(data) * limits.MOST_EXPANSION)
-        return Loaded(scan.collect())
+        metadata = pl.read_parquet_metadata(io.BytesIO(data))
+        metadata.pop("ARROW:schema", None)  # Polars writes that itself
+        return Loaded(scan.collect(), origin=Origin(formats=("parquet",), metadata=metadata))
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
         raise InputError("the Parquet data is damaged or cut short; fetch the file again") from None
 

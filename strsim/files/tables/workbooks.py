@@ -1,10 +1,12 @@
 """One sheet of a workbook as a table."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TypeAlias
 from xml.etree.ElementTree import ParseError
 
 import fastexcel
@@ -15,20 +17,54 @@ from strsim.errors import InputError, OptionError, StrsimError, likely_fix
 from strsim.files.tables.cells import as_text
 from strsim.files.tables.grids import table_from
 from strsim.files.tables.headers import OPENING_ROWS, filled, find_header
-from strsim.files.tables.loaded import Dialect, Loaded, ReadOptions
+from strsim.files.tables.html_tables import HtmlBook
+from strsim.files.tables.loaded import Dialect, Loaded, Origin, ReadOptions, Sheet
 from strsim.files.tables.other_workbooks import OtherBook
 from strsim.files.tables.xlsx_reader import XlsxBook, is_xlsx
 from strsim.text.column_names import folded
 from strsim.wording import listed, quoted
 
+Book: TypeAlias = XlsxBook | OtherBook | HtmlBook
 ZIP_MAGIC = b"PK\x03\x04"
 _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError)
 _CONTENT_DAMAGE = (fastexcel.FastExcelError, ParseError, LookupError, ValueError, OverflowError, StopIteration)
+_PLAIN_PARTS = re.compile(
+    r"(?i).*(/|\.rels|content_types\]\.xml)|docProps/.*|xl/(workbook|styles|sharedStrings|theme/|worksheets/|printerS).*"
+)
+_IN_A_SHEET = {
+    "formulas": rb"<(\w+:)?f[\s/][^>]*>|<(\w+:)?f>(?!#[A-Z/0]+[!?]?<)",
+    "links": rb"<(\w+:)?hyperlink\b",
+    "hidden rows or columns": rb"""<(\w+:)?(row|col)\b[^>]*\shidden=["'](1|true)""",
+    "merged cells": rb"<(\w+:)?mergeCell\b",
+    "rules for input or formatting": rb"<(\w+:)?(dataValidation|conditionalFormatting)\b",
+}
+_MARKING = rb"""patternType=["']solid|<(\w+:)?strike(/| val=["'](1|true))|<(\w+:)?color rgb=["'](?!..000000)"""
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Loaded:
     with _opened(data) as book:
         name, typed = _choose_sheet(book, options.sheet)
+    loaded, top, is_kept, columns = _table_in(book, name, typed, options)
+    if isinstance(book, XlsxBook):
+        left, first = book.first_column, top + 1 + options.header
+        rows, header = is_kept.arg_true().cast(pl.Int64) + first, (top + 1) * options.header
+        has_title = any(column.head(top).is_not_null().any() for column in as_text(typed))
+        places, last = [left + at for at in columns], left + typed.width - 1
+        sheet = Sheet(data, name, loaded.typed, header, rows, places, last, has_title)
+        loaded.origin = Origin(formats=("xlsx",), sheet=sheet)
+    return loaded
+
+
+def read_web_page(text: str, options: ReadOptions) -> Loaded:
+    if not (book := HtmlBook(text)).sheet_names:
+        raise InputError("it is HTML or XML with no table in it; open it in a spreadsheet and save it as xlsx or CSV")
+    return _table_in(book, *_choose_sheet(book, options.sheet), options)[0]
+
+
+def _table_in(
+    book: Book, name: str, typed: pl.DataFrame, options: ReadOptions
+) -> tuple[Loaded, int, pl.Series, list[int]]:
+    """Also the number of rows above the table, and which of the rows below and of the columns are in it."""
     cells, skip = as_text(typed), options.skip_rows or 0
     rows = cells.head(skip + OPENING_ROWS).fill_null("").rows()
     if options.header and options.skip_rows is None:
@@ -38,12 +74,13 @@ def read_workbook(data: bytes, options: ReadOptions) -> Loaded:
         top = next((place for place in range(skip, len(rows)) if filled(rows[place])), skip)
     if top >= cells.height:
         raise InputError("--skip-rows leaves no rows")
-    loaded = table_from(typed.slice(top + options.header), rows[top] if options.header else None, rows[:top])
+    header = rows[top] if options.header else None
+    loaded, is_kept, columns = table_from(typed.slice(top + options.header), header, rows[:top])
     loaded.dialect = Dialect(sheet=name)
     loaded.warnings += book.warnings
     if others := [other for other in book.sheet_names if other != name]:
         loaded.notes.insert(0, f"read sheet {quoted(name)}; --sheet picks from {listed(others)}")
-    return loaded
+    return loaded, top, is_kept, columns
 
 
 def sheet_count(data: bytes) -> int:
@@ -53,6 +90,22 @@ def sheet_count(data: bytes) -> int:
             return len(book.sheet_names)
     except InputError:
         return 0
+
+
+def check_bare(data: bytes, has_title: bool = False) -> None:
+    """Fails if an xlsx workbook holds more than one sheet's values, so that writing it anew would lose something."""
+    with _opened(data):
+        book = XlsxBook(archive := zipfile.ZipFile(io.BytesIO(data)))
+        sheet = archive.read(book.sheet_member(book.sheet_names[0]))
+        held = {
+            "other sheets": len(book.sheet_names) > 1,
+            "rows above the header": has_title,
+            **{what: re.search(pattern, sheet) for what, pattern in _IN_A_SHEET.items()},
+            "colours or struck-out text": book.styles_member and re.search(_MARKING, archive.read(book.styles_member)),
+            "comments, pictures or Excel tables": not all(map(_PLAIN_PARTS.fullmatch, archive.namelist())),
+        }
+    if lost := [what for what, found in held.items() if found]:
+        raise InputError(f"to write other rows over it would lose its {', '.join(lost)}; name a new file with -o")
 
 
 @contextmanager
@@ -68,7 +121,7 @@ def _opened(data: bytes) -> Iterator[XlsxBook | OtherBook]:
         raise InputError("it is not a workbook, or it is damaged or locked; save it again as xlsx or CSV") from None
 
 
-def _choose_sheet(book: XlsxBook | OtherBook, wanted: str | None) -> tuple[str, pl.DataFrame]:
+def _choose_sheet(book: Book, wanted: str | None) -> tuple[str, pl.DataFrame]:
     """The sheet asked for, or else the first visible one with anything in it."""
     names = book.sheet_names
     if wanted is not None:

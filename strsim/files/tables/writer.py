@@ -9,13 +9,14 @@ from typing import BinaryIO, cast
 
 import polars as pl
 
-from strsim.errors import OptionError
+from strsim.errors import InputError, OptionError
 from strsim.files.atomic import replacing
-from strsim.files.sources import PACKED_SUFFIX, PathLike, suffix_of
+from strsim.files.guard import same_file
+from strsim.files.sources import PACKED_SUFFIX, PathLike, naming, suffix_of
 from strsim.files.tables import fasta, formulas
 from strsim.files.tables.cells import as_cells, as_text, text_of, with_one_type
 from strsim.files.tables.json_writer import json_objects
-from strsim.files.tables.loaded import Dialect
+from strsim.files.tables.loaded import Dialect, Origin
 
 FORMATS = {
     **dict.fromkeys((".csv", ".txt", ""), "csv"),
@@ -43,6 +44,7 @@ def write_parts(
 ) -> None:
     """A table that comes in parts, whose columns `empty` has. Only the formats in STREAMED do not hold it all."""
     kind = format_of(path)
+    origin = _origin_at(path, dialect)
     packed = os.fspath(path).lower().endswith(".gz")
     with replacing(path) as raw, gzip.GzipFile("", "wb", 6, raw, 0) if packed else nullcontext(raw) as opened:
         file = cast(BinaryIO, opened)
@@ -52,22 +54,42 @@ def write_parts(
                     file.write((json_objects(rows) + "\n").str.join().item().encode())
         elif kind in STREAMED:
             dialect = Dialect("\t", dialect.bom) if kind == "tsv" else dialect
+            file.write(("\ufeff" * dialect.bom + origin.above).encode())
             write_csv(empty, file, dialect, escape)
             for part in parts:
                 write_csv(part, file, dialect, escape, header=False)
         else:
-            _write_whole(pl.concat([empty, *parts], how="vertical_relaxed"), kind, file, dialect)
+            _write_whole(pl.concat([empty, *parts], how="vertical_relaxed"), kind, file, dialect, origin)
 
 
-def _write_whole(table: pl.DataFrame, kind: str, file: BinaryIO, dialect: Dialect) -> None:
+def _origin_at(path: PathLike, dialect: Dialect) -> Origin:
+    """What must be kept, if the table goes back to the file that it came from."""
+    origin = dialect.origin
+    if origin is None or origin.path is None or not same_file(path, origin.path):
+        return Origin()
+    if format_of(path) not in origin.formats:
+        raise InputError(
+            f"{path} is not in the format that its name says, so it cannot be written over; name a new file"
+        )
+    if origin.is_guessed:
+        raise InputError(f"the encoding of {path} is unclear, so writing over it could garble it; give --encoding")
+    return origin
+
+
+def _write_whole(table: pl.DataFrame, kind: str, file: BinaryIO, dialect: Dialect, origin: Origin) -> None:
     if kind == "parquet":
         # Polars would write past any gzip layer, and turn a full disk into an error of its own.
-        pl.DataFrame(list(map(with_one_type, table))).write_parquet(packed := io.BytesIO())
+        pl.DataFrame(list(map(with_one_type, table))).write_parquet(packed := io.BytesIO(), metadata=origin.metadata)
         file.write(packed.getbuffer())
     elif kind == "fasta":
         fasta.write_fasta(as_text(table), file)
     elif kind == "json":
         file.write(f"[{json_objects(table).str.join(',').item()}]".encode())
+    elif origin.sheet:
+        from strsim.files.tables.xlsx_updates import update_workbook
+
+        with naming(str(origin.path)):
+            update_workbook(origin.sheet, table, file, origin.edited)
     else:
         from strsim.files.tables.xlsx_writer import write_xlsx
 
@@ -76,8 +98,6 @@ def _write_whole(table: pl.DataFrame, kind: str, file: BinaryIO, dialect: Dialec
 
 def write_csv(table: pl.DataFrame, file: BinaryIO, dialect: Dialect, escape: bool = False, header: bool = True) -> None:
     table = formulas.escape_formulas(flattened(table)) if escape else flattened(table)
-    if dialect.bom and header:
-        file.write("\ufeff".encode())
     separator = dialect.separator if dialect.separator.isascii() else ","
     # Polars writes empty text as "". That is noise, except in a lone column, where it keeps the row from vanishing.
     blank = pl.col(pl.String).replace("", None) if table.width > 1 else pl.col(pl.String).fill_null("")

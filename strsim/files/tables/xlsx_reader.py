@@ -48,20 +48,34 @@ class XlsxBook:
         }
         self.sheet_names = list(self._targets)
         self._hidden = {sheet.get("name") for sheet in sheets if sheet.get("state", "visible") != "visible"}
-        self._from_1904 = any(found.get("date1904") in ("1", "true") for found in book.findall("{*}workbookPr"))
+        self.from_1904 = any(found.get("date1904") in ("1", "true") for found in book.findall("{*}workbookPr"))
+        self.styles_member = self._member(self._parts["styles"]) if "styles" in self._parts else None
+        self.first_column = 1  # of the latest cells
         self.warnings: list[str] = []
+
+    def sheet_member(self, name: str) -> str:
+        return self._member(self._targets[name])
+
+    def table_members(self, name: str) -> list[str]:
+        """Those of the sheet's Excel tables."""
+        folder, file = posixpath.split("/" + self.sheet_member(name).replace("\\", "/"))
+        if (member := self._members.get(f"{folder[1:]}/_rels/{file}.rels".lower())) is None:
+            return []
+        links = (link for link in fromstring(self._archive.read(member)) if link.attrib["Type"].endswith("/table"))
+        return [self._member(posixpath.join(folder, link.attrib["Target"])) for link in links]
 
     def is_visible(self, name: str) -> bool:
         return name not in self._hidden
 
     def cells(self, name: str) -> pl.DataFrame:
         """From the sheet's first row, and from its first column in use."""
-        member = self._member(self._targets[name])
+        member = self.sheet_member(name)
         places, stored = self._stored_cells(member)
         if not len(places):
             return pl.DataFrame()
         rows, columns, numbers = places.T
-        columns -= columns.min()
+        self.first_column = int(columns.min())
+        columns -= self.first_column
         limits.check_shape(int(rows.max()), int(columns.max()) + 1, self._archive.getinfo(member).file_size)
         grid = np.full((columns.max() + 1, rows.max()), len(stored), np.uint32)
         grid[columns, rows - 1] = numbers
@@ -88,18 +102,23 @@ class XlsxBook:
     def _stored_cells(self, member: str) -> tuple[np.ndarray, list[tuple[str | None, str | None, str]]]:
         """The row, the column and a number for each filled cell; and by that number, its type, style and value."""
         places, distinct, row_number = array("q"), dict[tuple[str | None, str | None, str], int](), 0
-        column_number = cache(_column_number)
+        shared: dict[str | None, tuple[str, str]] = {}  # the text of each shared formula, and the cell that has it
         for row in self._elements(member, "row"):
             space, row_number, column = row.tag[:-3], int(row.get("r") or row_number + 1), 0
             value_tag = space + "v"
             for cell in row:
                 place, form, value = cell.get("r"), cell.get("t"), cell.findtext(value_tag)
                 column = column_number(place.rstrip("0123456789")) if place else column + 1
+                formula = cell.find(space + "f") if not value or len(cell) > 1 else None
+                if formula is not None and formula.text and formula.get("t") == "shared":
+                    shared[formula.get("si")] = formula.text, _reference(row_number, column)
                 if not value:
                     if (inline := cell.find(space + "is")) is not None:
                         form, value = "inlineStr", _runs(inline)
-                    elif (formula := cell.findtext(space + "f")) is not None and (value is None or form != "str"):
-                        form, value = _UNSAVED, f"={formula}"
+                    elif formula is not None and (value is None or form != "str"):
+                        form, value = _UNSAVED, f"={formula.text or ''}"
+                        if not formula.text and formula.get("si") in shared:
+                            value = _moved(*shared[formula.get("si")], _reference(row_number, column))
                     else:
                         continue
                 places.extend((row_number, column, distinct.setdefault((form, cell.get("s"), value), len(distinct))))
@@ -108,7 +127,7 @@ class XlsxBook:
     def _cell(self, form: str | None, style: str | None, value: str) -> Cell:
         pattern = self._formats.get(style or "0")
         if form in (None, "n"):
-            return number_cell(float(value), pattern, self._from_1904)
+            return number_cell(float(value), pattern, self.from_1904)
         if form == "b":
             return Cell("TRUE" if value in ("1", "true") else "FALSE", Kind.BOOLEAN, None, pattern)
         if form == "d":  # strict OOXML spells its dates out
@@ -126,13 +145,30 @@ class XlsxBook:
     @cached_property
     def _formats(self) -> dict[str, str | None]:
         """The number format of each style."""
-        if "styles" not in self._parts:
+        if self.styles_member is None:
             return {}
-        styles = fromstring(self._archive.read(self._member(self._parts["styles"])))
+        styles = fromstring(self._archive.read(self.styles_member))
         patterns = {str(number): f"{BUILT_IN}{number}" for number in range(1, FIRST_CUSTOM_FORMAT)}
         patterns |= {own.get("numFmtId", ""): own.get("formatCode", "") for own in styles.findall("{*}numFmts/*")}
         found = (patterns.get(style.get("numFmtId", "0")) for style in styles.findall("{*}cellXfs/*"))
         return {str(place): pattern or None for place, pattern in enumerate(found)}
+
+
+def _reference(row: int, column: int) -> str:
+    from xlsxwriter.utility import xl_rowcol_to_cell
+
+    return xl_rowcol_to_cell(row - 1, column - 1)
+
+
+def _moved(formula: str, source: str, target: str) -> str:
+    """A shared formula is stored once, and each other cell has it as if it were copied there."""
+    from openpyxl.formula.tokenizer import TokenizerError
+    from openpyxl.formula.translate import Translator, TranslatorError
+
+    try:
+        return Translator(f"={formula}", source).translate_formula(target)
+    except (TokenizerError, TranslatorError):
+        raise ValueError(formula) from None
 
 
 def _runs(string: Element) -> str:
@@ -146,7 +182,8 @@ def _unescaped(escapes: re.Match[str]) -> str:
     return bytes.fromhex(re.sub("[_x]", "", escapes[0])).decode("utf-16-be", "replace")
 
 
-def _column_number(letters: str) -> int:
+@cache
+def column_number(letters: str) -> int:
     if not re.fullmatch("[A-Za-z]{1,3}", letters):
         raise ValueError(letters)
     return sum((int(letter, 36) - 9) * 26**place for place, letter in enumerate(reversed(letters)))

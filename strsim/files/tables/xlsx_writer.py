@@ -21,26 +21,34 @@ WIDEST_COLUMN, FORMAT_ROOM, FILTER_BUTTON = 50, 6, 2  # in characters
 _SHEET_NAME = re.compile(r"(?!')[^][:*?/\\]{1,31}(?<!')")
 
 
-def check_fits(table: pl.DataFrame) -> None:
+def check_fits(table: pl.DataFrame, end: tuple[int, int] | None = None) -> None:
+    """`end` is the sheet's last row and column, if the table does not start in its first cell."""
     instead = "write CSV or Parquet instead"
-    if table.height > MOST_ROWS or table.width > MOST_COLUMNS:
+    rows, columns = (end[0] - 1, end[1]) if end else table.shape
+    if rows > MOST_ROWS or columns > MOST_COLUMNS:
         raise LimitError(
-            f"{table.height:,} rows by {table.width:,} columns do not fit a sheet, which holds {MOST_ROWS:,} "
+            f"{rows:,} rows by {columns:,} columns do not fit a sheet, which holds {MOST_ROWS:,} "
             f"by {MOST_COLUMNS:,}; {instead}"
         )
+    too_long = f"is longer than Excel holds in a cell: {LONGEST_CELL:,} characters, with an emoji counting as two"
+    if len(_too_long(pl.Series(table.columns, dtype=pl.String))):
+        raise LimitError(f"a header {too_long}; {instead}")
     for column in table:
-        if len(column.name) > LONGEST_CELL:
-            raise LimitError(f"a header has over {LONGEST_CELL:,} characters, more than Excel holds; {instead}")
-        if column.dtype == pl.String:
-            for row in (column.str.len_chars() > LONGEST_CELL).arg_true().head(1):
-                raise LimitError(
-                    f"row {row + 1} of {quoted(column.name)} has over {LONGEST_CELL:,} characters, "
-                    f"more than Excel holds in a cell; {instead}"
-                )
+        for row in _too_long(column).head(1) if column.dtype == pl.String else ():
+            raise LimitError(f"row {row + 1} of {quoted(column.name)} {too_long}; {instead}")
+
+
+def _too_long(text: pl.Series) -> pl.Series:
+    """Excel counts UTF-16 units."""
+    rows = (text.str.len_bytes() > LONGEST_CELL).arg_true()
+    if rows.is_empty():
+        return rows
+    long = text.gather(rows)
+    return rows.filter(long.str.len_chars() + long.str.count_matches("[\U00010000-\U0010ffff]") > LONGEST_CELL)
 
 
 def write_xlsx(table: pl.DataFrame, file: BinaryIO, sheet_name: str | None = None) -> None:
-    table = pl.DataFrame(list(map(_as_excel_holds, table)))
+    table = pl.DataFrame(list(map(as_excel_holds, table)))
     check_fits(as_text(table))
     with scratch_folder() as scratch:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
@@ -62,7 +70,7 @@ def write_xlsx(table: pl.DataFrame, file: BinaryIO, sheet_name: str | None = Non
             raise error.args[0] from None
 
 
-def _as_excel_holds(column: pl.Series) -> pl.Series:
+def as_excel_holds(column: pl.Series) -> pl.Series:
     """If Excel would round any number, as it does a long id, the column's numbers are text."""
     is_flag = column.dtype == pl.Boolean and re.fullmatch(r"is_canonical(_\d+)?", column.name)
     cells = as_cells(column.cast(pl.String) if is_flag else column)  # that column is promised as true or false

@@ -42,6 +42,7 @@ class DedupeResult(Generic[Table]):
     _dropped: Callable[[], Any] = field(repr=False)
     _mapping: Callable[[], pl.DataFrame | None] = field(repr=False)
     _review: Reviewable = field(repr=False)
+    _applied: pl.DataFrame | None = field(repr=False)  # the lines of the mapping that was given
 
     @property
     def mapping(self) -> pl.DataFrame | None:
@@ -111,6 +112,7 @@ def dedupe_result(given: Any, clusters: Clusters, earlier: pl.DataFrame | None, 
             again,
             compared.rows.with_decisions,
         ),
+        compared.rows.mapping.lines if compared.rows.mapping else None,
     )
 
 

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import openpyxl
 import polars as pl
 import pytest
 
@@ -90,3 +91,51 @@ def test_a_decision_can_respell_a_cluster():
 def test_the_stored_sample_opens():
     table = strsim.dedupe(["NYC", "007"], mapping=FIXTURES / "stored/mapping-v1/mapping.csv").table
     assert table["canonical_value"].to_list() == ["New York", "007"]
+
+
+FARMS = "name\nOak Farm\nOak Farm\nOAK FARMS\nElm Mill\n007\n"
+BY_RATIO = ("-m", "ratio", "-t", "0.8")
+
+
+@pytest.mark.parametrize("given", [(), ("--mapping", "m.csv")])
+def test_saving_over_a_mapping_keeps_what_was_typed_and_adds_the_new_values(given, cli, save):
+    typed = "Note;Value;canonical_value;count\nper invoice;Oak Farm;Oak Dairy;9\nold;Ash;Ash Ltd;1\n;Elm Mill;;1\n"
+    done = cli("dedupe", save("t.csv", FARMS), *BY_RATIO, *given, "--save-mapping", save("m.csv", typed))
+    assert (done.code, "keeps its own" in done.err) == (0, not given)
+    rows = strsim.read_table("m.csv").rows()
+    assert rows[:3] == [
+        ("per invoice", "Oak Farm", "Oak Dairy", "2"),
+        ("old", "Ash", "Ash Ltd", "0"),
+        ("", "Elm Mill", "Elm Mill", "1"),
+    ]
+    assert {("", "OAK FARMS", "Oak Dairy", "1"), ("", "'007", "'007", "1")} <= set(rows[3:])
+    assert Path("m.csv").read_text("utf-8-sig").startswith("Note;Value")
+
+
+def test_a_workbook_that_holds_a_mapping_keeps_its_sheets_and_formulas(cli, save):
+    book = openpyxl.Workbook()
+    for row in [["value", "canonical_value", "count", "length"], ["Oak Farm", "Oak Dairy", 9, "=LEN(A2)"]]:
+        book.active.append(row)
+    book.create_sheet("To do")["A1"] = "ring the dairy"
+    book.save("m.xlsx")
+    assert cli("dedupe", save("t.csv", FARMS), *BY_RATIO, "--save-mapping", "m.xlsx").code == 0
+    book = openpyxl.load_workbook("m.xlsx")
+    rows = list(book.active.values)
+    assert rows[1:3] == [("Oak Farm", "Oak Dairy", 2, "=LEN(A2)"), ("OAK FARMS", "Oak Dairy", 1, None)]
+    assert (("007", "007", 1, None) in rows, book["To do"]["A1"].value) == (True, "ring the dairy")
+
+
+@pytest.mark.parametrize("name", ["m.csv", "m.xlsx", "m.parquet", "m.jsonl"])
+def test_a_later_save_changes_only_the_lines_that_nobody_typed(name, save):
+    def lines(**spellings):
+        return {"value": list(spellings), "canonical_value": list(spellings.values()), "count": [1] * len(spellings)}
+
+    strsim.write_table(lines(a="Typed", b="Applied"), name)
+    strsim.save_mapping(lines(a="1", b="1", c="C"), name)
+    strsim.save_mapping(lines(a="2", b="3", c="4"), name, applied={"b": "Applied"})
+    assert strsim.read_table(name)["canonical_value"].to_list() == ["Typed", "3", "4"]
+
+
+def test_a_file_that_is_no_mapping_is_not_replaced(cli, save):
+    assert "not a mapping" in cli("dedupe", save("t.csv", FARMS), "--save-mapping", save("m.csv", FARMS)).refusal
+    assert Path("m.csv").read_text() == FARMS

@@ -1,0 +1,190 @@
+"""A table that is written over its source keeps whatever else the file holds, or the run is refused."""
+
+import os
+import re
+import resource
+import zipfile
+from datetime import date, datetime
+from pathlib import Path
+
+import openpyxl
+import polars as pl
+import pytest
+import xlsxwriter
+
+import strsim
+from strsim.files.atomic import replacing
+
+pytestmark = pytest.mark.usefixtures("save")
+
+RATIO = ("-c", "name", "-m", "ratio", "-t", "0.8")
+FARMS = [["name", "price"], ["Oak Farm", 2], ["OAK FARMS", 3], ["Elm Mill", 4]]
+EXTRAS = {
+    "formulas": lambda book, sheet: sheet.write_formula("B2", "=1+1", None, 2),
+    "links": lambda book, sheet: sheet.write_url("A2", "https://example.org/oak", string="Oak Farm"),
+    "hidden rows": lambda book, sheet: sheet.set_row(2, options={"hidden": True}),
+    "hidden rows or columns": lambda book, sheet: sheet.set_column(1, 1, options={"hidden": True}),
+    "other sheets": lambda book, sheet: book.add_worksheet().hide(),
+    "comments": lambda book, sheet: sheet.write_comment("A2", "ring them"),
+    "colours": lambda book, sheet: sheet.write("B2", 2, book.add_format({"bg_color": "yellow"})),
+    "rules": lambda book, sheet: sheet.data_validation("B2", {"validate": "list", "source": ["2", "3"]}),
+}
+
+
+def workbook(*extras, rows=FARMS, at=(0, 0), **options):
+    with xlsxwriter.Workbook("t.xlsx", options) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(rows, at[0]):
+            sheet.write_row(number, at[1], row)
+        for extra in extras:
+            extra(book, sheet)
+    return "t.xlsx"
+
+
+def parts(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def rewrite_sheet(change):
+    old = parts("t.xlsx")
+    with zipfile.ZipFile("t.xlsx", "w") as archive:
+        for name, data in old.items():
+            archive.writestr(name, change(data.decode()) if name.endswith("sheet1.xml") else data)
+
+
+def test_columns_are_added_to_a_workbook_and_nothing_else_changes(cli):
+    before = parts(workbook(*EXTRAS.values()))
+    expected = cli("dedupe", "t.xlsx", *RATIO).rows
+    assert cli("dedupe", "t.xlsx", *RATIO, "--in-place").code == 0
+    after, sheet = parts("t.xlsx"), "xl/worksheets/sheet1.xml"
+    assert after | {sheet: b""} == before | {sheet: b""}
+    without_added = re.sub(rb'<c r="[C-Z].*?</c>| spans="[^"]*"', b"", after[sheet]).replace(b"A1:H4", b"A1:B4")
+    assert without_added == re.sub(rb' spans="[^"]*"', b"", before[sheet])
+    assert strsim.read_table("t.xlsx").drop("score").to_dicts() == pl.DataFrame(expected).drop("score").to_dicts()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda xml: xml,
+        lambda xml: re.sub(r"<(/?)(?=[a-z])", r"<\1x:", xml).replace("xmlns=", "xmlns:x="),
+        lambda xml: re.sub(r' r="[C-Z]\d+"', "", xml),
+    ],
+    ids=["as Excel writes", "prefixed", "cells without places"],
+)
+def test_added_cells_land_in_their_rows_under_a_title_and_past_gaps(change, cli):
+    workbook(rows=[["Suppliers"], [], *FARMS[:2], [], *FARMS[2:]], at=(1, 1))
+    rewrite_sheet(change)
+    assert cli("dedupe", "t.xlsx", *RATIO, "--in-place").code == 0
+    rows = list(openpyxl.load_workbook("t.xlsx").active.iter_rows(min_row=2, min_col=2, max_col=4, values_only=True))
+    assert [row for row in rows if any(row)] == [
+        ("Suppliers", None, None),
+        ("name", "price", "cluster_id"),
+        ("Oak Farm", 2, 1),
+        ("OAK FARMS", 3, 1),
+        ("Elm Mill", 4, 2),
+    ]
+
+
+@pytest.mark.parametrize("from_1904", [False, True])
+def test_joined_cells_keep_their_types_and_text_stays_text(from_1904, cli):
+    notes = ["=1+1 <&>", "_x0041_\x01"]
+    right = {"name": ["Oak Farm", "Elm Mill"], "day": [date(2024, 3, 1)] * 2, "ok": [True, False], "note": notes}
+    strsim.write_table(right, "r.parquet")
+    assert cli("join", workbook(date_1904=from_1904), "r.parquet", *RATIO, "--in-place").code == 0
+    sheet = openpyxl.load_workbook("t.xlsx").active
+    assert (sheet["D2"].value, sheet["E2"].value, sheet["F2"].data_type) == (datetime(2024, 3, 1), True, "s")
+    assert strsim.read_table("t.xlsx")["note"].to_list()[1:] == notes
+
+
+def test_a_filter_and_an_excel_table_grow_with_the_columns(cli):
+    cli("dedupe", workbook(lambda _, sheet: sheet.autofilter("A1:B4")), *RATIO, "--in-place")
+    assert openpyxl.load_workbook("t.xlsx").active.auto_filter.ref == "A1:H4"
+    columns = [{"header": name} for name in FARMS[0]]
+    cli("dedupe", workbook(lambda _, sheet: sheet.add_table("A1:B4", {"columns": columns})), *RATIO, "--in-place")
+    (table,) = openpyxl.load_workbook("t.xlsx").active.tables.values()
+    assert (table.ref, table.autoFilter.ref) == ("A1:H4", "A1:H4")
+    assert table.column_names == strsim.read_table("t.xlsx").columns
+
+
+@pytest.mark.parametrize("extra", EXTRAS)
+def test_rows_are_removed_only_from_a_workbook_of_bare_values(extra, cli):
+    before = Path(workbook(EXTRAS[extra])).read_bytes()
+    assert extra in cli("dedupe", "t.xlsx", *RATIO, "--keep", "canonical", "--in-place").refusal
+    assert (Path("t.xlsx").read_bytes(), os.listdir()) == (before, ["t.xlsx"])
+    assert cli("dedupe", workbook(), *RATIO, "--keep", "canonical", "--in-place").code == 0
+    assert strsim.read_table("t.xlsx").height == 2
+
+
+def test_a_shared_formula_with_no_saved_value_reads_as_its_own_text():
+    workbook(rows=[["name", "price", "twice"], *([*row, 0] for row in FARMS[1:])])
+    first = '<c r="C2"><f t="shared" ref="C2:C4" si="0">B2*$B$2</f><v>4</v></c>'
+    others = r'<c r="\1"><f t="shared" si="0"/></c>'
+    rewrite_sheet(lambda xml: re.sub(r'<c r="(C[34])">.*?</c>', others, re.sub(r'<c r="C2">.*?</c>', first, xml)))
+    assert strsim.read_table("t.xlsx")["twice"].to_list() == ["4", "=B3*$B$2", "=B4*$B$2"]
+
+
+@pytest.mark.parametrize(("above", "options"), [("sep=;\nExported on 3 March\n\n", ()), ("a;b\n", ("--skip-rows", 1))])
+def test_lines_above_the_header_stay(above, options, cli, save):
+    save("t.csv", f"{above}name;price\nOak Farm;2\nElm Mill;3\n")
+    assert cli("dedupe", "t.csv", *RATIO, *options, "--in-place").code == 0
+    assert Path("t.csv").read_text().startswith(f"{above}name;price;cluster_id")
+
+
+def test_parquet_metadata_stays(cli):
+    pl.DataFrame({"name": ["Oak Farm"]}).write_parquet("t.parquet", metadata={"source": "ledger"})
+    assert cli("dedupe", "t.parquet", *RATIO, "--in-place").code == 0
+    assert pl.read_parquet_metadata("t.parquet")["source"] == "ledger"
+
+
+def test_a_misnamed_file_or_a_doubtful_encoding_is_not_written_over(cli, save):
+    os.rename(workbook(), "t.csv")
+    assert "not in the format" in cli("dedupe", "t.csv", *RATIO, "--in-place").refusal
+    assert "--encoding" in cli("dedupe", save("u.csv", b"name\nCaf\xe9\n"), *RATIO, "--in-place").refusal
+    assert (zipfile.is_zipfile("t.csv"), Path("u.csv").read_bytes()) == (True, b"name\nCaf\xe9\n")
+
+
+@pytest.mark.parametrize("new", [b"short", b"much longer than the old content"])
+def test_a_file_keeps_its_hard_links(new, save):
+    os.link(save("t.txt", "old content"), "other.txt")
+    with replacing("t.txt") as file:
+        file.write(new)
+    assert (Path("other.txt").read_bytes(), sorted(os.listdir())) == (new, ["other.txt", "t.txt"])
+    assert os.path.samefile("t.txt", "other.txt")
+
+
+def test_a_linked_file_is_whole_after_a_full_disk(save):
+    os.link(save("t.txt", "old"), "other.txt")
+    limit = resource.getrlimit(resource.RLIMIT_FSIZE)
+
+    def write_and_fill_the_disk():
+        with replacing("t.txt") as file:
+            file.write(b"x" * 100)
+            file.flush()
+            resource.setrlimit(resource.RLIMIT_FSIZE, (50, limit[1]))
+
+    try:
+        with pytest.raises(strsim.InputError, match="untouched"):
+            write_and_fill_the_disk()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limit)
+    assert (Path("t.txt").read_text(), sorted(os.listdir())) == ("old", ["other.txt", "t.txt"])
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can make a file for another user")
+@pytest.mark.parametrize("may_give_away", [True, False])
+def test_a_file_keeps_its_owner_and_mode(may_give_away, save, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    os.chown(save("t.txt", "old"), 1234, 5678)
+    os.chmod("t.txt", 0o664)
+    os.utime("t.txt", (0, 0))
+    if not may_give_away:
+        monkeypatch.setattr(os, "chown", refuse)
+    with replacing("t.txt") as file:
+        file.write(b"new")
+    now = os.stat("t.txt")
+    assert (Path("t.txt").read_text(), now.st_uid, now.st_gid, now.st_mode & 0o777) == ("new", 1234, 5678, 0o664)
+    assert now.st_mtime > 0
