@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import re
 import sys
 from collections.abc import Callable, Container, Sequence
 from functools import reduce, wraps
@@ -15,7 +16,15 @@ from strsim.records.inputs import options as sections
 Command: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Command], Command]
 
-PATH = click.Path(readable=False)  # only so that shells complete it; the readers have the better messages
+
+class _Path(click.Path):
+    """Mostly so that shells complete it; the readers have the better messages. No shell on Windows expands ~."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return os.path.expanduser(value) if sys.platform == "win32" and re.match(r"~[/\\]", value) else value
+
+
+PATH = _Path()
 FIRST, READING, OTHER = "Most used", "Reading files", "Options"
 SECTIONS = (
     FIRST,

@@ -10,6 +10,7 @@ from strsim.documents.shared_text import Scope, SharedText, shared_passages
 from strsim.documents.words import WORD_WIDTH, Words, tokenize
 from strsim.errors import OptionError
 from strsim.runtime.arrays import Bools
+from strsim.runtime.forks import check_not_forked
 
 FEWEST_WORDS = 5  # a seed is about this long, so no shorter passage can be found
 
@@ -33,6 +34,7 @@ def compare_documents(
 
     A text whose name ends like that of source code is compared by its tokens, unless `as_prose` is given.
     """
+    check_not_forked()
     if min_words < FEWEST_WORDS:
         raise OptionError(f"a passage needs at least {FEWEST_WORDS} words, not {min_words}")
     if not 0 <= min_share <= 1:

@@ -15,6 +15,7 @@ from strsim.files.prose.text_files import edited
 from strsim.files.sources import PathLike
 from strsim.files.word_lists import ListedWords, read_word_list
 from strsim.runtime.arrays import slices
+from strsim.runtime.forks import check_not_forked
 from strsim.runtime.threads import run_chunks
 from strsim.spelling import answers, proofreading, running_text
 from strsim.spelling.amending import elisions, with_verdicts
@@ -77,6 +78,7 @@ class WordList:
 
     def add(self, words: Words) -> None:
         """Entries with no count are taken to be of average frequency. The index is built again at the next query."""
+        check_not_forked()
         table = _as_entries(words)
         with self._lock:
             if isinstance(words, ListedWords) and words.hunspell:
@@ -109,6 +111,7 @@ class WordList:
         return self._table(_as_texts(words), top, in_text=False)
 
     def _table(self, queries: list[str], top: int, *, in_text: bool) -> pl.DataFrame:
+        check_not_forked()
         chunks = [queries[part] for part in slices(len(queries), QUERIES_PER_CHUNK)] or [[]]
 
         def answer(chunk: list[str]) -> pl.DataFrame:
@@ -130,6 +133,7 @@ class WordList:
     def _proofread(
         self, texts: Sequence[tuple[str, Prose]], top: int, accepted: Iterable[str] = (), fixing: bool = False
     ) -> pl.DataFrame:
+        check_not_forked()
         if fixing and self._criteria:
             raise OptionError("only the fitted ranking knows when it is confident; leave out the measure and distance")
         return proofreading.judged(self._unknown(texts, top, accepted), self._ready().dictionary.language)
@@ -144,6 +148,8 @@ class WordList:
         if not 1 <= top <= MOST_SUGGESTIONS:
             raise OptionError(f"top runs from 1 to {MOST_SUGGESTIONS:,}, not {top}")
         dictionary, exact, catalogue = self._ready()
+        if exact or catalogue:  # the usual ranking needs no Polars
+            check_not_forked()
         heads = elisions(dictionary, queries)
         words = [query.strip()[len(head) :] if head else query for head, query in zip(heads, queries, strict=True)]
         keys = answers.query_keys(words)
@@ -161,6 +167,7 @@ class WordList:
     def _ready(self) -> _Built:
         with self._lock:
             if self._built is None:
+                check_not_forked()
                 vocabulary = (dictionary := joined(self._lists, self._hunspells)).vocabulary
                 exact = ExactRanking(vocabulary, self._criteria) if self._criteria else None
                 catalogue = Catalogue(vocabulary) if not exact and is_catalogue(vocabulary) else None

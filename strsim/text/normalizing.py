@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import polars as pl
 
 from strsim.errors import check_choice
+from strsim.runtime.forks import check_not_forked
 from strsim.text.folding import FOLDED_SCRIPTS, letter_folds
 
 MODES = ("none", "standard")
@@ -32,6 +33,7 @@ def normalize(values: pl.Series, mode: str = "standard") -> pl.Series:
     >>> normalize(pl.Series([" Café  NORD, S.L. ", "Ｃ＃", "हिंदी"])).to_list()
     ['cafe nord sl', 'c#', 'हिंदी']
     """
+    check_not_forked()
     check_choice("normalize mode", mode, MODES)
     if mode == "none":
         return values

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from strsim.cli.main import run, strsim
+from strsim.cli.options import PATH
 from strsim.errors import OptionError
 from strsim.files import guard
 from strsim.files.atomic import replacing
@@ -96,3 +97,5 @@ def test_on_windows_only_paths_are_patterns(save, cli, monkeypatch):
         run()
     assert seen == ["cla*", "?lass"]
     assert len(cli("docs", "class/*.txt").rows) == 1
+    monkeypatch.setattr("sys.platform", "win32")
+    assert PATH.convert("~/t.csv", None, None) == os.path.expanduser("~/t.csv") != "~/t.csv"

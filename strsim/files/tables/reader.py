@@ -17,6 +17,7 @@ from strsim.files.tables.delimited import read_delimited
 from strsim.files.tables.fasta import is_fasta, read_fasta
 from strsim.files.tables.json_tables import BLOCK_BYTES, read_json, read_json_lines
 from strsim.files.tables.loaded import Dialect, Loaded, Origin, ReadOptions
+from strsim.runtime.forks import check_not_forked
 from strsim.text.column_names import folded, free_name
 from strsim.wording import counted, listed, quoted
 
@@ -50,6 +51,7 @@ def read_table(
 
 def load_table(path: PathLike, options: ReadOptions) -> Loaded:
     """The table, with what a summary should say about how it was read."""
+    check_not_forked()
     with naming(path):
         if (options.skip_rows or 0) < 0:
             raise OptionError("the rows to skip cannot be fewer than 0")

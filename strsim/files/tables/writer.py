@@ -17,6 +17,7 @@ from strsim.files.tables import fasta, formulas
 from strsim.files.tables.cells import as_cells, as_text, text_of, with_one_type
 from strsim.files.tables.json_writer import json_objects
 from strsim.files.tables.loaded import Dialect, Origin
+from strsim.runtime.forks import check_not_forked
 
 FORMATS = {
     **dict.fromkeys((".csv", ".txt", ""), "csv"),
@@ -43,6 +44,7 @@ def write_parts(
     parts: Iterable[pl.DataFrame], empty: pl.DataFrame, path: PathLike, dialect: Dialect, escape: bool
 ) -> None:
     """A table that comes in parts, whose columns `empty` has. Only the formats in STREAMED do not hold it all."""
+    check_not_forked()
     kind = format_of(path)
     origin = _origin_at(path, dialect)
     packed = os.fspath(path).lower().endswith(".gz")

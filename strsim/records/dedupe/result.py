@@ -25,6 +25,7 @@ from strsim.records.review.inspection import Reviewable, least_certain
 from strsim.records.review.saved_models import SavedModel
 from strsim.records.review.summaries import describe_rules
 from strsim.runtime.arrays import Bools, Ints
+from strsim.runtime.forks import check_not_forked
 from strsim.wording import counted
 
 
@@ -57,6 +58,7 @@ class DedupeResult(Generic[Table]):
     @property
     def dropped(self) -> Table:
         """Those rows."""
+        check_not_forked()
         return self._dropped()
 
     @property

@@ -16,6 +16,7 @@ from strsim.files.tables.cells import as_text
 from strsim.files.tables.loaded import Dialect, ReadOptions
 from strsim.files.tables.reader import load_table
 from strsim.files.tables.writer import write_parts
+from strsim.runtime.forks import check_not_forked
 from strsim.text.column_names import folded
 from strsim.wording import listed
 
@@ -25,6 +26,7 @@ def is_pandas(data: object) -> bool:
 
 
 def as_column(values: Any, name: str = "value") -> pl.Series:
+    check_not_forked()
     if isinstance(values, pl.Series):
         return values
     if len(getattr(values, "columns", ())) > 1 and (numbers := values.to_numpy()).dtype.kind in "biuf":
@@ -82,6 +84,7 @@ def _from_pandas(column: Any, name: str) -> pl.Series:
 
 def as_table(data: Any) -> pl.DataFrame:
     """From a Polars or pandas frame, a mapping of columns, a list of dicts, or a list of values."""
+    check_not_forked()
     if isinstance(data, pl.DataFrame):
         return as_text(data)
     if isinstance(data, pl.LazyFrame):

@@ -33,6 +33,7 @@ from strsim.records.join.job import check_top
 from strsim.records.join.lookup_files import Saved, read_lookup, write_lookup
 from strsim.records.join.matching import finder_for
 from strsim.records.join.output import join_table, reasons_for
+from strsim.runtime.forks import check_not_forked, is_stranded
 from strsim.text.column_names import Names, as_list, find_column
 from strsim.wording import listed, quoted
 
@@ -108,6 +109,7 @@ class Lookup:
 
         With `top`, a list of up to that many candidates, best first. Only the match is `accepted`.
         """
+        check_not_forked()
         check_top(1 if top is None else top)
         finder = (state := self._state).targets.finder
         if isinstance(query, str) and len(self.columns) == 1 and query.isascii() and not self._spec.within:
@@ -139,6 +141,7 @@ class Lookup:
         >>> [match.record["value"] for match in Lookup(["Elm Mill", "Old Oak", "Oak Farm"]).complete("oka")]
         ['Oak Farm', 'Old Oak']
         """
+        check_not_forked()
         check_top(top)
         if not isinstance(text, str):
             raise InputError(f"expected the text that was typed, not {type(text).__name__}")
@@ -217,15 +220,18 @@ class Lookup:
         return file.getvalue(), self._workers
 
     def __setstate__(self, state: tuple[bytes, int | None]) -> None:
-        self._read(BytesIO(state[0]), state[1])
+        if not is_stranded():  # an error here would kill a pool's worker, so it waits for the first call
+            self._read(BytesIO(state[0]), state[1])
 
     def _write(self, file: IO[bytes]) -> None:
+        check_not_forked()
         state = self._state
         options = {"matching": self._matching, "columns": self.columns, "id": self.id, "removed": state.removed}
         base = state.base if state.base.is_slow_to_build and len(self) >= SMALL_TABLE else None
         write_lookup(Saved(options, state.table, base), file)
 
     def _read(self, file: IO[bytes], workers: int | None) -> None:
+        check_not_forked()
         options, table, base = read_lookup(file)
         self._matching, self.columns, self.id = options["matching"], options["columns"], options["id"]
         self._spec, self._workers, self._adding = MatchSpec.parse(self._matching), workers, Lock()
