@@ -239,13 +239,14 @@ def neighbours(
                 middle = _first_at_least(rows, start, stop, places[query])
                 start, stop = max(middle - window, start), min(middle + window + 1, stop)
                 spare -= stop - start
-            previous = np.uint32(0xFFFFFFFF)
+            previous = earlier = np.uint32(0xFFFFFFFF)
             for posting in range(start, stop):
                 row = np.uint32(rows[np.uint64(posting)])
                 touched[count] = row
                 count += totals[row] == 0
-                totals[row] += weight * (row != previous)  # a record that repeats a term is listed again
-                previous = row
+                # A record is listed for each use of a term. Its norm counts them all, so a second must count here too.
+                totals[row] += weight * (row != earlier)
+                previous, earlier = row, previous
                 prefetch(inverse_norms, row)
         kept, found = 0, out[query]
         for row in touched[:count]:

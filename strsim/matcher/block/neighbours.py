@@ -20,7 +20,6 @@ PAIRS_IN_ALL, FEWEST_NEIGHBOURS = 800_000, 3
 POSTINGS_PER_CHUNK, POSTINGS_PER_TASK = 1_000_000, 4_000_000
 USUAL_FIELDS = 10  # a wider table gets fewer pairs, since each costs more
 STAGE = "Finding candidates"
-LENGTH_POWER = 0.02  # enough to break ties; a larger one found fewer duplicates
 SHORTLIST = 2  # times the neighbours wanted, before exact cosines settle the order
 
 
@@ -56,10 +55,6 @@ class NeighbourIndex:
         for part in run_chunks(codes, parts, workers):
             kernels.post(part, edges[1:-1], self.rows)
         self.edges = edges[:-1]
-        # Every record that holds all of a query's terms gets the same total, so the shortest of them must come first.
-        sizes = np.append(np.diff(values.term_offsets), 0).astype(np.float32)
-        lengths = sum(sizes[column] for column in targets.cells.T)
-        self.scales = targets.inverse_norms * np.maximum(lengths, 1) ** np.float32(-LENGTH_POWER)
 
     def nearest(
         self,
@@ -77,7 +72,7 @@ class NeighbourIndex:
         """
         cluster, is_least = cluster_for(STAGE), effort.postings == FEWEST_POSTINGS
         per_chunk = (POSTINGS_PER_TASK if cluster else POSTINGS_PER_CHUNK) // effort.postings + 1
-        parts, lists = slices(len(rows), per_chunk) or [slice(0)], (self.edges, self.rows, self.scales)
+        parts, lists = slices(len(rows), per_chunk) or [slice(0)], (self.edges, self.rows, self.targets.inverse_norms)
         rows, places = rows.astype(np.int32), places.astype(np.int32)
         settings = effort.postings, max(effort.postings // 40, 4), int(queries is self.targets), int(is_least)
         width = effort.neighbours + 1 if is_least else SHORTLIST * effort.neighbours
