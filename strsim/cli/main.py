@@ -20,6 +20,7 @@ from strsim.cli.join import join_command
 from strsim.cli.measures import measures_command
 from strsim.cli.pairs import pairs_command
 from strsim.cli.review import review_command
+from strsim.cli.serve import serve_command
 from strsim.cli.suggest import suggest_command
 from strsim.errors import OptionError, StrsimError
 from strsim.files import guard
@@ -48,6 +49,7 @@ for command in (
     measures_command,
     pairs_command,
     review_command,
+    serve_command,
     suggest_command,
 ):
     strsim.add_command(command)

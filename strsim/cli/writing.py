@@ -188,6 +188,14 @@ def _check_bare(path: str) -> None:
             check_bare(Path(path).read_bytes())
 
 
+quiet_option = click.option(
+    "-q",
+    "--quiet",
+    is_flag=True,
+    expose_value=False,
+    callback=lambda _, __, quiet: console.set_quiet(quiet),
+    help="Say nothing but warnings.",
+)
 writing_options = bundled(
     "writing",
     Writing,
@@ -200,12 +208,5 @@ writing_options = bundled(
     ),
     click.option("--in-place", is_flag=True, help="Allow writing over the input."),
     click.option("--escape-formulas", is_flag=True, help="In CSV, put ' before cells that a spreadsheet would run."),
-    click.option(
-        "-q",
-        "--quiet",
-        is_flag=True,
-        expose_value=False,
-        callback=lambda _, __, quiet: console.set_quiet(quiet),
-        help="Say nothing but warnings.",
-    ),
+    quiet_option,
 )

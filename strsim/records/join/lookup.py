@@ -33,6 +33,7 @@ from strsim.records.join.job import check_top
 from strsim.records.join.lookup_files import Saved, read_lookup, write_lookup
 from strsim.records.join.matching import finder_for
 from strsim.records.join.output import join_table, reasons_for
+from strsim.runtime.arrays import ranks_within
 from strsim.runtime.forks import check_not_forked, is_stranded
 from strsim.text.column_names import Names, as_list, find_column
 from strsim.wording import listed, quoted
@@ -98,6 +99,15 @@ class Lookup:
     def __len__(self) -> int:
         return self._state.table.height
 
+    @property
+    def table(self) -> pl.DataFrame:
+        """Its rows as they are now."""
+        return self._state.table.clone()
+
+    def by(self, columns: Names) -> Self:
+        """A new `Lookup` of the same rows and options, which compares these columns."""
+        return type(self)(self._state.table, columns, **self._matching, id=self.id, workers=self._workers)
+
     @overload
     def match(self, query: Query, *, top: None = None) -> Match | None: ...
 
@@ -111,27 +121,38 @@ class Lookup:
         """
         check_not_forked()
         check_top(1 if top is None else top)
+        is_plain = isinstance(query, str) and query.isascii() and len(self.columns) == 1 and not self._spec.rule_columns
+        (found,) = self._candidates(None if is_plain else as_table([query]), query, top)
+        return found if top else next(iter(found), None)
+
+    def candidates(self, queries: Any, *, top: int = 5) -> list[list[Match]]:
+        """What `match` gives with `top`, for each of many queries."""
+        check_top(top)
+        return self._candidates(queries, None, top) if (queries := as_table(queries)).height else []
+
+    def _candidates(self, queries: pl.DataFrame | None, query: Any, top: int | None) -> list[list[Match]]:
+        """With no table, the query is one plain value. With no `top`, only a match is listed."""
         finder = (state := self._state).targets.finder
-        if isinstance(query, str) and len(self.columns) == 1 and query.isascii() and not self._spec.within:
-            asked = [pl.Series("", [query], pl.String)]
-        else:
-            asked = self._compared(as_table([query]))
+        asked = [pl.Series("", [query], pl.String)] if queries is None else self._compared(queries)
         request, constraints = Request(top or 1, misses=False, is_constrained=bool(self._spec.rule_columns)), NO_RULES
-        if request.is_constrained:
-            constraints = self._rules(as_table([query]), asked, state).constraints()
+        if queries is not None and request.is_constrained:
+            constraints = self._rules(queries, asked, state).constraints()
         hits = finder.find(asked, request)
+        found: list[list[Match]] = [[] for _ in range(len(asked[0]))]
         if not len(hits.left) and not constraints.same.size:
-            return None if top is None else []
-        _, _, pairs, ((best,), _, (tied,)) = Matches.of(hits, asked, state.targets, request, constraints)
-
-        def found(at: int) -> Match:
-            is_tied = bool(tied and at < 2)
-            return self._found(state, int(pairs.right[at]), float(pairs.scores[at]), is_tied, bool(at == best))
-
-        if top is None:
-            return found(best) if best >= 0 else None
-        worthy = finder.is_worth_listing(pairs.closeness, np.append(hits.alone, 1)[pairs.hits])
-        return [found(at) for at in np.flatnonzero(worthy)[:top]]
+            return found
+        _, _, pairs, (best, _, tied) = Matches.of(hits, asked, state.targets, request, constraints)
+        listed = best[best >= 0]
+        if top:
+            worthy = np.flatnonzero(finder.is_worth_listing(pairs.closeness, np.append(hits.alone, 1)[pairs.hits]))
+            listed = worthy[ranks_within(pairs.left[worthy]) < top]
+        for at, left, right, score in zip(
+            *(own.tolist() for own in (listed, pairs.left[listed], pairs.right[listed], pairs.scores[listed])),
+            strict=True,
+        ):
+            is_tied = bool(tied[left]) and len(found[left]) < 2
+            found[left].append(self._found(state, right, score, is_tied, bool(at == best[left])))
+        return found
 
     def complete(self, text: str, *, top: int = 5) -> list[Match]:
         """The best rows for what is being typed: the start of a name or of its words, perhaps with a slip.

@@ -1,7 +1,9 @@
 """A saved `Lookup`: a zip file of its options as JSON, its table as Arrow, and its index as NumPy arrays."""
 
 import json
+import os
 import zipfile
+from contextlib import suppress
 from typing import IO, Any, NamedTuple
 
 import numpy as np
@@ -34,6 +36,14 @@ def write_lookup(saved: Saved, file: IO[bytes]) -> None:
             else:
                 with archive.open(f"index/{place}.npy", "w", force_zip64=True) as member:
                     np.lib.format.write_array(member, part, allow_pickle=False)
+
+
+def is_saved_lookup(path: str) -> bool:
+    if path.endswith(".strsim") or not (os.path.isfile(path) and zipfile.is_zipfile(path)):
+        return path.endswith(".strsim")
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return "lookup.json" in archive.namelist()
+    return False
 
 
 def read_lookup(file: IO[bytes]) -> Saved:
