@@ -65,6 +65,8 @@ def tokenize(points: Ints, roles: Ints, letters: Ints, out: Ints) -> int:
         count += 1
     for word_at in range(count):
         for later in range(word_at + 1, min(word_at + out[5, word_at], count)):
+            if out[6, later]:
+                break
             out[3, word_at] = _mixed(np.uint64(out[3, word_at]), out[2, later]) >> HALF
     return count
 

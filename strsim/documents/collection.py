@@ -48,6 +48,9 @@ class Collection:
     wants_sources: bool
     masked: Callable[[str], str]  # a text as it may be shown
     authors: Ints  # one number for the documents of one student
+    remarks: list[tuple[int, str]]  # the warnings that are about one of the documents
+    from_folders: list[int]  # the submissions of several files that only a folder tied together
+    left_out_as: str = ""
 
     @cached_property
     def names(self) -> list[Any]:
@@ -95,8 +98,14 @@ class Collection:
         if against is not None and not sources:
             warnings.append("there is no source to read, so the documents were compared only with each other")
         masked = _masker(files + sources, unread) if anonymize else str
+        place_of = {one.name: place for place, one in enumerate(own)}
+        remarked = texts.remarks.items() if isinstance(texts, Documents) else ()
+        remarks = [(place_of[key], said) for name, said in remarked if (key := owners.get(name, name)) in place_of]
+        named = {*students.values(), *(f"{student} (code)" for student in students.values())}
+        folders = [place for place, one in enumerate(own) if len(one.files) > 1 and one.name not in named]
+        documents, wants_sources = sides[1] + sides[0], against is not None
         return cls(
-            sides[1] + sides[0], len(own), notes, warnings, alias_of, against is not None, masked, np.array(authors)
+            documents, len(own), notes, warnings, alias_of, wants_sources, masked, np.array(authors), remarks, folders
         )
 
 

@@ -1,15 +1,19 @@
 """Finds the text that many documents have, such as the question that they all answer."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from strsim.documents.exclusions import marked
 from strsim.documents.seeds import RUN_WIDTH
 from strsim.documents.words import Words
-from strsim.runtime.arrays import Ints, distinct, joined_ranges, offsets_of, pair_codes, run_starts
+from strsim.runtime.arrays import Bools, Ints, distinct, joined_ranges, offsets_of, pair_codes, run_starts
 
-MANY = 8  # documents
+MANY, FEWEST, MOST_OF_CLASS = 8, 3, 0.6  # documents. In a small class, most of it are many
+FEWEST_GIVEN = 5  # so many students must have a text, and half of the class, for it to be taken as given
+OWN_TEXT = 1 / 3  # of a typical document that has it. With less, the class may have copied one essay
 LEAST_SUPPORT = 0.7  # under this, a group has only a phrase in common
 EDIT = 60  # the widest gap within one stretch
 MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -24,6 +28,7 @@ class CommonText(NamedTuple):
     variants: Ints
     groups: Ints  # variants of one text
     support: Ints  # how many documents have a typical run of its words
+    stock: Ints  # for each word: 1 if it is in a run that many documents have, and 2 if MANY do
 
     @property
     def examples(self) -> Ints:
@@ -35,16 +40,21 @@ class CommonText(NamedTuple):
         return int(np.bincount(distinct(pair_codes(self.groups, self.documents)) >> 32).max(initial=0))
 
 
-def common_text(words: Words, shortest: int) -> CommonText:
+def many_of(students: int) -> int:
+    return min(max(math.ceil(MOST_OF_CLASS * students), FEWEST), MANY)
+
+
+def common_text(words: Words, shortest: int, students: int) -> CommonText:
     """`shortest` is a width."""
-    count, nothing = len(words.edges) - 1, np.zeros(0, np.int64)
-    if count < MANY:
-        return CommonText(*[nothing] * 6)
+    count, nothing, many = len(words.edges) - 1, np.zeros(0, np.int64), many_of(students)
+    stock = np.zeros(len(words.starts), np.int8)
+    if count < many:
+        return CommonText(*[nothing] * 6, stock)  # type: ignore[call-arg]
     runs = [words.runs(document, RUN_WIDTH) for document in range(count)]
     sizes = np.array([len(hashes) for hashes, _ in runs])
     hashes = np.concatenate([own for own, _ in runs])
     once = np.sort(np.concatenate([distinct(own) for own, _ in runs]))
-    popular = distinct(once[MANY - 1 :][once[MANY - 1 :] == once[: max(len(once) - MANY + 1, 0)]])
+    popular = distinct(once[many - 1 :][once[many - 1 :] == once[: max(len(once) - many + 1, 0)]])
     at = np.flatnonzero(pl.Series(hashes).is_in(pl.Series(popular).implode()))
     owners = np.searchsorted(offsets_of(sizes), at, "right") - 1
     firsts = at - offsets_of(sizes)[owners] + words.edges[owners]
@@ -53,16 +63,18 @@ def common_text(words: Words, shortest: int) -> CommonText:
     is_new = run_starts(owners) | (words.places[firsts] - words.places[np.roll(lasts, 1)] > EDIT)
     opening = np.flatnonzero(is_new)
     if not len(opening):
-        return CommonText(*[nothing] * 6)
+        return CommonText(*[nothing] * 6, stock)  # type: ignore[call-arg]
     starts, stops = firsts[opening], np.maximum.reduceat(lasts, opening)
     # A stretch's group is named by its commonest run.
     uses = once.searchsorted(hashes[at], "right") - once.searchsorted(hashes[at])
+    stock += marked(len(stock), firsts, lasts)
+    stock += marked(len(stock), firsts[uses >= MANY], lasts[uses >= MANY])
     groups = np.maximum.reduceat(pair_codes(uses, popular.searchsorted(hashes[at])), opening)
     support = np.add.reduceat(uses, opening) // (np.maximum.reduceat(firsts, opening) - starts + 1)
     kept = words.places[stops] - words.places[starts] >= shortest
     starts, stops, groups = starts[kept], stops[kept], np.unique(groups[kept], return_inverse=True)[1]
     variants = np.unique(_digests(words, starts, stops), return_inverse=True)[1]
-    return CommonText(owners[opening][kept], starts, stops, variants, groups, support[kept])
+    return CommonText(owners[opening][kept], starts, stops, variants, groups, support[kept], stock)
 
 
 def _digests(words: Words, starts: Ints, stops: Ints) -> Ints:
@@ -80,11 +92,10 @@ def with_variants_apart(words: Words, common: CommonText) -> Words:
     return Words.of(columns, np.append(offsets_of(stops - starts)[:-1], words.edges + len(taken))).hiding(hidden)
 
 
-def common_table(common: CommonText, words: Words, texts: list[str], first_source: int) -> pl.DataFrame:
-    """For each text that many documents have: how many, its commonest wording, and a source that has it, if any."""
+def _groups(common: CommonText, first_source: int) -> pl.DataFrame:
     document, is_source = pl.col("document"), pl.col("document") >= first_source
-    rows = pl.DataFrame(common._asdict()).rename({"documents": "document"})
-    groups = (
+    rows = pl.DataFrame(dict(zip(("document", *common._fields[1:6]), common, strict=False)))
+    return (
         rows.sort(-pl.len().over("variants").cast(pl.Int64), "starts")
         .group_by("groups", maintain_order=True)
         .agg(
@@ -92,9 +103,29 @@ def common_table(common: CommonText, words: Words, texts: list[str], first_sourc
             count=document.filter(~is_source).n_unique(),
             source=document.filter(is_source).first(),
         )
-        .filter(pl.col("count") >= MANY, pl.col("support") >= LEAST_SUPPORT * pl.col("count"))
+        .filter(pl.col("count") >= many_of(first_source), pl.col("support") >= LEAST_SUPPORT * pl.col("count"))
         .sort("count", descending=True, maintain_order=True)
     )
+
+
+def boilerplate(common: CommonText, words: Words, first_source: int) -> tuple[Bools, Bools]:
+    """Marks the common text that stands beside its writers' own, and of that what so many have that it was given."""
+    groups, sizes = _groups(common, first_source), np.diff(words.edges)
+    own = 1 - np.bincount(common.documents, common.stops - common.starts, len(sizes)) / np.maximum(sizes, 1)
+    rows = pl.DataFrame({"groups": common.groups, "own": own[common.documents]})
+    rows = rows.join(groups.select("groups", "count"), "groups", "left", maintain_order="left").fill_null(0)
+    is_beside = (pl.col("own").median().over("groups") >= OWN_TEXT) & (pl.col("count") > 0)
+    is_given = is_beside & (pl.col("count") >= max(FEWEST_GIVEN, first_source / 2))
+    beside, given = (
+        marked(len(words.starts), common.starts[chosen], common.stops[chosen])
+        for chosen in (rows.select(test).to_series().to_numpy() for test in (is_beside, is_given))
+    )
+    return beside, given
+
+
+def common_table(common: CommonText, words: Words, texts: list[str], first_source: int) -> pl.DataFrame:
+    """For each text that many documents have: how many, its commonest wording, and a source that has it, if any."""
+    groups = _groups(common, first_source)
     ends = groups["document"], words.starts[groups["starts"]], words.ends[groups["stops"].to_numpy() - 1]
     wordings = pl.Series([texts[own][start:end] for own, start, end in zip(*ends, strict=True)], dtype=pl.String)
     return groups.select(documents="count", words=pl.col("stops") - pl.col("starts"), source="source", text=wordings)

@@ -1,12 +1,15 @@
 """`strsim.compare_documents`."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from strsim.documents.collection import Collection, Document, Texts, documents_of
-from strsim.documents.common_text import common_text
+from strsim.documents.common_text import boilerplate, common_text
 from strsim.documents.exclusions import excluded_words
-from strsim.documents.result import DocumentResult, Findings, document_result
+from strsim.documents.result import DocumentResult, document_result
 from strsim.documents.shared_text import Scope, SharedText, shared_passages
+from strsim.documents.totals import Findings
 from strsim.documents.words import WORD_WIDTH, Words, tokenize
 from strsim.errors import OptionError
 from strsim.runtime.arrays import Bools
@@ -46,11 +49,12 @@ def compare_documents(
     words, removed = _words(collection.documents), None
     templates = documents_of([template] if isinstance(template, str) else template or (), as_prose)
     if templates or ignore_quotes or ignore_references:
+        kinds = ["the template"] * bool(templates) + ["quotation"] * ignore_quotes + ["references"] * ignore_references
+        collection = replace(collection, left_out_as=" or ".join(kinds))
         removed = excluded_words(words, collection, [own.text for own in templates], ignore_quotes, ignore_references)
         removed |= _given_code(words, collection.documents, templates)
-    return document_result(
-        collection, words, removed, _findings(words.without(removed), collection, scope), min_share, scope
-    )
+    findings = _findings(words.without(removed), collection, templates, scope)
+    return document_result(collection, words, removed, findings, min_share, scope)
 
 
 def _words(documents: list[Document]) -> Words:
@@ -74,21 +78,24 @@ def _given_code(words: Words, documents: list[Document], templates: list[Documen
     return given_code(words, _words(code)) & is_code
 
 
-def _findings(words: Words, collection: Collection, scope: Scope) -> Findings:
-    is_code, common = (
-        np.array([document.is_code for document in collection.documents]),
-        common_text(words, scope.shortest),
-    )
+def _findings(words: Words, collection: Collection, templates: list[Document], scope: Scope) -> Findings:
+    is_code = np.array([document.is_code for document in collection.documents])
+    common = common_text(words, scope.shortest, scope.first_source)
+    beside, given = boilerplate(common, words, scope.first_source)
     if not is_code.any():
         shared = shared_passages(words, common, scope)
-        return Findings(words, shared, np.full(len(shared.left), np.nan), common)
+        none = np.full(len(shared.left), np.nan)
+        return Findings(words, shared, none, none, common, beside, given, np.zeros(len(given), np.bool_))
+    from strsim.documents.code.comments import comments_of
     from strsim.documents.code.comparing import shared_code
 
-    prose = words.hiding(np.flatnonzero(np.repeat(is_code, np.diff(words.edges))))
-    shared, (code, strengths) = (
-        shared_passages(prose, common_text(prose, scope.shortest), scope),
-        shared_code(words, is_code, scope),
+    is_token = np.repeat(is_code, np.diff(words.edges))
+    prose, comments = words.hiding(np.flatnonzero(is_token)), comments_of(words, collection.documents, templates)
+    shared = shared_passages(prose, common_text(prose, scope.shortest, scope.first_source), scope)
+    code, copies = shared_code(words, is_code, comments, scope)
+    strengths, phrases = (
+        np.append(np.full(len(shared.left), np.nan), own) for own in (copies.strengths, copies.phrases)
     )
-    return Findings(
-        words, SharedText.joined(shared, code), np.append(np.full(len(shared.left), np.nan), strengths), common
-    )
+    beside, given = np.where(is_token, (copies.is_usual, copies.is_given), (beside, given))
+    both = SharedText.joined(shared, code)
+    return Findings(words, both, strengths, phrases, common, beside, given, comments.before > 0)

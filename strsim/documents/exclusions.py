@@ -34,6 +34,12 @@ _QUOTED = re.compile(
     ),
     re.MULTILINE,
 )
+# As in MLA and APA style: a colon leads in to a block, whose citation stands after its last full stop.
+_CITED_BLOCK = re.compile(
+    r":[ \t]*[\r\n]\s*+((?:[^\r\n]|\r?\n(?![ \t\r]*\n)){1,3000}?[.!?]) \([^()]{1,80}\)(?=[ \t]*(?:[\r\n]|\Z))"
+)
+_INDENTED = re.compile(r"(?:^(?: {4,}|\t+)\S.*\n?)+", re.MULTILINE)
+_CITATION_LAST = re.compile(r"[.!?] \([^()]{1,80}\)\s*\Z")
 _HEADINGS = (
     "references?|reference list|bibliography|works cited|literature cited|sources|literatur(?:verzeichnis)?|"
     "quellen(?:verzeichnis)?|bibliograph?[ií][ae]|r[ée]f[ée]r[eê]nc(?:es|ias)|参考文献|參考文獻|список литературы"
@@ -52,7 +58,19 @@ LONGEST_ENTRY = 600  # characters in a paragraph of references that cites nothin
 
 
 def quotations(text: str) -> list[tuple[int, int]]:
-    return [match.span() for match in _QUOTED.finditer(text)]
+    blocks = [match.span() for match in _INDENTED.finditer(text) if _is_block_quotation(match)]
+    blocks += [match.span(1) for match in _CITED_BLOCK.finditer(text)]
+    return [match.span() for match in _QUOTED.finditer(text)] + blocks
+
+
+def _is_block_quotation(indented: re.Match[str]) -> bool:
+    """One indented line may be a paragraph's first, so it takes a second that goes on with the sentence, or a sign."""
+    text, lines = indented.string, indented[0].splitlines()
+    if len(indented[0]) > 0.9 * len(text) or re.match(r"\s*(?:[-*•]|\d+[.)]) ", lines[0]):
+        return False
+    is_wrapped = len(lines) > 1 and all(len(line) > 30 for line in lines[:-1]) and lines[0].rstrip()[-1] not in ".!?"
+    is_led_in = text[max(indented.start() - 20, 0) : indented.start()].rstrip().endswith(":")
+    return is_wrapped or (len(lines) == 1 and (is_led_in or bool(_CITATION_LAST.search(lines[0]))))
 
 
 def references(document: Document) -> list[tuple[int, int]]:

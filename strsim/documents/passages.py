@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from strsim.documents import _edge_kernels as kernels
+from strsim.documents._chance_kernels import log_odds
 from strsim.documents.boxes import LEFT, PAIR, RIGHT, covered, gather, hulls, widths
 from strsim.documents.seeds import RUN_WIDTH
-from strsim.documents.words import Words
-from strsim.runtime.arrays import Bools, Groups, Ints, offsets_of, pair_codes
+from strsim.documents.words import WORD_WIDTH, Words
+from strsim.runtime.arrays import Bools, Groups, Ints, joined_ranges, offsets_of, pair_codes
 
 KINDS = ("verbatim", "reworded", "summary")
 VERBATIM, REWORDED, SUMMARY = range(3)
@@ -29,6 +30,25 @@ SUMMARY_PHRASES = 0.05  # the least share in whole phrases, since such texts sha
 # What a short word adds to a passage if the other side lacks it or has it; the same for a long word; and for an
 # edge at the end of a sentence.
 WORTHS = np.array([-0.15, 0.2, -0.35, 1.0, 1.5], np.float32)
+# The least log odds against chance. More is asked of classmates, who make more pairs and write on one subject.
+ODDS_OF_SOURCE, ODDS_OF_CLASSMATE = 4, 7
+SENTENCE_WORDS, SENTENCE_SLACK, SHORT_WORDS = (
+    10,
+    2,
+    0.75,
+)  # ten words count even if they are this much shorter than usual
+
+
+class Class(NamedTuple):
+    """What is usual in the whole collection."""
+
+    stems: Ints  # how often each is used, by its last bits
+    stock: Ints  # for each word: 1 if it is in a phrase that much of the class has, and 2 if very many documents do
+
+    @classmethod
+    def of(cls, words: Words, stock: Ints) -> "Class":
+        size = 1 << min(max(len(words.stems).bit_length() + 3, 10), 22)
+        return cls(np.bincount(words.stems % size, minlength=size), stock)
 
 
 class Passages(NamedTuple):
@@ -65,14 +85,17 @@ class _Found(NamedTuple):
     extents: Ints  # the width by which it is judged long enough, if that is more than its own
 
 
-def find_passages(words: Words, matches: Ints, left: Ints, right: Ints, shortest: int, first_source: int) -> Passages:
+def find_passages(
+    words: Words, usual: Class, matches: Ints, pairs: tuple[Ints, Ints], shortest: int, first_source: int
+) -> Passages:
     """`shortest` is a width. Documents from `first_source` on are sources, which summarise nothing."""
-    places, least = words.places, min(shortest, FULL_WIDTH)
+    places, least, (left, right) = words.places, min(shortest, FULL_WIDTH), pairs
     ranges = np.column_stack([words.edges[left], words.edges[left + 1], words.edges[right], words.edges[right + 1]])
+    sentences = _sentences(words, matches, ranges, usual.stock, right >= first_source, shortest)
     worth_a_look = np.bincount(matches[:, PAIR], widths(places, matches, LEFT)) >= least * FEW_SEEDS
     matches = matches[worth_a_look[matches[:, PAIR]]]
     groups, every_match = gather(places, matches, matches[:, PAIR], GAP), matches
-    parts = []
+    parts = [_Found(sentences, np.full(len(sentences), VERBATIM), *np.full((2, len(sentences)), [[0], [shortest]]))]
     for side, allowed in ((LEFT, left >= 0), (RIGHT, right < first_source)):
         summaries, used = _summaries(words, matches, groups, side, ranges, allowed)
         parts.append(summaries)
@@ -83,11 +106,33 @@ def find_passages(words: Words, matches: Ints, left: Ints, right: Ints, shortest
     order = order[
         np.max([widths(places, boxes, LEFT), widths(places, boxes, RIGHT), extents], axis=0)[order] >= shortest
     ]
+    doubtful = order[kinds[order] != VERBATIM]
+    odds = np.full(len(boxes), np.inf)
+    odds[doubtful] = log_odds(words, boxes[doubtful], ranges[boxes[doubtful, PAIR]], usual.stems)
+    order = order[odds[order] >= np.where(right < first_source, ODDS_OF_CLASSMATE, ODDS_OF_SOURCE)[boxes[order, PAIR]]]
     boxes, kinds = boxes[order], kinds[order]
     kept = kernels.keep_new(places, boxes, ranges[boxes[:, PAIR]], kinds == VERBATIM)
     exact, loose = kept & (kinds == VERBATIM), kept & (kinds != VERBATIM)
     pieces = _pieces(words, boxes[loose], every_match)
     return Passages.joined([Passages.whole(boxes[exact], kinds[exact]), Passages(boxes[loose], kinds[loose], pieces)])
+
+
+def _sentences(words: Words, matches: Ints, ranges: Ints, stock: Ints, has_source: Bools, shortest: int) -> Ints:
+    """Verbatim runs of half a passage's length that are a whole document, or a whole sentence that few others have."""
+    fewest = max(shortest // WORD_WIDTH // 2, SENTENCE_WORDS)
+    width, sizes = widths(words.places, matches, LEFT), matches[:, LEFT + 1] - matches[:, LEFT]
+    is_long = (width >= fewest * WORD_WIDTH) | ((sizes >= fewest) & (width >= fewest * WORD_WIDTH * SHORT_WORDS))
+    runs, sizes = matches[is_long], sizes[is_long]
+    limits, near = ranges[runs[:, PAIR]], np.arange(SENTENCE_SLACK + 1)
+    is_sentence, is_document = np.zeros((2, len(runs)), np.bool_)
+    for side in (LEFT, RIGHT):
+        starts, stops = runs[:, side, None] + near, runs[:, side + 1, None] - near
+        closes = words.opens.take(stops, mode="clip") | (stops == limits[:, side + 1, None])
+        is_sentence |= words.opens[starts].any(axis=1) & closes.any(axis=1)
+        is_document |= limits[:, side + 1] - limits[:, side] <= sizes + SENTENCE_SLACK
+    is_stock = stock[joined_ranges(runs[:, LEFT], sizes)] > np.repeat(has_source[runs[:, PAIR]], sizes)
+    is_rare = 2 * np.diff(offsets_of(is_stock.astype(np.int8))[offsets_of(sizes)]) < sizes
+    return runs[is_document | (is_sentence & is_rare)]
 
 
 def _pieces(words: Words, boxes: Ints, matches: Ints) -> Ints:

@@ -4,11 +4,15 @@ import numpy as np
 import polars as pl
 
 from strsim.documents.collection import Collection
-from strsim.documents.words import disguises
-from strsim.runtime.arrays import Bools
+from strsim.documents.shared_text import Scope
+from strsim.documents.words import Words, disguises
+from strsim.files.documents.code_tokens import FEWEST_TOKENS
+from strsim.runtime.arrays import Bools, Floats
 from strsim.wording import counted, listed, quoted
 
-MOST_COMMON_SAID = 3
+MOST_COMMON_SAID, MOST_NAMED = 3, 20
+MOSTLY_KEPT = 0.8  # of a document. If less was compared or counted, its row says so
+LONG_RUN = 240  # a width
 
 
 def summary(collection: Collection, found: int, shown: int, min_share: float) -> str:
@@ -18,29 +22,109 @@ def summary(collection: Collection, found: int, shown: int, min_share: float) ->
     return f"{counted(found, 'pair')} with shared text, among {among}{hidden * (found > shown)}"
 
 
-def common_notes(crowd: pl.DataFrame) -> list[str]:
-    said = [
-        f"{count:,} documents share {counted(words, 'word')}, {quoted(' '.join(text.split()))}"
-        + ("" if source is None else f", as in {source}")
-        for count, words, source, text in crowd.head(MOST_COMMON_SAID).rows()
-    ]
-    offer = "if that text was given to everyone, --save-template FILE writes it, to check and then give as --template"
-    return said + [offer] * crowd["source"].has_nulls()
+def common_remarks(crowd: pl.DataFrame, students: int) -> tuple[list[str], list[str]]:
+    """Notes, and warnings for the text that half of the class has and no source."""
+    notes, warnings = list[str](), list[str]()
+    for count, words, source, text in crowd.head(MOST_COMMON_SAID).rows():
+        said = f"{count:,} documents share {counted(words, 'word')}, {quoted(' '.join(text.split()))}"
+        said += "" if source is None else f", as in {source}"
+        (warnings if source is None and 2 * count >= students else notes).append(said)
+    offer = (
+        "if that is a question or starter code that everyone was given, --save-template FILE writes it, to check and "
+        "then give as --template"
+    )
+    (warnings or notes).extend([offer] * crowd["source"].has_nulls())
+    return notes, warnings
 
 
-def pair_notes(collection: Collection, explained: int) -> list[str]:
+def pair_notes(collection: Collection, explained: int, usual: int) -> list[str]:
     programs = sum(document.is_code for document in collection.documents)
     code = (
-        f"compared {counted(programs, 'program')} by tokens, and listed only pairs that are unlikely to be alike by "
-        "chance; short solutions to one task can still be"
+        f"compared {counted(programs, 'program')} by tokens. Short solutions to one task can be alike by chance, so "
+        "read the column evidence before the shares"
     )
-    last = f"listed last: {counted(explained, 'pair')} of classmates with nothing in common but what a source has"
-    return [code] * bool(programs) + [last] * bool(explained)
+    last = [
+        f"listed last: {counted(count, 'pair')} of classmates with nothing in common but what {who}"
+        for count, who in ((explained, "a source has"), (usual, "many others have"))
+        if count
+    ]
+    return [code] * bool(programs) + last
 
 
-def too_short(collection: Collection, marks: Bools) -> list[str]:
-    names = [str(collection.names[document]) for document in np.flatnonzero(marks)]
-    return [f"too short to hold a passage: {listed(names, 5)}; --min-words lowers the bar"] if names else []
+def _left_out(collection: Collection, place: int, whole: Words, words: Words) -> str:
+    before, after = (int(own.edges[place + 1] - own.edges[place]) for own in (whole, words))
+    unit = "token" if collection.documents[place].is_code else "word"
+    return f"{before - after:,} of its {counted(before, unit)} were left out as {collection.left_out_as}"
+
+
+def not_compared(collection: Collection, whole: Words, words: Words, is_alone: Bools, scope: Scope) -> dict[int, str]:
+    """For each document in which too little remains for a finding: why."""
+    before, sizes, widths = np.diff(whole.edges), np.diff(words.edges), np.diff(words.places[words.edges])
+    is_code = np.array([document.is_code for document in collection.documents])
+    is_short = np.where(is_code, sizes < FEWEST_TOKENS, widths < scope.shortest)
+    twins: dict[bytes, list[int]] = {}
+    for place in np.flatnonzero(is_short & (sizes > 0)).tolist():
+        twins.setdefault((words.stems if is_code[place] else words.hashes)[words.span(place)].tobytes(), []).append(
+            place
+        )
+    twin_of = {place: own[place == own[0]] for own in twins.values() if len(own) > 1 for place in own}
+    said = {}
+    for place in np.flatnonzero(is_short[: len(is_alone)] & is_alone).tolist():
+        if sizes[place] < before[place]:
+            said[place] = f"{_left_out(collection, place, whole, words)}, and the rest is too short to compare"
+        elif is_code[place]:
+            said[place] = f"it has {counted(int(sizes[place]), 'token')}, too few to tell a copy from chance"
+        else:
+            said[place] = f"it has {counted(int(sizes[place]), 'word')}, too short to hold a passage (--min-words)"
+        if place in twin_of and collection.authors[place] != collection.authors[twin_of[place]]:
+            said[place] += f"; it is the same as {collection.names[twin_of[place]]}"
+    return said
+
+
+def row_notes(
+    collection: Collection, whole: Words, words: Words, uncounted: Floats, unread: dict[int, str]
+) -> pl.Series:
+    """What a reader of each total must know beside it."""
+    said: list[list[str]] = [[] for _ in uncounted]
+    for place in np.flatnonzero((np.diff(words.edges) < MOSTLY_KEPT * np.diff(whole.edges))[: len(said)]).tolist():
+        said[place].append(_left_out(collection, place, whole, words))
+    for place in np.flatnonzero(uncounted >= 1 - MOSTLY_KEPT).tolist():
+        said[place].append(
+            f"another {uncounted[place]:.0%} matches classmates' work, but many have it, so it is not counted"
+        )
+    for place, why in unread.items():
+        said[place] = [why]
+    for place, remark in collection.remarks:
+        said[place].append(remark)
+    return pl.Series(["; ".join(own) or None for own in said], dtype=pl.String)
+
+
+def of_files(collection: Collection, unread: dict[int, str]) -> list[str]:
+    said = [f"{collection.names[place]}: not compared: {why}" for place, why in unread.items()]
+    more = f"{len(said) - MOST_NAMED:,} more were too short to compare; --totals FILE has a note on each"
+    return said[:MOST_NAMED] + [more] * (len(said) > MOST_NAMED)
+
+
+def short_sources(collection: Collection, is_short: Bools) -> list[str]:
+    places = collection.first_source + np.flatnonzero(is_short[collection.first_source :])
+    names = [str(collection.names[place]) for place in places]
+    return [f"sources too short to be found: {listed(names, 5)}; --min-words lowers the bar"] if names else []
+
+
+def shared_folders(collection: Collection, words: Words) -> list[str]:
+    """A folder that was taken for one student may be a class, and then the copying is inside it."""
+    said = []
+    for place in collection.from_folders:
+        document, runs = collection.documents[place], words.runs(place, LONG_RUN)[0]
+        starts = words.starts[words.span(place)][: len(runs)]
+        files = np.searchsorted([start for start, _ in document.files], starts, "right")
+        table = pl.DataFrame({"run": runs, "file": files}).unique()
+        if alike := table.filter(pl.col("run").is_duplicated())["file"].n_unique():
+            said.append(
+                f"{document.name}: its {len(document.files):,} files were taken as one student's, but {alike:,} of "
+                "them share text; if they are different people's, leave out --by-student"
+            )
+    return said
 
 
 def disguised(collection: Collection) -> list[str]:

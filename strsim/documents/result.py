@@ -1,7 +1,7 @@
 """What `compare_documents` returns, and how its tables and summary are put together."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -10,22 +10,17 @@ from strsim import notebooks
 from strsim.documents import exclusions, remarks
 from strsim.documents.boxes import LEFT, PAIR, RIGHT
 from strsim.documents.collection import Collection
-from strsim.documents.common_text import CommonText, common_table
+from strsim.documents.common_text import common_table
 from strsim.documents.passages import KINDS, Passages
 from strsim.documents.ranges import character_ranges, split_at_gaps
-from strsim.documents.shared_text import Scope, SharedText
+from strsim.documents.shared_text import Scope
 from strsim.documents.similarity import jaccard_and_cosine
-from strsim.documents.totals import Credits, credited_shares, credits_of, totals_table
+from strsim.documents.totals import EVIDENCE, Credits, Findings, credited_shares, credits_of, evidence_of, totals_table
 from strsim.documents.words import Words
-from strsim.runtime.arrays import Bools, Floats, Ints, pair_codes
+from strsim.runtime.arrays import Bools, Ints, pair_codes
 from strsim.wording import counted
 
-
-class Findings(NamedTuple):
-    words: Words  # without those that were left out
-    shared: SharedText
-    strengths: Floats  # for each pair of programs, how unlikely by chance. NaN for prose
-    common: CommonText
+NOT_COMPARED = "not compared"
 
 
 @dataclass(frozen=True)
@@ -70,16 +65,12 @@ def document_result(
     """`removed` marks the words of `whole` that were left out, if any were to be."""
     notes = [] if removed is None else [f"left out {counted(int(removed.sum()), 'word')} of {len(removed):,}"]
     removed = np.zeros(len(whole.starts), np.bool_) if removed is None else removed
-    (words, (left, right, found), strengths, common), first_source = findings, collection.first_source
-    sizes, credits = (
-        np.diff(words.places[words.edges]),
-        credits_of(words, findings.shared, first_source, scope.shortest),
-    )
+    (words, (left, right, found), strengths, _, common), first_source = findings[:5], collection.first_source
+    sizes, credits = np.diff(words.places[words.edges]), credits_of(findings, first_source, scope.shortest)
     shares = (credits.shared / np.maximum(sizes[np.stack([left, right])], 1)).round(4)
     most = shares.max(axis=0)
-    order = np.lexsort(
-        (-shares.min(axis=0), -np.where(np.isnan(strengths), most, 1 - 0.5 / strengths), credits.is_explained)
-    )
+    likeness = np.where(np.isnan(strengths), most, 1 - 0.5 / strengths)
+    order = np.lexsort((-shares.min(axis=0), -likeness, credits.is_explained | credits.is_usual))
     listed = order[credits.shared[0, order] > 0]
     order = listed[most[listed] >= min_share]
     passages = _passage_table(words, collection.texts, found, order, np.roll(removed, 1)[~removed])
@@ -92,6 +83,8 @@ def document_result(
     figures |= {"passages": np.bincount(passages["pair"], minlength=len(order))}
     figures |= {"jaccard": jaccard.round(4), "cosine": cosine.round(4)}
     figures |= {f"{side}_student": students.gather(own) for side, own in ends.items() if students.count()}
+    if any(document.is_code for document in collection.documents):
+        figures["evidence"] = pl.Series(EVIDENCE).gather(credits.evidence[order])
     if any(document.pages for document in collection.documents):
         passages = passages.with_columns(
             _pages(collection, own[passages["pair"]], passages[f"{side}_start"]).alias(f"{side}_page")
@@ -100,6 +93,11 @@ def document_result(
 
     credited = credited_shares(words, credits.other, first_source)
     totals = totals_table(credited, students.fill_null(names.cast(pl.String)), np.diff(words.edges)[:first_source])
+    uncounted, evidence = evidence_of(findings, credits, first_source)
+    unread = remarks.not_compared(collection, whole, words, evidence == 0, scope)
+    said = remarks.row_notes(collection, whole, words, uncounted, unread)
+    levels = pl.Series(EVIDENCE).gather(evidence).scatter([*unread], NOT_COMPARED)
+    added = pl.DataFrame({"uncounted_share": uncounted, "evidence": levels, "note": said})[totals["document"]]
     crowd = common_table(common, words, collection.texts, first_source)
     crowd = crowd.with_columns(
         source=names.gather(crowd["source"]), text=pl.Series(map(collection.masked, crowd["text"]), dtype=pl.String)
@@ -107,20 +105,23 @@ def document_result(
     left_out = {
         document: _ranges_of(whole, document, removed) for document in range(len(names) if removed.any() else 0)
     }
-    notes += [*remarks.common_notes(crowd), *remarks.pair_notes(collection, int(credits.is_explained[order].sum()))]
+    few, most_of_class = remarks.common_remarks(crowd, first_source)
+    last = (int(own[order].sum()) for own in (credits.is_explained, credits.is_usual))
+    notes += [*few, *remarks.pair_notes(collection, *last)]
+    warnings = [*collection.warnings, *remarks.of_files(collection, unread), *remarks.shared_folders(collection, whole)]
     return DocumentResult(
         pair_names.hstack(pl.DataFrame(figures)),
         pair_names[passages["pair"]].hstack(passages.drop("pair")),
         remarks.summary(collection, len(listed), len(order), min_share),
-        [*collection.notes, *notes, *remarks.too_short(collection, sizes < scope.shortest)],
-        [*collection.warnings, *remarks.disguised(collection)],
+        [*collection.notes, *notes, *remarks.short_sources(collection, sizes < scope.shortest // 2)],
+        [*warnings, *most_of_class, *remarks.disguised(collection)],
         collection.aliases,
         crowd,
         totals.with_columns(
             document=names.gather(totals["document"]),
             **({"student": students.gather(totals["document"])} if students.count() else {}),
-        ),
-        Details(collection, findings, credits, order, len(listed), totals, credited, left_out),
+        ).hstack(added),
+        Details(collection, findings, credits, order, len(listed), totals.hstack(added), credited, left_out),
     )
 
 

@@ -8,7 +8,7 @@ from strsim import limits
 from strsim.documents._seed_kernels import FULL_GROUP
 from strsim.documents.boxes import LEFT, PAIR, RIGHT, widths
 from strsim.documents.common_text import CommonText, with_variants_apart
-from strsim.documents.passages import PASSAGE, SIDE, SUMMARY, VERBATIM, Passages, find_passages
+from strsim.documents.passages import PASSAGE, SIDE, SUMMARY, VERBATIM, Class, Passages, find_passages
 from strsim.documents.seeds import SeedIndex
 from strsim.documents.words import Words
 from strsim.runtime.arrays import Bools, Groups, Ints, batches, pair_codes, split_codes
@@ -36,6 +36,7 @@ class Scope(NamedTuple):
     shortest: int  # a width
     workers: int | None
     authors: Ints
+    candidates: tuple[Ints, Ints] | None = None  # the pairs to align, if they are known already
 
     def allows(self, left: Ints, right: Ints) -> Bools:
         is_wanted = (left < right) & (left < self.first_source) & (right >= self.first_source * self.only_against)
@@ -44,33 +45,38 @@ class Scope(NamedTuple):
 
 def shared_passages(words: Words, common: CommonText, scope: Scope) -> SharedText:
     """Text that very many documents have is aligned once, and its passages are then copied to each pair."""
+    if scope.candidates is not None:
+        return _aligned(words, np.zeros_like(common.stock), SeedIndex(words), *scope.candidates, scope)
     if common.largest_group <= FULL_GROUP:
         index = SeedIndex(words)
         left, right = index.likely_pairs(scope.first_source, scope.first_source * scope.only_against, scope.shortest)
         allowed = scope.allows(left, right)
-        return _aligned(words, index, left[allowed], right[allowed], scope)
+        return _aligned(words, common.stock, index, left[allowed], right[allowed], scope)
     apart, variants = with_variants_apart(words, common), len(common.examples)
     index, wider = SeedIndex(apart), scope._replace(first_source=variants + scope.first_source)
     left, right = index.likely_pairs(wider.first_source, 0, scope.shortest)
     has_variant = left < variants
-    through = _aligned(apart, index, left[has_variant], right[has_variant], wider)
+    through = _aligned(
+        apart, np.full(len(apart.starts), 2, np.int8), index, left[has_variant], right[has_variant], wider
+    )
     del index
     # A pair that shares other text too is aligned whole, so that its passages are not cut where common text starts.
     left, right = left[~has_variant] - variants, right[~has_variant] - variants
     allowed = scope.allows(left, right)
-    direct = _aligned(words, SeedIndex(words), left[allowed], right[allowed], scope)
+    direct = _aligned(words, common.stock, SeedIndex(words), left[allowed], right[allowed], scope)
     copied = _copied(words, apart, common, through, scope)
     is_left_over = ~np.isin(pair_codes(copied.left, copied.right), pair_codes(direct.left, direct.right))
     extra = copied.passages.where(np.flatnonzero(is_left_over[copied.passages.boxes[:, PAIR]]))
     return SharedText.joined(direct, copied._replace(passages=extra))
 
 
-def _aligned(words: Words, index: SeedIndex, left: Ints, right: Ints, scope: Scope) -> SharedText:
+def _aligned(words: Words, stock: Ints, index: SeedIndex, left: Ints, right: Ints, scope: Scope) -> SharedText:
     limits.check_pair_count(len(left) * 4, ADVICE)
+    usual = Class.of(words, stock)
 
     def align(part: slice) -> Passages:
         matches = index.matches(left[part], right[part])
-        found = find_passages(words, matches, left[part], right[part], scope.shortest, scope.first_source)
+        found = find_passages(words, usual, matches, (left[part], right[part]), scope.shortest, scope.first_source)
         found.boxes[:, PAIR] += part.start
         return found
 

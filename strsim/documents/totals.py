@@ -7,6 +7,8 @@ import polars as pl
 
 from strsim.documents._edge_kernels import credit
 from strsim.documents.boxes import PAIR
+from strsim.documents.common_text import CommonText
+from strsim.documents.exclusions import marked
 from strsim.documents.passages import PASSAGE, SIDE
 from strsim.documents.shared_text import SharedText
 from strsim.documents.words import Words
@@ -17,10 +19,30 @@ NOBODY = -1
 STRAY = 40  # a width
 
 
+EVIDENCE = ("none", "weak", "moderate", "strong")
+WEAK = 1
+# The unusual width that makes evidence moderate, and strong. A rare phrase in a comment is as wide as two tokens.
+OF_PROSE, OF_CODE, PHRASE_WIDTH = (40, 300), (48, 160), 8
+
+
+class Findings(NamedTuple):
+    words: Words  # without those that were left out
+    shared: SharedText
+    strengths: Floats  # for each pair of programs, how unlikely by chance. NaN for prose, as in `phrases`
+    phrases: Floats  # the rare ones in the comments of both
+    common: CommonText
+    is_common: Bools  # for each word: many have it, so that it ties no two of them together
+    is_given: Bools  # so many have it that it counts towards no classmate
+    follows_comment: Bools
+
+
 class Credits(NamedTuple):
     other: Ints  # for each word, the document that it is credited to
+    is_uncounted: Bools  # for each word: it matches, but only as the work of most does
     shared: Floats  # [side, pair]: the width that matches
     is_explained: Bools  # for each pair: two classmates who have little in common beyond what the sources have
+    is_usual: Bools  # or beyond that and what many classmates have
+    evidence: Ints  # for each pair, a place in EVIDENCE
 
 
 def _merged(starts: Ints, stops: Ints, labels: Ints) -> tuple[Ints, Ints, Ints]:
@@ -32,9 +54,9 @@ def _merged(starts: Ints, stops: Ints, labels: Ints) -> tuple[Ints, Ints, Ints]:
     return starts, np.maximum(starts, stops), labels
 
 
-def credits_of(words: Words, shared: SharedText, first_source: int, shortest: int) -> Credits:
+def credits_of(findings: Findings, first_source: int, shortest: int) -> Credits:
     """Sources come before classmates, and among each the one that shares most."""
-    (left, right, (boxes, _, pieces)), count = shared, len(shared.left)
+    words, (left, right, (boxes, _, pieces)), count = findings.words, findings.shared, len(findings.shared.left)
     starts, stops, labels = _merged(
         pieces[:, 0], pieces[:, 1], boxes[pieces[:, PASSAGE], PAIR] + count * pieces[:, SIDE]
     )
@@ -42,20 +64,56 @@ def credits_of(words: Words, shared: SharedText, first_source: int, shortest: in
     def widths(places: Ints) -> Floats:
         return np.bincount(labels, places[stops] - places[starts], 2 * count).astype(np.float64)
 
+    def of_both(marks: Bools) -> Floats:
+        return widths(offsets_of(words.widths * marks)).reshape(2, -1).min(axis=0)
+
     whole, others = widths(words.places), np.append(right, left).astype(np.int32)
-    ranks = np.argsort(np.lexsort((others, -whole, others < first_source)))
-    order, credited = np.argsort(ranks[labels], kind="stable"), np.full(len(words.starts), NOBODY, np.int32)
-    credit(starts[order], stops[order], others[labels[order]], credited)
-    # A few stray words that only one more document has would name it for nothing.
+    least, has_source = whole.reshape(2, -1).min(axis=0), right >= first_source
+    is_code, little = ~np.isnan(findings.strengths), np.minimum(shortest, least) / 2
+    from_source = others[labels] >= first_source
+    is_unsourced = ~marked(len(words.starts), starts[from_source], stops[from_source])
+    is_explained = ~has_source & (of_both(is_unsourced) < little)
+    uncommon = of_both(is_unsourced & ~findings.is_common)
+    # A source's prose is evidence however many copied it. Its code may be what anyone would write.
+    of_code = np.where(has_source, of_both(~findings.is_common), uncommon) + PHRASE_WIDTH * findings.phrases
+    of_prose = np.where(has_source, least, of_both(is_unsourced & ~findings.is_given))
+    evidence = WEAK + np.where(is_code, np.digitize(of_code, OF_CODE), np.digitize(of_prose, OF_PROSE))
+    is_usual = ~has_source & ~is_explained & np.where(is_code, evidence == WEAK, uncommon < np.minimum(little, STRAY))
+
+    is_weak = np.tile(is_code & (evidence == WEAK), 2)
+    ranks = np.argsort(np.lexsort((others, -whole, is_weak & (others < first_source), others < first_source)))
+    order, label_of = np.argsort(ranks[labels], kind="stable"), np.full(len(words.starts), NOBODY, np.int32)
+    credit(starts[order], stops[order], labels[order].astype(np.int32), label_of)
+    # Code that many have counts only between two programs that something unusual ties together.
+    is_ordinary = findings.is_given | (findings.is_common & np.append(is_weak, False)[label_of])
+    is_uncounted = is_ordinary & is_unsourced & (label_of != NOBODY)
+    credited = np.where(is_uncounted, NOBODY, np.append(others, np.int32(NOBODY))[label_of])
+    _drop_strays(words, credited, shortest)
+    return Credits(
+        credited, is_uncounted, whole.reshape(2, -1), is_explained & ~(is_code & (evidence > WEAK)), is_usual, evidence
+    )
+
+
+def _drop_strays(words: Words, credited: Ints, shortest: int) -> None:
+    """A few words that only one more document has would name it for nothing."""
     is_credited = np.flatnonzero(credited != NOBODY)
     owners = np.searchsorted(words.edges, is_credited, "right")
     _, pairs = np.unique(pair_codes(owners, credited[is_credited]), return_inverse=True)
     added = np.bincount(pairs, words.widths[is_credited])[pairs]
     in_all = np.bincount(owners, words.widths[is_credited])[owners]
-    credited[is_credited[(added < min(shortest / 2, STRAY)) & (2 * added < in_all)]] = NOBODY
-    unsourced = widths(offsets_of(words.widths * (credited < first_source))).reshape(2, -1).min(axis=0)
-    is_explained = (right < first_source) & (unsourced < np.minimum(shortest, whole.reshape(2, -1).min(axis=0)) / 2)
-    return Credits(credited, whole.reshape(2, -1), is_explained)
+    is_stray = (added < min(shortest / 2, STRAY)) & (2 * added < in_all)
+    credited[is_credited[is_stray | (in_all < min(shortest / 4, STRAY / 2))]] = NOBODY
+
+
+def evidence_of(findings: Findings, credits: Credits, first_source: int) -> tuple[Floats, Ints]:
+    """For each document that is no source: the share that matches but is not counted, and its strongest evidence."""
+    words, (left, right, _) = findings.words, findings.shared
+    sizes, is_listed = np.diff(words.places[words.edges]), credits.shared[0] > 0
+    uncounted = np.diff(offsets_of(words.widths * credits.is_uncounted)[words.edges]) / np.maximum(sizes, 1)
+    evidence = np.zeros(len(sizes), np.int64)
+    for side in (left, right):
+        np.maximum.at(evidence, side[is_listed], credits.evidence[is_listed])
+    return uncounted[:first_source].round(4), evidence[:first_source]
 
 
 def credited_shares(words: Words, credited: Ints, first_source: int) -> pl.DataFrame:

@@ -11,10 +11,13 @@ import numpy as np
 from strsim.documents import _word_kernels as kernels
 from strsim.documents._word_kernels import HYPHEN, LETTER, LINE_END, SPACE, STOP, SYLLABLE, UNSEEN, UNSPACED
 from strsim.runtime import jit
-from strsim.runtime.arrays import Bools, Ints, offsets_of
+from strsim.runtime.arrays import Bools, Ints, batches, distinct, offsets_of
 from strsim.text.lexicon import SYLLABLES, UNSPACED_LETTERS, standard_forms
 
 WORD_WIDTH = 6  # a typical word and its space. A Chinese character is 3 wide
+CHARACTERS_AT_ONCE = 200_000
+_BETWEEN_TEXTS = "."  # so that each opens with a sentence
+_COLUMN_TYPES = (np.int32, np.int32, np.uint32, np.uint32, np.uint8, np.uint8, np.uint8)
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
 _UNSEEN = f"[\u034f\u180e\u200b-\u200d\u2060-\u2064\ufeff{_BLANK_LETTERS}]"
 _INVISIBLE = re.compile(f"{_UNSEEN}(?<=[a-zA-Z\u0370-\u04ff{SYLLABLES} ].){_UNSEEN}*")  # other scripts need some
@@ -87,21 +90,21 @@ def _role_and_letters(character: str) -> tuple[int, str]:
 
 
 def tokenize(texts: Sequence[str]) -> Words:
-    jit.expect(sum(map(len, texts)) * max(len(texts), 10) / 40)
+    lengths = np.fromiter(map(len, texts), np.int64, len(texts)) + len(_BETWEEN_TEXTS)
+    jit.expect(lengths.sum() * max(len(texts), 10) / 40)
     roles, letters = np.full(0x110000, 255, np.uint8), np.zeros((0x110000, 3), np.uint32)
-    parts = [np.empty((7, 0), np.uint32)]
-    out = np.empty((7, max(map(len, texts), default=0)), np.uint32)
-    for text in texts:
-        points = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
-        for point in np.unique(points[roles[points] == 255]).tolist():
+    parts, sizes = [[np.empty(0, kind) for kind in _COLUMN_TYPES]], [np.empty(0, np.int64)]
+    for batch in batches(lengths, CHARACTERS_AT_ONCE):
+        points = np.frombuffer(_BETWEEN_TEXTS.join(texts[batch]).encode("utf-32-le", "replace"), np.uint32)
+        for point in distinct(points[roles.take(points) == 255]).tolist():
             roles[point], folded = _role_and_letters(chr(point))
             letters[point, : len(folded)] = [*map(ord, folded[:3])]
-        parts.append(out[:, : kernels.tokenize(points, roles, letters, out)].copy())
-    kinds = (np.int32, np.int32, np.uint32, np.uint32, np.uint8, np.uint8, np.uint8)
-    columns = [
-        np.concatenate([part[row] for part in parts], dtype=kind, casting="unsafe") for row, kind in enumerate(kinds)
-    ]
-    return Words.of(columns, offsets_of(np.array([part.shape[1] for part in parts[1:]], np.int64)))
+        out, firsts = np.empty((7, len(points)), np.uint32), offsets_of(lengths[batch]).astype(np.uint32)
+        out = out[:, : kernels.tokenize(points, roles, letters, out)]
+        sizes.append(np.diff(out[0].searchsorted(firsts)))
+        out[:2] -= np.repeat(firsts[:-1], sizes[-1])
+        parts.append([row.astype(kind) for row, kind in zip(out, _COLUMN_TYPES, strict=True)])
+    return Words.of([*map(np.concatenate, zip(*parts, strict=True))], offsets_of(np.concatenate(sizes)))
 
 
 def disguises(text: str) -> tuple[int, int]:

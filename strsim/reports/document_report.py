@@ -110,7 +110,7 @@ def _marks(details: Details, document: int) -> list[list[int]]:
 
 def _passages(details: Details, chosen: Ints) -> list[dict[str, Any]]:
     """For each pair: each passage's kind and starts, and for each side the (start, end, passage) of what matches."""
-    words, (left, _, found), _, _ = details.findings
+    words, (left, _, found) = details.findings[:2]
     by_start = np.argsort(found.boxes[:, LEFT], kind="stable")
     of_pair = Groups(found.boxes[by_start, PAIR], len(left))
     (boxes, kinds, pieces), sizes = found.where(by_start[of_pair.members_of(chosen)]), of_pair.sizes[chosen]

@@ -148,8 +148,8 @@ def test_quotes_and_references(write, shape, option):
 
 
 def test_the_least_length_and_share(write):
-    shared = write(12)
-    texts = [f"{write(100)} {shared} {write(100)}" for _ in range(2)]
+    shared = write(12).replace(".", "")  # not a whole sentence
+    texts = [f"{write(100)} {own} {own} {own} {shared} {own} {own} {own} {write(100)}" for own in ("x", "y")]
     options = ({}, {"min_words": 8}, {"min_words": 8, "min_share": 0.2}, {"min_words": 30})
     assert [compare_documents(texts, **given).table.height for given in options] == [0, 1, 0, 0]
 

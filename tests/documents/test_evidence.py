@@ -108,9 +108,8 @@ def test_a_students_files_as_one_submission(write, cli, save, names, students):
         save(unicodedata.normalize("NFD", f"in/{name.format('two')}"), draft)
     (row,) = cli("docs", "in", "--by-student").rows
     assert {row["left"], row["right"]} == set(students)
-    assert {row.get("left_student") for row in cli("docs", "in").rows} == (
-        {None} if students[0] == "zoe" else set(students)
-    )
+    apart = [(row.get("left_student"), row.get("right_student")) for row in cli("docs", "in").rows]
+    assert [set(pair) for pair in apart] == ([{None}] * 3 if students[0] == "zoe" else [set(students)])
 
 
 @pytest.mark.parametrize(

@@ -4,21 +4,34 @@ A run of tokens counts for less the more programs have it. Programs that are cop
 so that a program which most of a class copied stays rare.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from strsim.documents.code.programs import grams_of
+from strsim.documents.exclusions import marked
 from strsim.documents.words import Words
-from strsim.runtime.arrays import Bools, Floats, Ints, ranks_within, run_starts, slices
+from strsim.files.documents.code_tokens import FEWEST_TOKENS
+from strsim.runtime.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    distinct,
+    pair_codes,
+    ranks_within,
+    run_starts,
+    slices,
+    split_codes,
+)
 
 ROWS_AT_ONCE = 256
-FEWEST_TOKENS = 25
-FAMILY_RUN, FAMILY_SHARE = 5, 0.7  # programs that share this much of such runs count as one
+FAMILY_RUN, FAMILY_SHARE = 5, 0.6  # programs that share this much of such runs, weighed by rarity, count as one
+USUAL_RUN, GIVEN_RUN, MOST = 5, 8, 0.75
+ENOUGH_PHRASES, COMMENTS = 4, 0.2  # so many rare phrases in the comments count like so much more of the code
 # A short program has no long runs, but a copy keeps nearly all of its tokens and their spelt-out values.
 SHORT = 300
-KEPT_OF_SOURCE, KEPT_OF_CLASSMATE, ONE_SIDED = 0.84, 0.89, 0.1
+KEPT_OF_SOURCE, KEPT_OF_CLASSMATE, ONE_SIDED = 0.93, 0.94, 0.1
 LONG_RUN, ENOUGH_RUNS, RUNS_BY_CHANCE = 16, 50, 0.06
 LEAST_RARITY = 0.15
 
@@ -44,27 +57,63 @@ class _Overlap:
         return (self._rows[rows] @ self._columns).toarray()
 
 
-def likely_copies(words: Words, is_source: Bools) -> tuple[Ints, Ints, Floats]:
-    """Each pair whose strength is 1 or more, with the earlier program on the left."""
+class Copies(NamedTuple):
+    left: Ints
+    right: Ints
+    strengths: Floats
+    phrases: Floats  # how many rare ones their comments share
+    is_usual: Bools  # for each token, whether it is in a run that many separate solutions have
+    is_given: Bools  # or most of them
+
+
+def _votes(valued: Ints, edges: Ints, parts: list[slice]) -> Floats:
+    """One for each family of copies. What everyone has weighs little, so starter code does not make a class one."""
+    matrix = _matrix(valued, edges, FAMILY_RUN)
+    alike = _Overlap(matrix, np.log((len(edges) - 0.5) / matrix.sum(axis=0)))
+    copies = (2 * alike.shared(rows) > FAMILY_SHARE * (alike.totals[rows, None] + alike.totals) for rows in parts)
+    return (np.diff(edges) > 0) / np.maximum(np.concatenate([own.sum(axis=1) for own in copies]), 1)
+
+
+def _many(solutions: float) -> float:
+    """Students copy in small circles, so more solutions than this have a run because the task leads to it."""
+    return max(solutions**0.5, min(MOST * solutions, 4.5), 2.9)
+
+
+def _in_runs(values: Ints, edges: Ints, size: int, votes: Floats, fewest: float) -> Bools:
+    """Marks the tokens in the runs that so many solutions have."""
+    grams, is_whole = grams_of(values, edges, size)
+    starts = np.flatnonzero(is_whole)
+    programs, runs = edges.searchsorted(starts, "right") - 1, np.unique(grams[starts], return_inverse=True)[1]
+    having, own = split_codes(distinct(pair_codes(programs, runs)))
+    starts = starts[np.bincount(own, votes[having])[runs] >= fewest]
+    return marked(len(grams), starts, starts + size)
+
+
+def likely_copies(words: Words, is_source: Bools, phrases: Ints, programs: Ints) -> Copies:
+    """Each pair whose strength is 1 or more, with the earlier program on the left. `programs` have the `phrases`."""
     edges, sizes = words.edges, np.diff(words.edges)
     valued, parts = np.where(words.opens, words.stems, words.hashes), slices(len(sizes), ROWS_AT_ONCE)
-    plain = _matrix(valued, edges, FAMILY_RUN)
-    alike = _Overlap(plain, np.ones(plain.shape[1]))
-    copies = (alike.shared(rows) > FAMILY_SHARE * np.minimum(alike.totals[rows, None], alike.totals) for rows in parts)
-    votes = (sizes > 0) / np.maximum(np.concatenate([own.sum(axis=1) for own in copies]), 1)
+    votes = _votes(valued, edges, parts)
+    known, columns = np.unique(phrases, return_inverse=True)
+    written = sparse.csr_array((np.ones(len(columns), np.float32), (programs, columns)), (len(sizes), len(known)))
+    writers, most = np.maximum(written.T @ votes, 1), max(MOST * votes.sum(), 3)
+    # Classmates may have a comment from their editor. One in a source stays telling until most of the class has it.
+    of_class = _Overlap(written, np.clip(_many(votes.sum()) / writers - 1, 0, 1))
+    of_source = _Overlap(written, np.clip(2 * np.log(most / writers) / np.log(most), 0, 1))
 
     short = [_matrix(valued, edges, size) for size in (1, 2)]
     kept = [_Overlap(matrix, np.log((votes.sum() + 2) / (matrix.T @ votes + 0.5))) for matrix in short]
     long, many = _matrix(words.stems, edges, LONG_RUN, with_repeats=False), votes.sum() + 3
     runs = _Overlap(long, np.clip(np.log(many / (long.T @ votes)) / np.log(many / 2), LEAST_RARITY, 1))
 
-    def strengths(rows: slice) -> Floats:
+    def strengths(rows: slice, phrases: Floats) -> Floats:
         shared = [own.shared(rows) for own in kept]
         ours = np.mean([both / own.totals[rows, None] for both, own in zip(shared, kept, strict=True)], axis=0)
         theirs = np.mean([both / own.totals for both, own in zip(shared, kept, strict=True)], axis=0)
         # A source is known to be the original. Of two classmates either may be, so more is asked.
         of_either = np.maximum(ours, theirs) - ONE_SIDED * np.abs(ours - theirs)
         share, least = np.where(is_source, theirs, of_either), np.where(is_source, KEPT_OF_SOURCE, KEPT_OF_CLASSMATE)
+        share += COMMENTS * np.minimum(phrases / ENOUGH_PHRASES, 1)
         smaller, larger = np.minimum(sizes[rows, None], sizes), np.maximum(sizes[rows, None], sizes)
         by_whole = (
             (1 + (share - least) / (1 - least))
@@ -78,7 +127,10 @@ def likely_copies(words: Words, is_source: Bools) -> tuple[Ints, Ints, Floats]:
 
     found = []
     for rows in parts:
-        left, right = np.nonzero(np.triu((own := strengths(rows)) >= 1, rows.start + 1))
-        found.append((left + rows.start, right, own[left, right]))
-    left, right, strength = map(np.concatenate, zip(*found, strict=True))
-    return left.astype(np.int32), right.astype(np.int32), strength
+        both = np.where(is_source, of_source.shared(rows), of_class.shared(rows))
+        left, right = np.nonzero(np.triu((own := strengths(rows, both)) >= 1, rows.start + 1))
+        found.append((left + rows.start, right, own[left, right], both[left, right]))
+    left, right, strength, both = map(np.concatenate, zip(*found, strict=True))
+    is_usual = _in_runs(words.stems, edges, USUAL_RUN, votes, _many(votes.sum()))
+    is_given = _in_runs(valued, edges, GIVEN_RUN, votes, max(_many(votes.sum()), MOST * votes.sum()))
+    return Copies(left, right, strength, both, is_usual, is_given)

@@ -43,8 +43,8 @@ def _signed_text(data: bytes, name: str, encoding: str | None, depth: int = 0) -
             raise LimitError("it holds documents within documents; open it in Word and save it again")
         text, remarks = office_text(data, lambda inner, part: _signed_text(inner, part, None, depth + 1)[0])
         remark = "; ".join(remarks) or None
-    elif suffix in (".mht", ".mhtml"):
-        text = _from_web_archive(data)
+    elif suffix in (".mht", ".mhtml", ".eml"):
+        text, remark = _from_message(data)
     else:
         text, _, _, remark = decode(data, encoding)
         if suffix in (".html", ".htm", ".xhtml") or re.match(r"\s*<(!doctype )?html", text[:200], re.IGNORECASE):
@@ -95,12 +95,16 @@ def _from_notebook(text: str) -> str:
         raise InputError("it is damaged, or not a notebook; save a new copy") from None
 
 
-def _from_web_archive(data: bytes) -> str:
-    body = email.message_from_bytes(data, policy=email.policy.default).get_body(("html", "plain"))
+def _from_message(data: bytes) -> tuple[str, str | None]:
+    """A saved web page has the form of an email."""
+    message = email.message_from_bytes(data, policy=email.policy.default)
+    body = message.get_body(("html", "plain"))
     content = None if body is None else body.get_payload(decode=True)
     if body is None or not isinstance(content, bytes):
-        raise InputError("it holds no page")
-    return _from_html(decode(content).text)
+        raise InputError("it holds no page or message")
+    text, attached = decode(content).text, sum(part.is_attachment() for part in message.walk())
+    remark = f"{counted(attached, 'attachment')} left out; save any work among them as a file" if attached else None
+    return _from_html(text) if body.get_content_subtype() == "html" else text, remark
 
 
 class _PageText(HTMLParser):

@@ -5,6 +5,7 @@ import posixpath
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
@@ -48,11 +49,18 @@ def _vanishes(properties: Element | None) -> bool | None:
     return None if setting is None else _attribute(setting, "val") not in ("0", "false", "off")
 
 
+def _twips(length: str | None) -> float:
+    match = re.fullmatch(r"(-?\d*\.?\d+)(in|cm|mm|pt|)", length or "")
+    return float(match[1]) * {"": 1, "pt": 20, "mm": 56.7, "cm": 567, "in": 1440}[match[2]] if match else 0
+
+
 class _Reader:
     def __init__(self, package: zipfile.ZipFile, read_embedded: Embedded) -> None:
         self._package, self._read_embedded, self._room = package, read_embedded, limits.LARGEST_DOCUMENT_FILE
         self._hidden_styles: set[str | None] = set()
         self._quote_styles: set[str] = set()
+        self._style_indents: dict[str | None, Element] = {}
+        self._usual_indent = 0.0
         self._notes: list[Element] = []
         self._unread: list[str] = []
         self._hidden_words, self._part = 0, ""
@@ -63,6 +71,7 @@ class _Reader:
             self._find_styles(fromstring(self._read(name)))
         for self._part in sorted(filter(_TEXT_PARTS.fullmatch, names)):
             self._find_styles(root := fromstring(self._read(self._part)))
+            self._usual_indent = self._commonest_indent(root)
             pieces += [NOTES_START] * self._part.endswith("notes.xml")
             pieces += self._pieces(root)
         pieces += [NOTES_START] * bool(self._notes)
@@ -88,6 +97,8 @@ class _Reader:
                 or parent in self._quote_styles
             ):
                 self._quote_styles.add(_attribute(style, "styleId") or _attribute(style, "name") or "")
+            for indent in (*style.iterfind("{*}pPr/{*}ind"), *style.iterfind("{*}paragraph-properties")):
+                self._style_indents[_attribute(style, "styleId") or _attribute(style, "name") or ""] = indent
             hides = _vanishes(style.find("{*}rPr"))
             if display := _attribute(style.find("{*}text-properties"), "display"):
                 hides = display == "none"
@@ -104,16 +115,30 @@ class _Reader:
         )
 
     def _is_quotation(self, paragraph: Element) -> bool:
-        """By its style, or by an indent on both sides. An indent on one side has too many other uses."""
+        """By its style, or by an indent of all its lines. On one side only, that must set it apart from the rest."""
+        style = _attribute(paragraph.find("{*}pPr/{*}pStyle"), "val") or _attribute(paragraph, "style-name")
+        if style and (style in self._quote_styles or _QUOTE_STYLE.search(style)):
+            return True
+        left, right = self._indents(paragraph)
+        return min(left, right) >= LEAST_INDENT or (left - self._usual_indent >= LEAST_INDENT * 1.5)
+
+    def _indents(self, paragraph: Element) -> tuple[float, float]:
+        """They are 0 for an item of a list, or an entry that hangs as in a list of references."""
         style = _attribute(paragraph.find("{*}pPr/{*}pStyle"), "val") or _attribute(paragraph, "style-name")
         indent = paragraph.find("{*}pPr/{*}ind")
-        sides = (
-            _attribute(indent, old) or _attribute(indent, new) or ""
-            for old, new in (("left", "start"), ("right", "end"))
-        )
-        return bool(style and (style in self._quote_styles or _QUOTE_STYLE.search(style))) or all(
-            side.isdecimal() and int(side) >= LEAST_INDENT for side in sides
-        )
+        indent = self._style_indents.get(style) if indent is None else indent
+        first = _twips(_attribute(indent, "firstLine") or _attribute(indent, "text-indent"))
+        if _twips(_attribute(indent, "hanging")) or first < 0 or paragraph.find("{*}pPr/{*}numPr") is not None:
+            return 0, 0
+        names = ("left", "start", "margin-left"), ("right", "end", "margin-right")
+        left, right = (max(_twips(_attribute(indent, name)) for name in side) for side in names)
+        return left * ("list" not in (style or "").lower()), right
+
+    def _commonest_indent(self, root: Element) -> float:
+        """By paragraphs, since an essay may be mostly one long quotation. Of two as common, the smaller."""
+        written = (own for own in root.iterfind(".//{*}p") if any(own.itertext()))
+        counts = Counter(self._indents(own)[0] for own in written)
+        return min(counts, key=lambda indent: (-counts[indent], indent), default=0)
 
     def _pieces(self, element: Element, paragraph_style: str | None = None, is_quoted: bool = False) -> Iterator[str]:
         space, _, tag = element.tag.rpartition("}")

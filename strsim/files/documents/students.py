@@ -10,6 +10,12 @@ import chardet
 
 _MOODLE = re.compile(r"(?P<name>[^_]+?)_(?P<number>\d+)_assignsubmission_")
 _CANVAS = re.compile(r"(?P<name>[^\W\d_][^_\s]*)_(?:LATE_|late_)?(?P<number>\d{3,})_(?:\d{3,}_|text\b|link\b)")
+_CLASS = re.compile(
+    r"(?i)(?:\d+(?:st|nd|rd|th)?[ _-]*)?"
+    r"(?:period|class|section|block|hour|year|grade|form|cohort|semester|term|"
+    r"klasse|kurs|classe|clase|turma|periodo)(?:[ _-]*\d+[a-z]?|[ _-]+[a-z])?|"
+    r"(?:spring|summer|fall|autumn|winter)[ _-]*\d+|\d\d?[ -]?[a-f]|(?:19|20)\d\d-(?:20)?\d\d"
+)
 _ZIP_ENCODINGS = ("cp866", "gb18030", "cp932", "cp949", "big5hkscs", "cp1252", "cp1251")
 HAS_UTF8_NAME = 0x800
 
@@ -28,11 +34,23 @@ def students_of(names: Iterable[str]) -> dict[str, str]:
 
 
 def owners_of(names: Sequence[str]) -> dict[str, str]:
-    """As `students_of`. Any other file belongs to the first folder, zip or file that sets it apart from the rest."""
+    """As `students_of`. Any other file belongs to the first folder, zip or file that sets it apart from the rest.
+
+    A folder with a name such as "period 1" is a class, and its students are a level further down.
+    """
     known = students_of(names)
     parts = [PurePath(name).parts for name in names]
     shared = next((depth for depth, own in enumerate(zip(*parts, strict=False)) if len(set(own)) > 1), -1)
-    return {name: known.get(name) or own[shared].removesuffix(".zip") for name, own in zip(names, parts, strict=True)}
+    owners = {}
+    for name, own in zip(names, parts, strict=True):
+        first = last = shared % len(own)
+        while last < len(own) - 1 and _CLASS.fullmatch(own[last].removesuffix(".zip")):
+            last += 1
+        owners[name] = known.get(name) or "/".join(own[first : last + 1]).removesuffix(".zip")
+    # One essay in two formats is one submission.
+    stems = {name: owner.rpartition(".")[0] for name, owner in owners.items() if PurePath(name).name in owner}
+    uses = Counter(stems.values())
+    return owners | {name: stem for name, stem in stems.items() if stem and uses[stem] > 1}
 
 
 def member_names(members: Sequence[zipfile.ZipInfo]) -> list[str]:
