@@ -69,7 +69,7 @@ def test_unlisted_starter_code_is_warned_of_and_not_counted(students):
 def test_copies_stand_out_beside_starter_code():
     texts = {f"{n}.py": SKELETON + solution(max(n, 1), 4) for n in range(8)}
     found = totals(texts)
-    assert [name for name, row in found.items() if row["share"] > 0.4] == ["0.py", "1.py"]
+    assert [name for name, row in found.items() if row["share"] > 0] == ["0.py", "1.py"]
     assert found["0.py"]["evidence"] == "strong"
 
 
