@@ -46,9 +46,9 @@ from .errors import StrsimError as StrsimError
 from .files.documents.collecting import read_documents as read_documents
 from .files.tables.reader import read_table as read_table
 from .records.dedupe.job import dedupe as dedupe
-from .records.dedupe.mappings import save_mapping as save_mapping
 from .records.dedupe.result import DedupeResult as DedupeResult
 from .records.inputs.cleaning import normalize as normalize
+from .records.inputs.mappings import save_mapping as save_mapping
 from .records.inputs.tables import write_table as write_table
 from .records.join.job import join as join
 from .records.join.lookup import Lookup as Lookup

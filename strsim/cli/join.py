@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from strsim.cli import console
-from strsim.cli.options import PATH, Sectioned, flags
+from strsim.cli.options import PATH, Sectioned, flags, save_mapping_option
 from strsim.cli.reading import Reading, reading_options
-from strsim.cli.review_options import ReviewOptions, review_options
+from strsim.cli.review_options import ReviewOptions, review_options, write_mapping
 from strsim.cli.writing import Writing, writing_options
 from strsim.records.inputs.options import Columns, JoinOptions
 
@@ -16,11 +16,18 @@ from strsim.records.inputs.options import Columns, JoinOptions
 @click.argument("left", type=PATH)
 @click.argument("right", type=PATH)
 @flags(Columns, JoinOptions)
+@save_mapping_option
 @review_options
 @reading_options
 @writing_options
 def join_command(
-    left: str, right: str, reviewing: ReviewOptions, reading: Reading, writing: Writing, **options: Any
+    left: str,
+    right: str,
+    save_mapping: str | None,
+    reviewing: ReviewOptions,
+    reading: Reading,
+    writing: Writing,
+    **options: Any,
 ) -> None:
     """Find each row of LEFT in RIGHT: a fuzzy VLOOKUP.
 
@@ -32,10 +39,13 @@ def join_command(
     """
     from strsim.records.join.job import join
 
-    reviewing.check(writing, [left, right], options)
+    reviewing.check(writing, [left, right], options, save_mapping=save_mapping)
     asked = reading.load([left], options["left_on"] or options["columns"])
     listed = reading.load([right], options["right_on"] or options["columns"])
     result = join(asked.typed, listed.typed, **options)
+    write_mapping(result, save_mapping)
+    if save_mapping:
+        console.say("to correct it, put the right value in canonical_value, or (none) for no match")
     reviewing.write(result, [left, right])
     writing.write(result.table, asked.dialect)
     console.tell([*result.notes, result.summary], result.warnings)

@@ -64,7 +64,7 @@ class ReviewOptions:
             console.say(f"wrote the model to {self.save_model}")
 
 
-def write_mapping(result: "DedupeResult[Any]", path: str | None) -> None:
+def write_mapping(result: "DedupeResult[Any] | JoinResult[Any]", path: str | None) -> None:
     import strsim
 
     if path:

@@ -24,9 +24,13 @@ from strsim.runtime.arrays import Bools, Floats, Ints, split_codes
 class Clusters:
     compared: ComparedRows
     comparer: Comparer  # after learning from the decisions
-    decisions: Decisions
+    answers: Answers
     nodes: Nodes
     dendrogram: Dendrogram
+
+    @property
+    def decisions(self) -> Decisions:
+        return self.answers.decisions
 
     @property
     def rows(self) -> int:
@@ -126,4 +130,4 @@ def cluster_rows(compared: ComparedRows, answers: Answers) -> Clusters:
     if len(left) and not compared.spec.is_from_model:
         comparer = comparer.taught(left, right, is_match, expected)
     nodes = Nodes(comparer.key_of_row, answers.constraints)
-    return Clusters(compared, comparer, answers.decisions, nodes, comparer.cluster(nodes, comparer.scored_edges()))
+    return Clusters(compared, comparer, answers, nodes, comparer.cluster(nodes, comparer.scored_edges()))

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from strsim.core.criterion import Criterion
 from strsim.matcher.decide.clustering import Dendrogram
 from strsim.matcher.decide.nodes import Nodes
 from strsim.matcher.prepare.distinct_records import prepare
@@ -14,10 +13,11 @@ from strsim.matcher.score.learning import Corrections
 from strsim.matcher.within.automatic import AutoComparer
 from strsim.matcher.within.by_measure import MeasureComparer
 from strsim.matcher.within.comparer import Comparer
-from strsim.matcher.within.corpus import DOCUMENT, LOOSEST, CorpusComparer, corpus_criterion, holds_documents
+from strsim.matcher.within.corpus import CorpusComparer
 from strsim.records.dedupe.constraining import RuledRows
+from strsim.records.inputs.long_texts import criterion_for_documents
 from strsim.records.inputs.rules import agreeing
-from strsim.records.inputs.spec import LOOSE, MatchSpec
+from strsim.records.inputs.spec import MatchSpec
 from strsim.records.inputs.values import measured_columns, shown
 from strsim.runtime.arrays import Floats, Ints
 
@@ -58,7 +58,8 @@ class ComparedRows:
 
 def compare_rows(rows: RuledRows, preferred: Floats) -> ComparedRows:
     """The method is chosen here. Later stages know only that they have a `Comparer`."""
-    spec, for_corpus = rows.spec, _corpus_criterion(rows)
+    spec = rows.spec
+    for_corpus = criterion_for_documents([[rows.table.get_column(column.name) for column in rows.columns]], spec)
     values = measured_columns(rows.columns, spec.criterion or for_corpus)
     seen = [agreeing(column, spec) for column in values]
     comparer: Comparer
@@ -70,16 +71,6 @@ def compare_rows(rows: RuledRows, preferred: Floats) -> ComparedRows:
         comparer = _automatic(seen, spec, are_named=bool(spec.columns or spec.column_pairs or rows.mapping))
     values = [shown(column) for column in values if column.name not in comparer.ignored]
     return ComparedRows(rows, comparer, values, np.append(preferred, np.full(len(rows) - len(preferred), np.inf)))
-
-
-def _corpus_criterion(rows: RuledRows) -> Criterion | None:
-    """In the automatic mode, one column of documents is compared by its runs of words."""
-    if (spec := rows.spec).criterion or len(rows.columns) != 1:
-        return None
-    kind = spec.cleaning.kinds.get(name := rows.columns[0].name)
-    if kind == DOCUMENT if kind else holds_documents(rows.table.get_column(name)):
-        return corpus_criterion(LOOSEST if spec.threshold == LOOSE else spec.threshold)
-    return None
 
 
 def _automatic(columns: list[pl.Series], spec: MatchSpec, are_named: bool) -> Comparer:

@@ -11,7 +11,7 @@ from strsim.errors import InputError, OptionError
 from strsim.matcher.decide.clustering import components
 from strsim.matcher.decide.constraints import HIGH, LOW, Constraints, no_pairs, shared_bounds
 from strsim.matcher.prepare.keys import distinct_keys
-from strsim.records.dedupe.mappings import AppliedMapping
+from strsim.records.inputs.mappings import AppliedMapping
 from strsim.records.inputs.row_ids import row_ids
 from strsim.records.inputs.rules import RuleValues, points, row_name
 from strsim.records.inputs.spec import MatchSpec

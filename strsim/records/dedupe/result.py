@@ -1,8 +1,8 @@
 """What `dedupe` returns, and how its table and summary are put together."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from typing import Any, Generic
 
 import numpy as np
@@ -12,25 +12,28 @@ from strsim import notebooks
 from strsim.matcher.decide.clustering import LARGEST_GROUP
 from strsim.records.dedupe.canonical_rows import donor_rows
 from strsim.records.dedupe.clusters import Clusters, cluster_rows
+from strsim.records.dedupe.comparing import compare_rows
 from strsim.records.dedupe.confidence import Remarks, confidence_remarks
+from strsim.records.dedupe.constraining import Answers, RuledRows
 from strsim.records.dedupe.inspecting import inspect_clusters
 from strsim.records.dedupe.lasting_ids import lasting_ids
-from strsim.records.dedupe.mappings import mapping_table
 from strsim.records.inputs.columns import ColumnPair, with_added
 from strsim.records.inputs.frame_types import Table
+from strsim.records.inputs.mappings import mapping_table
 from strsim.records.inputs.outputs import like_input
 from strsim.records.inputs.tables import as_text_column, is_comparable
 from strsim.records.review.changes import change_notes, moved_rows
 from strsim.records.review.inspection import Reviewable, least_certain
+from strsim.records.review.pickling import Repeatable
 from strsim.records.review.saved_models import SavedModel
 from strsim.records.review.summaries import describe_rules
-from strsim.runtime.arrays import Bools, Ints
+from strsim.runtime.arrays import Bools, Floats, Ints
 from strsim.runtime.forks import check_not_forked
 from strsim.wording import counted
 
 
 @dataclass(frozen=True)
-class DedupeResult(Generic[Table]):
+class DedupeResult(Repeatable, Generic[Table]):
     """What `dedupe` returns. `table` is its output, and `summary` says what it found."""
 
     table: Table  # a Polars frame, or a pandas one if that is what came in
@@ -44,6 +47,7 @@ class DedupeResult(Generic[Table]):
     _mapping: Callable[[], pl.DataFrame | None] = field(repr=False)
     _review: Reviewable = field(repr=False)
     _applied: pl.DataFrame | None = field(repr=False)  # the lines of the mapping that was given
+    _repeat: Callable[[], Any] = field(repr=False)
 
     @property
     def mapping(self) -> pl.DataFrame | None:
@@ -115,7 +119,14 @@ def dedupe_result(given: Any, clusters: Clusters, earlier: pl.DataFrame | None, 
             compared.rows.with_decisions,
         ),
         compared.rows.mapping.lines if compared.rows.mapping else None,
+        partial(_repeated, given, replace(compared.rows), compared.preferred, clusters.answers, earlier, keep),
     )
+
+
+def _repeated(
+    given: Any, rows: RuledRows, preferred: Floats, answers: Answers, earlier: pl.DataFrame | None, keep: str
+) -> DedupeResult[Any]:
+    return dedupe_result(given, cluster_rows(compare_rows(replace(rows), preferred), answers), earlier, keep)
 
 
 def _model(clusters: Clusters) -> dict[str, Any] | None:

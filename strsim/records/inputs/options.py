@@ -138,6 +138,9 @@ class LookupOptions(SharedOptions, total=False):
 class MatchOptions(LookupOptions, PairsOptions, total=False):
     """For `dedupe` and `join`."""
 
+    mapping: Annotated[
+        Any, Option(RULES, "A table of value,canonical_value to apply.", "FILE", in_python="A path, a table or a dict.")
+    ]
     decisions: Annotated[
         Any,
         Option(CHECKING, "Pairs marked yes or no, which always hold.", "FILE", repeats=True, in_python=FILE_OR_TABLE),
@@ -166,9 +169,6 @@ class DedupeOptions(MatchOptions, total=False):
             "ROW",
             "commonest",
         ),
-    ]
-    mapping: Annotated[
-        Any, Option(RULES, "A table of value,canonical_value to apply.", "FILE", in_python="A path, a table or a dict.")
     ]
     previous: Annotated[
         Any,

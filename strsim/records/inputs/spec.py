@@ -1,6 +1,6 @@
 """The options of `dedupe`, `join` and `Lookup` as one checked value."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -17,7 +17,7 @@ from strsim.records.inputs.tables import named_columns
 from strsim.records.inputs.tolerances import Tolerance
 from strsim.records.inputs.values import implied_kind
 from strsim.text import lexicon
-from strsim.text.column_names import Names, as_list, find_column, find_columns
+from strsim.text.column_names import Names, as_list, split_names
 from strsim.text.kinds import KINDS
 from strsim.wording import quoted
 
@@ -40,6 +40,7 @@ class MatchSpec:
     is_from_model: bool = False  # then decisions hold, but teach nothing
     learned: Mapping[str, Any] | None = None  # these two come from a saved model
     column_pairs: Sequence[ColumnPair] | None = None
+    right_names: Mapping[str, str] = field(default_factory=dict)  # in a join: the right column of each rule
     options: Mapping[str, Any] = field(default_factory=dict)  # every option as it was given, or its default
 
     @property
@@ -51,19 +52,31 @@ class MatchSpec:
         return list(dict.fromkeys([*self.exact, *self.same, *self.within]))
 
     def spelled_as_in(self, *tables: pl.DataFrame) -> "MatchSpec":
-        """Spell the columns of the rules as the first table does. A kind may be for a column of any table."""
-        columns = tables[0].columns
+        """Spell the columns of the rules as the first table that has them does. A kind may be for any table's."""
         kinds = {
             name: kind
             for typed, kind in self.cleaning.kinds.items()
             for side in on_either_side([typed], tables)
             for name in side
         }
-        within = {find_column(name, columns): tolerance for name, tolerance in self.within.items()}
-        exact, same = find_columns(self.exact, columns), find_columns(self.same, columns)
+        every = [name for table in tables for name in table.columns]
+        spec = replace(self, exact=split_names(self.exact, every), same=split_names(self.same, every))
+        spec = spec.with_rules_renamed(lambda typed: next(filter(None, on_either_side([typed], tables)))[0])
+        return replace(spec, cleaning=replace(self.cleaning, kinds=kinds))
+
+    def with_rules_renamed(self, renamed: Callable[[str], str]) -> "MatchSpec":
+        within = {renamed(name): tolerance for name, tolerance in self.within.items()}
+        exact, same = (list(dict.fromkeys(map(renamed, names))) for names in (self.exact, self.same))
         for name in set(exact) & set(within):
             raise OptionError(f"{quoted(name)} is to be both exact and within {within[name].text}; choose one")
-        return replace(self, exact=exact, same=same, within=within, cleaning=replace(self.cleaning, kinds=kinds))
+        return replace(self, exact=exact, same=same, within=within)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Files, tables and a cluster among the options have been used by now, and may not pickle."""
+        plain = str | int | float | list | tuple | dict | None
+        return vars(self) | {
+            "options": {name: own for name, own in self.as_options().items() if isinstance(own, plain)}
+        }
 
     def as_options(self) -> dict[str, Any]:
         """Options that parse to this spec again. Words and rules are in the plain form in which they are saved."""

@@ -1,6 +1,7 @@
 """Which columns of the left table are compared with which of the right."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -12,8 +13,8 @@ from strsim.records.inputs.columns import ColumnPair, compared_columns, on_eithe
 from strsim.records.inputs.spec import MatchSpec
 from strsim.records.inputs.tables import as_text_column, is_comparable
 from strsim.runtime.arrays import even_sample
-from strsim.text.column_names import Names, as_list, find_columns, folded
-from strsim.wording import listed
+from strsim.text.column_names import Names, as_list, find_column, find_columns, folded
+from strsim.wording import listed, quoted
 
 SAMPLE_ROWS = 20_000
 ENOUGH_SHARED = 0.25  # of the smaller column's distinct words; unrelated columns share far fewer
@@ -21,20 +22,55 @@ FEW_WORDS = 20  # with fewer, two columns of one name may share no word by chanc
 MOSTLY_SHARED = 0.7  # two columns of one table with this share of words in common are copies
 
 
-def values_of(table: pl.DataFrame, groups: Sequence[Sequence[str]]) -> list[pl.Series]:
+def values_of(table: pl.DataFrame, groups: Sequence[Sequence[str]], any_length: bool = False) -> list[pl.Series]:
     """Each group of columns as one column of text."""
     return [
-        joined([as_text_column(table.get_column(name)).replace("", None) for name in names]).alias(" + ".join(names))
+        joined([as_text_column(table.get_column(name), any_length).replace("", None) for name in names]).alias(
+            " + ".join(names)
+        )
         for names in groups
     ]
 
 
 def pair_columns(
     tables: tuple[pl.DataFrame, pl.DataFrame], spec: MatchSpec, left_on: Names, right_on: Names
-) -> list[ColumnPair]:
-    """The rule alone judges a `within` column. It stays among the pairs only if there is no other."""
+) -> tuple[list[ColumnPair], MatchSpec]:
+    """Also gives the spec with its rules under the left table's names.
+
+    The rule alone judges a `within` column. It stays among the pairs only if there is no other.
+    """
     found = _paired(tables, spec, left_on, right_on)
-    return [pair for pair in found if not set(pair.left) <= set(spec.within)] or found
+    ruled = {name: _pair_of_rule(name, tables, found, spec) for name in spec.rule_columns}
+    spec = spec.with_rules_renamed(lambda name: ruled[name][0])
+    spec = replace(spec, right_names=dict(ruled.values()))
+    return [pair for pair in found if not set(pair.left) <= set(spec.within)] or found, spec
+
+
+def _pair_of_rule(
+    name: str, tables: tuple[pl.DataFrame, pl.DataFrame], pairs: list[ColumnPair], spec: MatchSpec
+) -> tuple[str, str]:
+    """The columns of that name, or else the one that has it and the one that it is paired with."""
+    left, right = (
+        [name] if name in table.columns else [own for own in table.columns if folded(own) == folded(name)]
+        for table in tables
+    )
+    if left and (right or name in spec.right_names):
+        return left[0], find_column(spec.right_names.get(name, name), tables[1].columns)
+    side, name = (0, left[0]) if left else (1, right[0])
+    if not any(name in pair[side] for pair in pairs):
+        taken = [[own for pair in pairs for own in pair[place]] for place in (0, 1)]
+        spare = (
+            _words(table, informative_columns(table, own), spec.cleaning)
+            for table, own in zip(tables, taken, strict=True)
+        )
+        pairs = _by_name_and_content(*spare)
+    for pair in pairs:
+        if name in pair[side] and len(pair.left) == len(pair.right) == 1:
+            return pair.left[0], pair.right[0]
+    raise OptionError(
+        f"a rule names {quoted(name)}, but no one column of the {'left' if side else 'right'} table goes with it; "
+        "pair it with one in --left-on and --right-on"
+    )
 
 
 def _paired(
@@ -94,7 +130,10 @@ def _numbers_rows(column: pl.Series) -> bool:
 def _words(table: pl.DataFrame, names: Sequence[str], cleaning: Cleaning) -> dict[str, set[str]]:
     """The words of a sample of each column. Short numbers are left out, since any column may have them."""
     rows = even_sample(0, table.height, SAMPLE_ROWS)
-    keys = (cleaning.keys(as_text_column(table.get_column(name).gather(rows))).str.head(200) for name in names)
+    keys = (
+        cleaning.keys(as_text_column(table.get_column(name).gather(rows), True).str.head(1000)).str.head(200)
+        for name in names
+    )
     found = (
         column.str.extract_all(r"\p{Han}|[\w&&\P{Han}]*\pL[\w&&\P{Han}]*|\d{4,}").explode().drop_nulls()
         for column in keys

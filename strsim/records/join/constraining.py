@@ -10,6 +10,7 @@ from strsim import limits
 from strsim.errors import InputError
 from strsim.matcher.decide.constraints import LOW, JoinConstraints, no_pairs, overlap
 from strsim.records.inputs.rules import RuleValues
+from strsim.records.join.mapped_values import MappedValues
 from strsim.records.review.decisions import Decisions, first_rows
 from strsim.runtime.arrays import Groups, Ints, distinct, joined_ranges, pair_codes, split_codes
 from strsim.wording import quoted
@@ -19,6 +20,7 @@ class JoinRules(NamedTuple):
     left: RuleValues
     right: RuleValues
     name: Callable[[int, int], str]  # from a side, 0 or 1, and a row
+    mapped: MappedValues | None = None
 
     def constraints(self) -> JoinConstraints:
         same = [no_pairs()]

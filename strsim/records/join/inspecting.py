@@ -12,7 +12,6 @@ from strsim.records.review.decisions import Decisions
 from strsim.records.review.inspection import LEAST_SCORE_SHOWN, Inspection, Side, listed_pairs, other_levels, shares_of
 from strsim.records.review.questions import most_informative
 from strsim.runtime.arrays import Ints, pair_codes, ranks_within
-from strsim.text.column_names import find_column
 
 CANDIDATES_SHOWN = 4  # for each row
 
@@ -62,10 +61,8 @@ def inspect_join(
 
 
 def _side(paired: PairedTables, side: int, compared: list[pl.Series]) -> Side:
-    table, used = paired.tables[side], {name for pair in paired.column_pairs for name in pair.left}
-    ruled = (
-        table.get_column(find_column(name, table.columns)) for name in paired.spec.rule_columns if name not in used
-    )
+    used = {name for pair in paired.column_pairs for name in pair.left}
+    ruled = (paired.rule_cells(side).get_column(name) for name in paired.spec.rule_columns if name not in used)
     return Side(paired.ids[side], [*compared, *map(as_text_column, ruled)])
 
 

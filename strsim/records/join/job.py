@@ -53,7 +53,8 @@ def join(left: Any, right: Any, columns: Names = None, **options: Unpack[JoinOpt
         columns = options["on"]
     tables, decisions, one_to_one = (as_table(left), as_table(right)), options["decisions"], options["one_to_one"]
     spec = with_saved_model(MatchSpec.parse(options, columns, tables[0]), options["model"], "join", *tables)
-    paired = PairedTables.of(tables, pair_columns(tables, spec, options["left_on"], options["right_on"]), spec)
+    pairs, spec = pair_columns(tables, spec, options["left_on"], options["right_on"])
+    paired = PairedTables.of(tables, pairs, spec).with_mapping(options["mapping"])
     answers = paired.with_decisions(decisions, one_to_one)
     is_constrained = bool(spec.rule_columns) or decisions is not None
     with running_on(options["executor"]):

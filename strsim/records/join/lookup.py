@@ -31,7 +31,7 @@ from strsim.records.join.column_pairs import informative_columns
 from strsim.records.join.constraining import JoinRules
 from strsim.records.join.job import check_top
 from strsim.records.join.lookup_files import Saved, read_lookup, write_lookup
-from strsim.records.join.matching import finder_for
+from strsim.records.join.methods import finder_for
 from strsim.records.join.output import join_table, reasons_for
 from strsim.runtime.arrays import ranks_within
 from strsim.runtime.forks import check_not_forked, is_stranded
@@ -127,6 +127,7 @@ class Lookup:
 
     def candidates(self, queries: Any, *, top: int = 5) -> list[list[Match]]:
         """What `match` gives with `top`, for each of many queries."""
+        check_not_forked()
         check_top(top)
         return self._candidates(queries, None, top) if (queries := as_table(queries)).height else []
 
@@ -162,6 +163,7 @@ class Lookup:
         >>> [match.record["value"] for match in Lookup(["Elm Mill", "Old Oak", "Oak Farm"]).complete("oka")]
         ['Oak Farm', 'Old Oak']
         """
+        check_not_forked()
         check_not_forked()
         check_top(top)
         if not isinstance(text, str):

@@ -7,20 +7,21 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from strsim.matcher.between.automatic import AutoFinder
-from strsim.matcher.between.by_measure import MeasureFinder
 from strsim.matcher.between.choosing import Matches, Targets
-from strsim.matcher.between.finder import Finder, Hits, Request
+from strsim.matcher.between.finder import Hits, Request
 from strsim.matcher.decide.constraints import JoinConstraints
 from strsim.matcher.prepare.measure_inputs import with_vector_settings
 from strsim.matcher.score.learning import Corrections, fit_corrections, logit
 from strsim.records.inputs.columns import ColumnPair, on_either_side
+from strsim.records.inputs.long_texts import criterion_for_documents
 from strsim.records.inputs.row_ids import row_ids
 from strsim.records.inputs.rules import RuleValues, agreeing, row_name
 from strsim.records.inputs.spec import MatchSpec
 from strsim.records.inputs.values import measured_columns, shown
 from strsim.records.join.column_pairs import values_of
 from strsim.records.join.constraining import JoinRules, shared_with_copies, with_decisions
+from strsim.records.join.mapped_values import MappedValues
+from strsim.records.join.methods import finder_for
 from strsim.records.review.decisions import Decisions, read_decisions
 from strsim.records.review.fingerprints import NamedRows, Subject
 from strsim.runtime.arrays import Ints, pair_codes
@@ -33,16 +34,38 @@ class PairedTables:
     column_pairs: list[ColumnPair]
     asked: list[pl.Series]  # the left table's values, a column for each pair
     listed: list[pl.Series]  # the right table's
+    mapped: MappedValues | None = None
 
     @classmethod
     def of(cls, tables: tuple[pl.DataFrame, pl.DataFrame], pairs: list[ColumnPair], spec: MatchSpec) -> "PairedTables":
         sides = list(zip(tables, zip(*pairs, strict=True), strict=True))
+        columns = [[table.get_column(name) for group in groups for name in group] for table, groups in sides]
         if spec.criterion is None or spec.kind == "text":
-            return cls(tables, spec, pairs, *(values_of(table, groups) for table, groups in sides))
-        columns = ([table.get_column(name) for group in groups for name in group] for table, groups in sides)
+            criterion = spec.criterion or criterion_for_documents(columns, spec)
+            any_length = bool(criterion and criterion.measure.is_for_documents)
+            asked, listed = (values_of(table, groups, any_length) for table, groups in sides)
+            return cls(tables, spec, pairs, asked, listed)
         asked, listed = (measured_columns(side, spec.criterion) for side in columns)
         criterion, (asked[0], listed[0]) = with_vector_settings(spec.criterion, [asked[0], listed[0]])
         return cls(tables, replace(spec, criterion=criterion), pairs, asked, listed)
+
+    def with_mapping(self, source: Any) -> "PairedTables":
+        return (
+            self
+            if source is None
+            else replace(self, mapped=MappedValues.of(source, self.asked, self.listed, self.spec))
+        )
+
+    @property
+    def sought(self) -> list[pl.Series]:
+        """What is looked for: the left table's values, after any mapping."""
+        return [self.mapped.sought] if self.mapped else self.asked
+
+    def rule_cells(self, side: int) -> pl.DataFrame:
+        """The columns of the rules in one table, under the names that they have on the left."""
+        table, names = self.tables[side], self.spec.right_names if side else {}
+        cells = (table.get_column(names.get(name, name)).alias(name) for name in self.spec.rule_columns)
+        return pl.DataFrame(cells) if self.spec.rule_columns else table
 
     @cached_property
     def ids(self) -> tuple[pl.Series, pl.Series]:
@@ -61,8 +84,8 @@ class PairedTables:
             has_id = on_either_side(self.spec.id, self.tables)[side]
             return row_name(row, (self.asked, self.listed)[side], self.ids[side] if has_id else None)
 
-        right = RuleValues.of(self.tables[1], self.spec)
-        return JoinRules(RuleValues.of(self.tables[0], self.spec, right.kinds), right, name)
+        right = RuleValues.of(self.rule_cells(1), self.spec)
+        return JoinRules(RuleValues.of(self.rule_cells(0), self.spec, right.kinds), right, name, self.mapped)
 
     def with_decisions(self, source: Any, one_to_one: bool) -> "Answers":
         if source is None:
@@ -74,19 +97,6 @@ class PairedTables:
 class Answers(NamedTuple):
     decisions: Decisions
     constraints: JoinConstraints
-
-
-def finder_for(
-    listed: list[pl.Series],
-    spec: MatchSpec,
-    workers: int | None,
-    asked: list[pl.Series] | None = None,
-    misses: bool = False,
-) -> Finder:
-    """The method is chosen here. `asked` are the queries, if all are known already."""
-    if spec.criterion:
-        return MeasureFinder.of(listed, spec.criterion, spec.cleaning, workers, misses)
-    return AutoFinder.of(listed, asked, spec.cleaning, spec.threshold, workers)
 
 
 @dataclass(frozen=True)
@@ -101,7 +111,7 @@ class Search:
     @classmethod
     def of(cls, paired: PairedTables, request: Request) -> "Search":
         spec = paired.spec
-        asked = [agreeing(column, spec) for column in paired.asked]
+        asked = [agreeing(column, spec) for column in paired.sought]
         listed = [
             agreeing(column.alias(own.name), spec).alias(column.name)
             for own, column in zip(asked, paired.listed, strict=True)
@@ -127,7 +137,8 @@ class Search:
         hits = self.hits.corrected(corrections) if corrections else self.hits
         keys = hits.key_of_query, self.targets.finder.key_of_row
         constraints = shared_with_copies(constraints, self.paired.rules, keys, self.request.one_to_one)
-        return Matches.of(hits, list(map(shown, self.paired.asked)), self.targets, self.request, constraints)
+        matches = Matches.of(hits, list(map(shown, self.paired.sought)), self.targets, self.request, constraints)
+        return self.paired.mapped.capped(matches) if self.paired.mapped else matches
 
     @cached_property
     def rows_without_decisions(self) -> Ints:

@@ -21,9 +21,11 @@ def reasons_for(matches: Matches, rules: JoinRules, spec: MatchSpec, at: Ints) -
     here = np.flatnonzero(at >= 0)
     pairs = matches.pairs.where(at[here])
     is_scored = pairs.hits != DECIDED
-    said = pl.repeat("decided", len(here), eager=True).scatter(
-        np.flatnonzero(is_scored), matches.hits.explain(pairs.hits[is_scored])
-    )
+    scored = matches.hits.explain(pairs.hits[is_scored])
+    if rules.mapped:
+        are_equal = pairs.closeness[is_scored] == matches.targets.finder.perfect
+        scored = rules.mapped.reasons(pairs.left[is_scored], scored, are_equal)
+    said = pl.repeat("decided", len(here), eager=True).scatter(np.flatnonzero(is_scored), scored)
     if len(same := np.flatnonzero(~is_scored & (pairs.closeness < DECIDED_CLOSENESS))):
         said = said.scatter(same, rules.same_reasons(pairs.left[same], pairs.right[same]))
     said = with_tolerances(said, spec, rules.left.bounds[pairs.left], rules.right.bounds[pairs.right])

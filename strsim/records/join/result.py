@@ -1,24 +1,30 @@
 """What `join` returns, and how its summary is put together."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any, Generic
 
+import polars as pl
+
 from strsim import notebooks
+from strsim.matcher.between.finder import Request
 from strsim.records.inputs.frame_types import Table
 from strsim.records.inputs.outputs import like_input
 from strsim.records.join.inspecting import inspect_join
-from strsim.records.join.matching import Answers, Search
+from strsim.records.join.mapped_values import can_be_mapped, join_mapping
+from strsim.records.join.matching import Answers, PairedTables, Search
 from strsim.records.join.output import join_table, reasons_for
 from strsim.records.review.changes import change_notes
 from strsim.records.review.inspection import Reviewable, least_certain
+from strsim.records.review.pickling import Repeatable
 from strsim.records.review.saved_models import SavedModel
 from strsim.records.review.summaries import describe_rules
 from strsim.wording import counted
 
 
 @dataclass(frozen=True)
-class JoinResult(Generic[Table]):
+class JoinResult(Repeatable, Generic[Table]):
     """What `join` returns. `table` is its output, and `summary` says what it found."""
 
     table: Table  # a Polars frame, or a pandas one if the left table was
@@ -29,6 +35,14 @@ class JoinResult(Generic[Table]):
     warnings: list[str]  # what was given up
     model: dict[str, Any] | None  # what the automatic mode chose, as it is saved
     _review: Reviewable = field(repr=False)
+    _mapping: Callable[[], pl.DataFrame | None] = field(repr=False)
+    _applied: pl.DataFrame | None = field(repr=False)  # the lines of the mapping that was given
+    _repeat: Callable[[], Any] = field(repr=False)
+
+    @property
+    def mapping(self) -> pl.DataFrame | None:
+        """If one column of text is compared: each left `value`, its match's as `canonical_value`, and its `count`."""
+        return self._mapping()
 
     @property
     def summary(self) -> str:
@@ -61,7 +75,9 @@ def join_result(given: tuple[Any, Any], search: Search, answers: Answers, how: s
         if len(named)
         else decisions.notes
     )
-    warnings = [*matches.hits.warnings, *decisions.warnings]
+    mapped = paired.mapped
+    notes += mapped.remarks[0] if mapped else ()
+    warnings = [*matches.hits.warnings, *decisions.warnings, *(mapped.remarks[1] if mapped else ())]
     taken, tied = int((matches.choice.best >= 0).sum()), int(matches.choice.tied.sum())
     totals = {"rows": left.height, "matched": taken - tied, "ambiguous": tied, "unmatched": left.height - taken}
     reasons = partial(reasons_for, matches, paired.rules, spec)
@@ -74,4 +90,13 @@ def join_result(given: tuple[Any, Any], search: Search, answers: Answers, how: s
         return join_result(given, search, check(source), how)
 
     review = Reviewable(cache(lambda: inspect_join(paired, matches, totals, notes + warnings, decisions)), again, check)
-    return JoinResult(table, taken - tied, tied, left.height - taken, notes, warnings, model, review)
+    return JoinResult(
+        *(table, taken - tied, tied, left.height - taken, notes, warnings, model, review),
+        lambda: join_mapping(paired.asked[0], matches, mapped) if can_be_mapped(paired.asked, spec) else None,
+        mapped.lines if mapped else None,
+        partial(_repeated, given, replace(paired), search.request, answers, how),
+    )
+
+
+def _repeated(given: tuple[Any, Any], paired: PairedTables, request: Request, answers: Answers, how: str) -> Any:
+    return join_result(given, Search.of(replace(paired), request), answers, how)  # a copy, to keep its caches out

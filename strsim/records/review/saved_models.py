@@ -46,12 +46,14 @@ class SavedModel:
             | ({"left": list(pair.left), "right": list(pair.right)} if self.job == "join" else {})
             for field, pair in zip(self.fields, self.columns, strict=True)
         ]
+        renamed = {left: right for left, right in self.spec.right_names.items() if left != right}
         return {
             "format": FORMAT,
             "version": VERSION,
             "job": self.job,
             "columns": columns,
             **{str(option.saved_as): options[name] for name, option in SAVED.items() if name in options},
+            **({"right_names": renamed} if renamed else {}),
             "learned": self.corrections and self.corrections.as_json([field.name for field in self.fields]),
         }
 
@@ -78,6 +80,7 @@ def with_saved_model(
         MatchSpec.parse(now | options, spec.columns),
         is_from_model=True,
         learned=saved.learned,
+        right_names=saved.right_names,
         column_pairs=None if spec.columns else saved.columns,
     ).spelled_as_in(*tables)
     # The model's kinds hold for whichever of its columns are compared.
@@ -100,6 +103,7 @@ class _Stored(NamedTuple):
     fields: Sequence[Field]
     columns: Sequence[ColumnPair]
     learned: dict[str, Any] | None
+    right_names: dict[str, str]
 
 
 def _loaded(source: PathLike | Mapping[str, Any], job: str) -> _Stored:
@@ -133,7 +137,8 @@ def _parsed(stored: Any, job: str) -> _Stored:
         columns = tuple(ColumnPair((field.name,), (field.name,)) for field in fields)
     options = {name: _option(stored, name) for name, option in SAVED.items() if _has(stored, name, option, job)}
     learned = None if stored.get("learned") is None else _learned(_typed(stored, "learned", Mapping))
-    return _Stored(options, fields, columns, learned)
+    renamed = _typed(stored, "right_names", Mapping) if "right_names" in stored else {}
+    return _Stored(options, fields, columns, learned, {name: _typed(renamed, name, str) for name in renamed})
 
 
 def _has(stored: Mapping[str, Any], name: str, option: Option, job: str) -> bool:

@@ -38,7 +38,7 @@ class AppliedMapping:
 
     @classmethod
     def of(cls, source: Any, column: pl.Series) -> "AppliedMapping":
-        lines, cells = _read(source), as_text_column(column)
+        lines, cells = read_mapping(source), as_text_column(column)
         # A canonical value stands for itself, unless it has a line of its own.
         known = pl.concat([lines, lines.with_columns(value="canonical_value")]).unique(
             "value", keep="first", maintain_order=True
@@ -63,7 +63,7 @@ class AppliedMapping:
         ]
 
 
-def _read(source: Any) -> pl.DataFrame:
+def read_mapping(source: Any) -> pl.DataFrame:
     if isinstance(source, Mapping) and all(isinstance(value, str) for value in source.values()):
         source = pl.DataFrame([list(source), list(source.values())], dict.fromkeys(COLUMNS, pl.String), orient="col")
     table = table_or_file(source, COLUMNS)
@@ -97,7 +97,7 @@ def mapping_table(values: pl.Series, spellings: pl.Series, rows: int) -> pl.Data
         .agg(pl.col("count").sum().cast(pl.Int64))
     )
     found = (
-        found.sort("count", "canonical_value", descending=[True, False])
+        found.sort(pl.col("canonical_value") == "", "count", "canonical_value", descending=[False, True, False])
         .group_by("value")
         .agg(pl.first("canonical_value"), pl.sum("count"))
     )
@@ -118,7 +118,7 @@ def save_mapping(mapping: Any, path: PathLike, *, applied: Any = None) -> None:
     if earlier := earlier_mapping(path):
         lines = _pairs(earlier.table)
         lines = pl.DataFrame(list(map(as_typed, lines))) if is_csv else lines
-        own = pl.concat([_written.get(key, kept), kept if applied is None else _read(applied)])
+        own = pl.concat([_written.get(key, kept), kept if applied is None else read_mapping(applied)])
         kept = lines.filter(pl.col("canonical_value").str.strip_chars() != "").join(own, COLUMNS, "anti")
         table = _following(table, kept, path)
         written, dialect = _updated(earlier, lines, table, spelled), earlier.dialect
@@ -156,7 +156,9 @@ def _following(found: pl.DataFrame, kept: pl.DataFrame, path: PathLike) -> pl.Da
     of_cluster = (
         pl.col("listed").sort_by(pl.col("value") != pl.col("canonical_value"), maintain_order=True).drop_nulls()
     )
-    spelling = pl.coalesce("listed", of_cluster.first().over("canonical_value"), "canonical_value")
+    # A join's values are no clusters: its canonical values come from another table, and some are blank.
+    are_clusters = found["canonical_value"].is_in(found["value"].implode()).all()
+    spelling = pl.coalesce("listed", *[of_cluster.first().over("canonical_value")] * are_clusters, "canonical_value")
     return found.with_columns(listed=own).with_columns(canonical_value=spelling).drop("listed")
 
 
