@@ -52,3 +52,16 @@ def test_small_values_and_errors():
     scores = strsim.evaluate(strsim.dedupe(NAMES, "name").table, truth)
     assert repr(copied(scores)) == repr(scores)
     assert str(copied(strsim.InputError("no such row"))) == "no such row"
+
+
+@pytest.mark.parametrize("options", [{}, {"measure": "levenshtein"}], ids=["fitted", "exact"])
+def test_a_used_word_list(options, save):
+    save("own.aff", "SFX S Y 1\nSFX S 0 s .\n")
+    for words in (
+        strsim.WordList({"receive": 9, "relieve": 1}, **options),
+        strsim.WordList.read(save("own.dic", "1\nreceive/S\n"), **options),
+    ):
+        expected, copy = words.suggest("recieves"), copied(words)
+        assert copy.suggest("recieves") == expected != []
+        copy.add(["zebra"])
+        assert ("zebra" in copy, "zebra" in words) == (True, False)

@@ -47,12 +47,17 @@ class Options:
     weights: tuple[int, int, int] = (1, 1, 2)
     p: float = 2
     center: float | None = None
+    word_gram: int = 1  # what `ngram` means for sets of words, where its default is another
 
     @classmethod
     def parse(
-        cls, ngram: int = 2, weights: Sequence[int] | str | None = None, p: float = 2, center: float | None = None
+        cls,
+        ngram: int | None = None,
+        weights: Sequence[int] | str | None = None,
+        p: float = 2,
+        center: float | None = None,
     ) -> "Options":
-        if ngram < 1:
+        if ngram is not None and ngram < 1:
             raise OptionError(f"the n-gram size must be 1 or more, not {ngram}; 2 suits names and 3 longer text")
         if not p >= 1:
             raise OptionError(f"p must be 1 or more, or inf, not {p:g}")
@@ -65,7 +70,7 @@ class Options:
             raise OptionError(
                 "the weights of an insertion, a deletion and a substitution are whole numbers, such as 1,1,2"
             )
-        return cls(ngram, (int(costs[0]), int(costs[1]), int(costs[2])), p, center)
+        return cls(ngram or cls.ngram, (int(costs[0]), int(costs[1]), int(costs[2])), p, center, ngram or cls.word_gram)
 
 
 @dataclass(frozen=True)

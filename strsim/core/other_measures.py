@@ -1,6 +1,6 @@
 """The table's entries for sets, vectors and molecules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
 from math import inf
@@ -132,4 +132,12 @@ MOLECULES = (
     ),
 )
 
-WORD_SETS = tuple(replace(measure, kind="words", example=("the cat sat down", "the hat sat up")) for measure in SETS)
+
+def _on_word_grams(measure: Measure) -> Measure:
+    def compare(a: Sequence[Hashable], b: Sequence[Hashable], options: Options) -> Comparison:
+        return measure.compare(*(sets.word_grams(words, options.word_gram) for words in (a, b)), options)
+
+    return replace(measure, kind="words", compare=compare, example=("the cat sat down", "the hat sat up"))
+
+
+WORD_SETS = tuple(map(_on_word_grams, SETS))

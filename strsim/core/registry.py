@@ -55,7 +55,7 @@ def compare(
     *,
     measure: str = "ratio",
     as_: str | None = None,
-    ngram: int = 2,
+    ngram: int | None = None,
     weights: Sequence[int] | None = None,
     p: float = 2,
     center: float | None = None,

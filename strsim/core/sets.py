@@ -17,6 +17,16 @@ def _members(value: Members, n: int) -> set[Hashable]:
     return set(value)
 
 
+def word_grams(words: Iterable[Hashable], n: int) -> set[Hashable]:
+    """Fewer than n words are their own only gram.
+
+    >>> word_grams(["a", "b", "a", "b"], 2) == {("a", "b"), ("b", "a")}
+    True
+    """
+    own = tuple(words)
+    return {own[start : start + n] for start in range(max(len(own) - n + 1, min(len(own), 1)))}
+
+
 def _sizes(a: Members, b: Members, n: int) -> tuple[int, int, int]:
     """The size of the intersection, and of each set. Two empty sets count as equal."""
     refuse_columns(a, b)

@@ -71,6 +71,10 @@ class Hunspell:
         self._aliases = [parts[1] for parts in self._lines if parts[0] == "AF" and len(parts) > 1][1:]
         self._lock = Lock()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The library reads the files itself, so a pickle holds only their place."""
+        return Hunspell, (self.paths[0].absolute(),)
+
     @property
     def letters(self) -> str:
         return self._settings.get("TRY", "")

@@ -111,16 +111,19 @@ def _from_table(path: PathLike, column: str | None, counts: bool, options: ReadO
     from strsim.files.tables.reader import load_table
 
     loaded = load_table(path, options)
-    table = loaded.table
     notes = [note.removeprefix(f"{name_of(path)}: ") for note in loaded.notes + loaded.warnings]
+    with naming(path):
+        return words_in_table(loaded.table, column, counts, notes)
+
+
+def words_in_table(table: pl.DataFrame, column: str | None, counts: bool, notes: list[str]) -> ListedWords:
     count_name = next((name for name in table.columns if folded(name) in COUNT_NAMES), None)
     others = [name for name in table.columns if name != count_name] or table.columns
-    with naming(path):
-        if not column and len(others) > 1:
-            raise OptionError(f"say which column holds the words with -c; choose from {listed(others)}")
-        name = find_column(column, table.columns) if column else others[0]
-        if table.schema[name].is_nested():
-            raise InputError(f"{quoted(name)} does not hold text; choose another column with -c")
+    if not column and len(others) > 1:
+        raise OptionError(f"say which column holds the words with -c; choose from {listed(others)}")
+    name = find_column(column, table.columns) if column else others[0]
+    if table.schema[name].is_nested():
+        raise InputError(f"{quoted(name)} does not hold text; choose another column with -c")
     words = table.get_column(name).cast(pl.String).str.strip_chars()
     filled = (words != "").fill_null(False)
     notes.append(f"the words are in {quoted(name)}")

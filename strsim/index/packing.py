@@ -109,14 +109,18 @@ class GramPacker:
 
 
 class ItemPacker:
-    """One symbol for each word, or for each item of a set."""
+    """One symbol for each word or run of `size` words, or for each item of a set."""
 
-    def __init__(self, pattern: str, as_set: bool) -> None:
-        self._pattern, self._as_set = pattern, as_set
+    def __init__(self, pattern: str, as_set: bool, size: int = 1) -> None:
+        self._pattern, self._as_set, self._size = pattern, as_set, size
         self._known: pl.Series | None = None
 
     def pack(self, values: pl.Series) -> Packed:
         lists = values.str.extract_all(self._pattern)
+        if (size := min(self._size, int(lists.list.len().to_numpy().max(initial=0)))) > 1:
+            word = pl.element()
+            runs = pl.concat_str([word.shift(-later) for later in range(size)], separator=" ", ignore_nulls=True)
+            lists = lists.list.eval(runs.filter(word.shift(1 - size).is_not_null() | word.shift(1).is_null()))
         lists = lists.list.unique().list.sort() if self._as_set else lists
         items = lists.explode().drop_nulls()  # Polars 1 makes a null of an empty list
         if self._known is None:
@@ -132,4 +136,6 @@ def packer_for(criterion: Criterion) -> CharacterPacker | GramPacker | ItemPacke
     measure = criterion.measure
     if measure.kind == "text":
         return CharacterPacker() if measure.counter else GramPacker(criterion.options.ngram)
-    return ItemPacker(WORD if measure.kind == "words" else f"[^{BETWEEN_ITEMS}]+", as_set=not measure.counter)
+    if measure.kind == "words":
+        return ItemPacker(WORD, as_set=not measure.counter, size=1 if measure.counter else criterion.options.word_gram)
+    return ItemPacker(f"[^{BETWEEN_ITEMS}]+", as_set=not measure.counter)

@@ -13,7 +13,7 @@ from strsim.files.prose.markups import prose_of
 from strsim.files.prose.masking import Prose
 from strsim.files.prose.text_files import edited
 from strsim.files.sources import PathLike
-from strsim.files.word_lists import ListedWords, read_word_list
+from strsim.files.word_lists import COUNT_NAMES, ListedWords, read_word_list, words_in_table
 from strsim.runtime.arrays import slices
 from strsim.runtime.forks import check_not_forked
 from strsim.runtime.threads import run_chunks
@@ -24,7 +24,8 @@ from strsim.spelling.catalogue import Catalogue, is_catalogue
 from strsim.spelling.costs import fitted_costs
 from strsim.spelling.dictionaries import Dictionary, joined
 from strsim.spelling.exact import ExactRanking, widening_criteria
-from strsim.wording import quoted
+from strsim.text.column_names import folded
+from strsim.wording import listed, quoted
 
 QUERIES_PER_CHUNK = 500
 MOST_SUGGESTIONS = 1000
@@ -41,8 +42,8 @@ class _Built(NamedTuple):
 class WordList:
     """Build once, then ask from any number of threads.
 
-    `words` holds the entries, or maps each to how common it is. `measure` and `max_distance` give a plain, exact
-    ranking in place of the fitted one.
+    `words` holds the entries, or maps each to how common it is, or is a table of them with an optional `count`.
+    `measure` and `max_distance` give a plain, exact ranking in place of the fitted one.
 
     >>> WordList(["receive", "recipe", "relieve"]).suggest("Recieve")[0].word
     'Receive'
@@ -87,6 +88,13 @@ class WordList:
             if table.height:
                 self._lists.append(table)
                 self._built = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The index is left out, and built again at the next query."""
+        return vars(self) | {"_lock": None, "_built": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=Lock())
 
     def __len__(self) -> int:
         return len(self._ready().dictionary.vocabulary.keys)
@@ -178,6 +186,10 @@ class WordList:
 def _as_texts(words: Iterable[Any]) -> list[str]:
     if isinstance(words, str | bytes | os.PathLike) or not isinstance(words, Iterable):
         raise InputError(f"expected a list of words, not {type(words).__name__}; WordList.read takes a file")
+    if len(shape := getattr(words, "shape", ())) == 2:
+        if not hasattr(words, "columns") or shape[1:] != (1,):
+            raise InputError("expected a list of words, not a table; pass one of its columns")
+        words = words[words.columns[0]]  # type: ignore[index]
     texts = [word if type(word) is str else "" if _is_gap(word) else str(word) for word in words]
     try:
         "".join(texts).encode()
@@ -191,7 +203,11 @@ def _is_gap(value: object) -> bool:
 
 
 def _as_entries(words: Any) -> pl.DataFrame:
-    counts = None
+    counts, words = None, words.collect() if isinstance(words, pl.LazyFrame) else words
+    if len(names := getattr(words, "columns", ())):
+        if sum(folded(str(name)) not in COUNT_NAMES for name in names) > 1:
+            raise InputError(f"pass only the column that holds the words; choose from {listed(map(str, names))}")
+        words = words_in_table(pl.DataFrame({str(name): _as_texts(words[name]) for name in names}), None, True, [])
     if isinstance(words, ListedWords):
         words, counts = words.words, words.counts
     elif isinstance(words, Mapping):

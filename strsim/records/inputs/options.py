@@ -33,7 +33,14 @@ class SharedOptions(TypedDict, total=False):
         str, Option(MEASURES, "How to compare. `strsim measures` lists the names.", "NAME", "auto", short="-m")
     ]
     max_distance: Annotated[float | None, Option(MEASURES, "The greatest distance that is a match.", "N")]
-    ngram: Annotated[int, Option(MEASURES, "Characters in a gram, or words in a shingle.", "N", 2)]
+    ngram: Annotated[
+        int | None,
+        Option(
+            MEASURES,
+            "Characters in a gram or words in a shingle, 2 if not given. With --as words, words in a gram, or 1.",
+            "N",
+        ),
+    ]
     normalize: Annotated[
         str,
         Option(

@@ -143,7 +143,7 @@ def _by_column(arguments: Mapping[str, Any], option: str, example: str) -> dict[
 
 
 def criterion_of(options: Mapping[str, Any], kind: str | None) -> Criterion:
-    settings = {setting.name: options[setting.name] for setting in fields(Options)}
+    settings = {setting.name: options[setting.name] for setting in fields(Options) if setting.name in options}
     return Criterion.parse(options["measure"], options["threshold"], options["max_distance"], kind, **settings)
 
 
