@@ -6,7 +6,7 @@ import click
 
 from strsim.cli import console
 from strsim.cli.options import PATH, Sectioned, flags, save_mapping_option
-from strsim.cli.reading import Reading, reading_options
+from strsim.cli.reading import Reading, reading_options, right_options
 from strsim.cli.review_options import ReviewOptions, review_options, write_mapping
 from strsim.cli.writing import Writing, writing_options
 from strsim.records.inputs.options import Columns, JoinOptions
@@ -18,6 +18,7 @@ from strsim.records.inputs.options import Columns, JoinOptions
 @flags(Columns, JoinOptions)
 @save_mapping_option
 @review_options
+@right_options
 @reading_options
 @writing_options
 def join_command(
@@ -41,11 +42,11 @@ def join_command(
 
     reviewing.check(writing, [left, right], options, save_mapping=save_mapping)
     asked = reading.load([left], options["left_on"] or options["columns"])
-    listed = reading.load([right], options["right_on"] or options["columns"])
+    listed = reading.right.load([right], options["right_on"] or options["columns"])
     result = join(asked.typed, listed.typed, **options)
     write_mapping(result, save_mapping)
     if save_mapping:
         console.say("to correct it, put the right value in canonical_value, or (none) for no match")
     reviewing.write(result, [left, right])
-    writing.write(result.table, asked.dialect)
+    writing.write(result.table, asked.dialect.joined(asked.typed.columns, listed.dialect))
     console.tell([*result.notes, result.summary], result.warnings)

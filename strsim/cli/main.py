@@ -24,6 +24,7 @@ from strsim.cli.serve import serve_command
 from strsim.cli.suggest import suggest_command
 from strsim.errors import OptionError, StrsimError
 from strsim.files import guard
+from strsim.files.addresses import without_password
 
 BAD_INPUT, BAD_USAGE = 1, 2
 
@@ -65,7 +66,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
             # On Windows, click would expand * and ? in every argument, even in a regular expression or a value.
             return int(strsim.main(arguments, "strsim", standalone_mode=False, windows_expand_args=False) or 0)
     except click.UsageError as error:
-        console.fail(error.format_message())
+        console.fail(without_password(error.format_message()))
         return BAD_USAGE
     except StrsimError as error:
         console.fail(str(error))

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias, get_args
 import click
 
 from strsim.declaring import Option, declared
+from strsim.files.addresses import set_aside
 from strsim.records.inputs import options as sections
 
 Command: TypeAlias = Callable[..., Any]
@@ -21,7 +22,9 @@ class _Path(click.Path):
     """Mostly so that shells complete it; the readers have the better messages. No shell on Windows expands ~."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        return os.path.expanduser(value) if sys.platform == "win32" and re.match(r"~[/\\]", value) else value
+        if sys.platform == "win32" and re.match(r"~[/\\]", value):
+            return os.path.expanduser(value)
+        return set_aside(value)  # so that no command can show a database's password
 
 
 PATH = _Path()

@@ -6,7 +6,7 @@ import click
 
 from strsim.cli import console
 from strsim.cli.options import PATH, Sectioned, flags, flags_named, in_section
-from strsim.cli.reading import Reading, reading_options
+from strsim.cli.reading import Reading, reading_options, right_options
 from strsim.cli.writing import Writing, writing_options
 from strsim.errors import OptionError
 from strsim.records.inputs.options import OUTPUT, PAIRS_DEFAULTS, PairsOptions
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 @flags_named("columns", "exclude", "id")
 @flags(PairsOptions, **PAIRS_DEFAULTS)
 @in_section(OUTPUT, click.option("--stream", is_flag=True, help="Write pairs unsorted, as found, to save memory."))
+@right_options
 @reading_options
 @writing_options
 def pairs_command(
@@ -59,10 +60,10 @@ def pairs_command(
     from strsim.text.column_names import find_column
 
     writing.check([file, other])
-    if stream and writing.to_file and format_of(str(writing.output)) not in STREAMED:
+    if stream and writing.to_file and (writing.output_table or format_of(str(writing.output)) not in STREAMED):
         raise OptionError("--stream writes .csv, .tsv or .jsonl; the other formats hold all their rows in memory")
     paths = [file] if other is None else [file, other]
-    loaded = [reading.load([path], columns) for path in paths]
+    loaded = [own.load([path], columns) for path, own in zip(paths, (reading, reading.right), strict=False)]
     cleaning = Cleaning(options["normalize"], tuple(options["missing"] or ()))
     with naming(file):
         kind = implied_kind(options["as_"], options["measure"], loaded[0].table, columns)

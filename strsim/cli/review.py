@@ -10,7 +10,7 @@ from click.core import ParameterSource
 
 from strsim.cli import console
 from strsim.cli.options import PATH, Sectioned, flags, save_mapping_option
-from strsim.cli.reading import Reading, reading_options
+from strsim.cli.reading import Reading, reading_options, right_options
 from strsim.cli.review_options import ReviewOptions, write_mapping
 from strsim.cli.writing import Writing, standard_output, writing_options
 from strsim.declaring import declared
@@ -31,6 +31,7 @@ FOR_TWO_TABLES = (*sorted(declared(JoinOptions).keys() - declared(DedupeOptions)
 @flags(Columns, DedupeOptions, JoinOptions, without=NOT_TAKEN)
 @save_mapping_option
 @click.option("--save-model", type=PATH, metavar="FILE", help="On Export, also save the rules and what was learnt.")
+@right_options
 @reading_options
 @writing_options
 def review_command(
@@ -70,7 +71,7 @@ def review_command(
         result: Any = strsim.dedupe(loaded.typed, **options)
     else:
         result = strsim.join(
-            loaded.typed, reading.load([right], options["right_on"] or options["columns"]).typed, **options
+            loaded.typed, reading.right.load([right], options["right_on"] or options["columns"]).typed, **options
         )
     if save_mapping and result.mapping is None:
         raise OptionError("a mapping is for one column of text; name it with -c")

@@ -17,6 +17,7 @@ from strsim.cli.options import PATH, bundled
 from strsim.cli.terminal import WIDEST_CELL, aligned
 from strsim.errors import InputError, OptionError
 from strsim.files import guard
+from strsim.files.addresses import engine_for
 from strsim.wording import counted, quoted
 
 if TYPE_CHECKING:
@@ -48,6 +49,8 @@ class Writing:
     output: str | None = None
     in_place: bool = False
     escape_formulas: bool = False
+    output_table: str | None = None
+    replace_table: bool = False
     _warned: bool = False
 
     @property
@@ -78,7 +81,8 @@ class Writing:
                 raise OptionError("--in-place needs a file to write over; name one with -o")
             self.output = sources[0]
         main = [str(self.output)] if self.to_file else []
-        if main and any(guard.same_file(main[0], source) for source in sources):
+        is_database = self._check_database(is_table)
+        if main and not is_database and any(guard.same_file(main[0], source) for source in sources):
             if not (keeps_input and guard.same_file(main[0], sources[0])):
                 raise OptionError(
                     f"{main[0]} is also an input, which this result would not keep; name a new file with -o"
@@ -89,15 +93,33 @@ class Writing:
         for source in sources:
             guard.will_read(source)
         side = [path for path in tables if path is not None]
-        for path in main + side if is_table else side:
+        for path in main + side if is_table and not is_database else side:
             format_of(path)
         targets = main + side + [path for path in others if path is not None]
         for place, path in enumerate(targets):
             if any(guard.same_file(path, other) for other in targets[:place]):
                 raise OptionError(f"{path} is named for two outputs; give each its own file")
-            check_writable(path)
+            if engine_for(path) and (place or not is_database):
+                format_of(path)  # for its message
+            elif place or not is_database:
+                check_writable(path)
         if main and self.in_place and not guard.same_file(main[0], sources[0] if sources else "-"):
             _check_bare(main[0])  # such as an earlier output that is given as --previous
+
+    def _check_database(self, is_table: bool) -> bool:
+        """Whether the main output is a table in a database."""
+        if self.replace_table and self.output_table is None:
+            raise OptionError("--replace-table needs --output-table")
+        if self.output_table is None and not (self.output and engine_for(self.output)):
+            return False
+        from strsim.files.tables.databases.access import check_new_table
+
+        if not is_table:
+            raise OptionError("the output is text, not a table; name a file with -o")
+        if self.in_place:
+            raise OptionError("a database's table is never written over in place; give -o DATABASE --output-table NAME")
+        check_new_table(self.output or "-", self.output_table, self.replace_table)
+        return True
 
     def write(
         self,
@@ -111,7 +133,15 @@ class Writing:
         from strsim.files.tables.loaded import Dialect
         from strsim.files.tables.writer import write_csv
 
-        if self.to_file:
+        if self.output_table is not None:
+            from strsim.files.tables.databases.access import write_database
+
+            write_database(str(self.output), self.output_table, table, dialect or Dialect(), self.replace_table)
+            console.say(
+                f"wrote {counted(table.height, 'row')} to the table {quoted(self.output_table)} in {self.output}"
+            )
+            self.replace_table = True  # the table is now this run's own, and a review can export it again
+        elif self.to_file:
             self.write_file(table, str(self.output), dialect)
         elif sys.stdout.isatty():
             table = as_text(table.select(brief) if brief else table)
@@ -130,9 +160,14 @@ class Writing:
         self, parts: Iterable["pl.DataFrame"], empty: "pl.DataFrame", dialect: "Dialect | None" = None
     ) -> int:
         """Write each part of a table as it comes, and return the rows in all. `empty` has the columns."""
+        import polars as pl
+
         from strsim.files.tables.loaded import Dialect
         from strsim.files.tables.writer import write_csv
 
+        if self.output_table is not None:
+            self.write(whole := pl.concat([empty, *parts], how="vertical_relaxed"), dialect)
+            return whole.height
         if self.to_file:
             return self._save(parts, empty, str(self.output), dialect)
         rows = 0
@@ -204,8 +239,10 @@ writing_options = bundled(
         "--output",
         type=PATH,
         metavar="FILE",
-        help="A .csv, .tsv, .xlsx, .parquet or .jsonl file.  [default: stdout]",
+        help="A .csv, .tsv, .xlsx, .parquet or .jsonl file, or a database.  [default: stdout]",
     ),
+    click.option("--output-table", metavar="NAME", help="The new table, if the output is a database."),
+    click.option("--replace-table", is_flag=True, help="Allow replacing a table of that name."),
     click.option("--in-place", is_flag=True, help="Allow writing over the input."),
     click.option("--escape-formulas", is_flag=True, help="In CSV, put ' before cells that a spreadsheet would run."),
     quiet_option,

@@ -104,8 +104,19 @@ def _copy_over(new: Path, old: Path) -> None:
 
 
 @contextmanager
-def scratch_folder() -> Iterator[str]:
-    with tempfile.TemporaryDirectory(prefix="strsim-") as folder:
+def creating(path: PathLike) -> Iterator[Path]:
+    """For a library that makes a file itself: a place for it, from which it is moved once the block ends well."""
+    target = Path(os.path.realpath(path))
+    with scratch_folder(target.parent) as folder:
+        yield Path(folder, target.name)
+        if target.exists() and target.stat().st_size:
+            raise InputError("another program has made that file meanwhile; run the command again")
+        os.replace(Path(folder, target.name), target)
+
+
+@contextmanager
+def scratch_folder(parent: Path | None = None) -> Iterator[str]:
+    with tempfile.TemporaryDirectory(prefix=".strsim-" if parent else "strsim-", dir=parent) as folder:
         _unfinished.add(Path(folder))
         try:
             yield folder

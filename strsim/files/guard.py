@@ -22,6 +22,7 @@ class _Run:
     inputs: set[str] = field(default_factory=set)
     outputs: set[str] = field(default_factory=set)  # those that were there already, and are not to be updated
     updated: set[str] = field(default_factory=set)  # real paths
+    tables: set[object] = field(default_factory=set)  # those read from databases
 
 
 _run: _Run | None = None  # not a context variable, since a server's threads write too
@@ -64,6 +65,15 @@ def will_write(path: PathLike) -> None:
     if _run and os.path.isfile(path) and os.path.realpath(path) not in _run.updated:
         _check_apart([path], list(_run.inputs))
         _run.outputs.add(os.fspath(path))
+
+
+def will_read_table(table: object) -> None:
+    if _run:
+        _run.tables.add(table)
+
+
+def has_read_table(table: object) -> bool:
+    return _run is not None and table in _run.tables
 
 
 def _check_apart(outputs: Sequence[PathLike], inputs: Sequence[PathLike]) -> None:

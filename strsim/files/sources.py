@@ -18,6 +18,7 @@ import chardet
 
 from strsim import limits
 from strsim.errors import InputError, OptionError, likely_fix
+from strsim.files.addresses import SCHEME, without_password
 from strsim.files.guard import STDIN as STDIN
 from strsim.files.guard import PathLike as PathLike
 from strsim.files.guard import will_read
@@ -39,7 +40,7 @@ class Decoded(NamedTuple):
 
 
 def name_of(path: PathLike) -> str:
-    return "stdin" if path == STDIN else os.fspath(path)
+    return "stdin" if path == STDIN else without_password(os.fspath(path))
 
 
 def expanded(paths: Iterable[str]) -> list[str]:
@@ -73,6 +74,8 @@ def read_bytes(path: PathLike) -> bytes:
     try:
         data = sys.stdin.buffer.read() if path == STDIN else Path(path).read_bytes()
     except FileNotFoundError:
+        if SCHEME.match(os.fspath(path)):
+            raise InputError("it is no file, and the only address that is read is postgresql://, for a table") from None
         raise InputError(f"no such file{_likely_file(Path(path))}") from None
     except OSError as error:
         raise InputError(f"it cannot be read ({error.strerror})") from None

@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from strsim.errors import InputError, OptionError
+from strsim.files.addresses import engine_of
 from strsim.files.hunspell import Hunspell
 from strsim.files.lines import filled_lines
 from strsim.files.sources import PathLike, name_of, naming, read_text, suffix_of
@@ -47,7 +48,7 @@ def read_word_list(
         return ListedWords(
             pl.Series(dtype=pl.String), None, [f"{name_of(path)}: {note}" for note in hunspell.notes], hunspell
         )
-    if column is not None or suffix_of(path) in TABLE_SUFFIXES:
+    if column is not None or suffix_of(path) in TABLE_SUFFIXES or engine_of(path):
         found = _from_table(path, column, counts, options)
     else:
         text, encoding, _, doubt = read_text(path, options.encoding)

@@ -13,6 +13,7 @@ from strsim.errors import InputError
 from strsim.files.hunspell import Hunspell
 from strsim.runtime import disk_cache
 from strsim.runtime.arrays import Bools
+from strsim.runtime.forks import check_not_forked
 from strsim.spelling import usage
 from strsim.spelling.answers import query_keys
 from strsim.spelling.vocabulary import Vocabulary
@@ -32,6 +33,7 @@ class Dictionary(NamedTuple):
         if not self.hunspells:
             return self.vocabulary.has(query_keys(words), in_phrases)
         known = np.array([any(own.accepts(word.strip()) for own in self.hunspells) for word in words], np.bool_)
+        check_not_forked()
         return known | pl.Series(query_keys(words), dtype=pl.String).is_in(self.plain_keys.implode()).to_numpy()
 
 

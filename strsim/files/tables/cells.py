@@ -27,6 +27,7 @@ class Kind(IntEnum):
     DURATION = 10
     ERROR = 11  # such as #N/A
     NESTED = 12  # the text is a JSON list or object
+    BYTES = 13  # the text is hexadecimal
 
 
 # A date or a time has Excel's serial number, which counts days. The format is Excel's number format.
@@ -68,7 +69,7 @@ def as_cells(column: pl.Series) -> pl.Series:
     if dtype.is_nested():
         return cells_of(as_json(column), Kind.NESTED)
     if dtype == pl.Binary:
-        return cells_of(column.bin.encode("hex"), Kind.TEXT)
+        return cells_of(column.bin.encode("hex"), Kind.BYTES)
     text = column.dt.to_string() if dtype == pl.Duration else column.cast(pl.String)
     if dtype.is_float():
         return cells_of(text, column.is_finite().cast(pl.UInt8) * int(Kind.NUMBER), text.cast(pl.Float64))
@@ -124,7 +125,7 @@ def with_one_type(column: pl.Series) -> pl.Series:
         return column
     is_filled = ~kinds_of(column).is_in([Kind.BLANK.value, Kind.ABSENT.value])
     kinds, text = set(kinds_of(column).filter(is_filled).unique()), text_of(column).set(~is_filled, None)
-    if kinds <= {Kind.TEXT, Kind.PADDED, Kind.ERROR} or Kind.PADDED in kinds:
+    if kinds <= {Kind.TEXT, Kind.PADDED, Kind.ERROR, Kind.BYTES} or Kind.PADDED in kinds:
         return text
     if (typed := _parsed(column, text, kinds)) is None or typed.null_count() > text.null_count():
         notify(f"no one type holds every value of {quoted(column.name)}, so that column is text")

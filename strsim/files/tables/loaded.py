@@ -1,11 +1,14 @@
 """The options for reading a table, and the result."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import polars as pl
 
 from strsim.files.guard import PathLike
 from strsim.files.tables.cells import as_text
+from strsim.text.column_names import free_name
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,8 @@ class ReadOptions:
     skip_rows: int | None = None  # None: look for the header under any title
     header: bool = True
     expected: tuple[str, ...] = ()  # columns that the caller will ask for, which help to find the header
+    table: str | None = None  # of a database
+    query: str | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,14 @@ class Origin:
     is_guessed: bool = False  # the encoding is unclear
 
 
+class Declared(NamedTuple):
+    """The type of a column in a database."""
+
+    engine: str
+    name: str
+    dtype: pl.DataType  # as it was read
+
+
 @dataclass(frozen=True)
 class Dialect:
     """What an output needs in order to open as its source did."""
@@ -53,12 +66,18 @@ class Dialect:
     bom: bool = False
     sheet: str | None = None
     origin: Origin | None = None
+    types: Mapping[str, Declared] = field(default_factory=dict)
+
+    def joined(self, left: Sequence[str], right: "Dialect") -> "Dialect":
+        """For the result of a join, in which a right column whose name is taken ends in _right."""
+        added = {free_name(f"{name}_right", left) if name in left else name: own for name, own in right.types.items()}
+        return replace(self, types={**added, **self.types})
 
 
 @dataclass
 class Loaded:
     typed: pl.DataFrame  # the columns of a workbook or of JSON have a type for each cell; see cells.py
-    dialect: Dialect = Dialect()
+    dialect: Dialect = field(default_factory=Dialect)
     notes: list[str] = field(default_factory=list)  # whatever was skipped, renamed or guessed
     warnings: list[str] = field(default_factory=list)
     sequences: bool = False  # from FASTA, so the column to compare is known

@@ -1,6 +1,7 @@
 """The one way in for tables: picks a format from the content and the name."""
 
 import io
+import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,6 +12,7 @@ import polars as pl
 
 from strsim import limits
 from strsim.errors import InputError, LimitError, OptionError
+from strsim.files.addresses import engine_in, engine_of
 from strsim.files.sources import END_OF_FILE, STDIN, PathLike, decode, name_of, naming, read_bytes, suffix_of
 from strsim.files.tables.cells import as_cells, with_one_type
 from strsim.files.tables.delimited import read_delimited
@@ -38,14 +40,18 @@ def read_table(
     skip_rows: int | None = None,
     header: bool = True,
     typed: bool = False,
+    table: str | None = None,
+    query: str | None = None,
 ) -> pl.DataFrame:
     """Read CSV, TSV, a workbook, HTML, JSON, FASTA, Parquet or .npy. Every cell is text, except in the last two.
 
+    From a SQLite or DuckDB file or a `postgresql://` address, read a `table` or a `query`, with its types.
     With `typed`, a column of a workbook or of JSON has the type of its values, if they share one.
     """
-    loaded = load_table(
-        path, ReadOptions(delimiter, encoding, None if sheet is None else str(sheet), skip_rows, header)
-    )
+    if (table is not None or query is not None) and os.path.exists(path) and not engine_of(path):
+        raise OptionError(f"{name_of(path)} is not a database, so it takes no table or query")
+    sheet = None if sheet is None else str(sheet)
+    loaded = load_table(path, ReadOptions(delimiter, encoding, sheet, skip_rows, header, table=table, query=query))
     return pl.DataFrame(list(map(with_one_type, loaded.typed))) if typed else loaded.table
 
 
@@ -55,7 +61,12 @@ def load_table(path: PathLike, options: ReadOptions) -> Loaded:
     with naming(path):
         if (options.skip_rows or 0) < 0:
             raise OptionError("the rows to skip cannot be fewer than 0")
-        loaded = _parse(read_bytes(path), suffix_of(path), options)
+        if path != STDIN and (engine := engine_of(path)):
+            from strsim.files.tables.databases.access import read_database
+
+            loaded = read_database(engine, path, options)
+        else:
+            loaded = _parse(read_bytes(path), suffix_of(path), options)
         _check_cells(loaded.table)
     loaded.origin.path = None if path == STDIN else path
     loaded.dialect = replace(loaded.dialect, origin=loaded.origin)
@@ -75,6 +86,8 @@ def _parse(data: bytes, suffix: str, options: ReadOptions) -> Loaded:
         return _read_parquet(data)
     if data.startswith(b"\x93NUMPY"):
         return _read_npy(data)
+    if engine := engine_in(data):
+        raise InputError(f"a {engine} database cannot be read from a pipe or compressed; name the plain file")
     if data.startswith(b"%PDF-"):
         raise InputError("it is a PDF, not a table; export the data as CSV or xlsx")
     if suffix in JSON_SUFFIXES[1:] and len(data) > BLOCK_BYTES and not options.encoding:
@@ -143,7 +156,11 @@ def load_tables(paths: Sequence[PathLike], options: ReadOptions) -> Loaded:
         return parts[0]
     spelling: dict[str, str] = {}
     tables = [_respelled(part.typed, spelling) for part in parts]
-    whole = Loaded(pl.DataFrame(), parts[0].dialect, sequences=all(part.sequences for part in parts))
+    types = parts[0].dialect.types.items()
+    agreed = {name: own for name, own in types if all(part.dialect.types.get(name) == own for part in parts)}
+    whole = Loaded(
+        pl.DataFrame(), replace(parts[0].dialect, types=agreed), sequences=all(part.sequences for part in parts)
+    )
     names = list(dict.fromkeys(name for table in tables for name in table.columns))
     for path, part, table in zip(paths, parts, tables, strict=True):
         whole.notes += part.notes

@@ -10,9 +10,10 @@ from typing import BinaryIO, cast
 import polars as pl
 
 from strsim.errors import InputError, OptionError
+from strsim.files.addresses import engine_for
 from strsim.files.atomic import replacing
 from strsim.files.guard import same_file
-from strsim.files.sources import PACKED_SUFFIX, PathLike, naming, suffix_of
+from strsim.files.sources import PACKED_SUFFIX, PathLike, name_of, naming, suffix_of
 from strsim.files.tables import fasta, formulas
 from strsim.files.tables.cells import as_cells, as_text, text_of, with_one_type
 from strsim.files.tables.json_writer import json_objects
@@ -33,6 +34,8 @@ BYTES_PER_WRITE = 16_000_000
 
 
 def format_of(path: PathLike) -> str:
+    if engine_for(path):
+        raise OptionError(f"{name_of(path)} is a database, which only -o with --output-table can write to; name a file")
     if (packed := PACKED_SUFFIX.search(os.fspath(path))) and packed[1].lower() != "gz":
         raise OptionError(f"cannot write {packed[0]} files; end the name in .gz")
     if (suffix := suffix_of(path)) not in FORMATS:

@@ -11,6 +11,7 @@ import polars as pl
 
 from strsim import limits
 from strsim.errors import InputError, LimitError
+from strsim.files.addresses import engine_for
 from strsim.files.sources import PathLike
 from strsim.files.tables.cells import as_text
 from strsim.files.tables.loaded import Dialect, ReadOptions
@@ -27,8 +28,10 @@ def is_pandas(data: object) -> bool:
 
 def as_column(values: Any, name: str = "value") -> pl.Series:
     check_not_forked()
-    if isinstance(values, pl.Series):
+    if isinstance(values := _from_arrow(values), pl.Series):
         return values
+    if isinstance(values, pl.DataFrame) and values.width == 1:
+        return values.to_series()
     if len(getattr(values, "columns", ())) > 1 and (numbers := values.to_numpy()).dtype.kind in "biuf":
         values = numbers  # a frame of numbers is one vector a row
     if isinstance(values, np.ndarray) and values.ndim == 2 and values.dtype.kind in "biuf" and values.shape[1]:
@@ -51,6 +54,26 @@ def as_column(values: Any, name: str = "value") -> pl.Series:
     if _has_marked_gaps(values):
         return as_column([None if _is_gap(value) else value for value in values], name)
     return pl.Series(name, [None if value is None else str(value) for value in values], pl.String)  # mixed types
+
+
+def _from_arrow(data: Any) -> Any:
+    """Another library's table or column, such as a DuckDB relation, as Polars data. Anything else stays as it is."""
+    is_arrow = hasattr(type(data), "__arrow_c_stream__") or hasattr(type(data), "__arrow_c_array__")
+    if not is_arrow or isinstance(data, pl.DataFrame | pl.Series) or is_pandas(data):
+        return data
+    try:
+        column = pl.Series(data)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, ValueError) as error:
+        cause = str(error).split(". ")[0]
+        raise InputError(f"the Arrow data cannot be read ({cause}); rename such a column, or cast it to text") from None
+    if column.dtype != pl.Struct:
+        return _stored(column)
+    return pl.DataFrame(list(map(_stored, column.struct.unnest())))
+
+
+def _stored(column: pl.Series) -> pl.Series:
+    """An extension type, such as JSON, as the plain type that holds it."""
+    return column.ext.storage() if isinstance(column.dtype, pl.BaseExtension) else column
 
 
 def _has_marked_gaps(values: list[Any]) -> bool:
@@ -83,9 +106,9 @@ def _from_pandas(column: Any, name: str) -> pl.Series:
 
 
 def as_table(data: Any) -> pl.DataFrame:
-    """From a Polars or pandas frame, a mapping of columns, a list of dicts, or a list of values."""
+    """From a Polars or pandas frame, an Arrow stream, a mapping of columns, a list of dicts, or a list of values."""
     check_not_forked()
-    if isinstance(data, pl.DataFrame):
+    if isinstance(data := _from_arrow(data), pl.DataFrame):
         return as_text(data)
     if isinstance(data, pl.LazyFrame):
         return data.collect()
@@ -107,11 +130,25 @@ def table_or_file(source: Any, expected: tuple[str, ...] = ()) -> pl.DataFrame:
 
 
 def write_table(
-    table: Any, path: PathLike, *, separator: str = ",", bom: bool = False, escape_formulas: bool = False
+    table: Any,
+    path: PathLike,
+    *,
+    separator: str = ",",
+    bom: bool = False,
+    escape_formulas: bool = False,
+    output_table: str | None = None,
+    replace_table: bool = False,
 ) -> None:
-    """Write CSV, TSV, xlsx, Parquet or JSON Lines, by the extension. On any failure an old file stays whole."""
+    """Write CSV, TSV, xlsx, Parquet or JSON Lines, by the extension. On any failure an old file stays whole.
+
+    To a database, write the new table `output_table`.
+    """
     table = table if isinstance(table, pl.DataFrame) else as_table(table)
-    write_parts([table], table.clear(), path, Dialect(separator, bom), escape_formulas)
+    if output_table is not None or engine_for(path):
+        from strsim.files.tables.databases.access import write_database
+
+        return write_database(path, output_table, table, Dialect(), replace_table)
+    return write_parts([table], table.clear(), path, Dialect(separator, bom), escape_formulas)
 
 
 def named_columns(source: Any, what: str, *names: str) -> list[pl.Series]:

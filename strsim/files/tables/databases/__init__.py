@@ -1,0 +1,1 @@
+"""Tables in SQLite, DuckDB and PostgreSQL. `access.py` is the way in and out."""

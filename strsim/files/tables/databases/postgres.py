@@ -1,0 +1,166 @@
+"""PostgreSQL, through ADBC. Its libpq also reads PGPASSWORD, the other PG variables and ~/.pgpass."""
+
+import json
+import re
+from collections.abc import Sequence
+
+import polars as pl
+from adbc_driver_postgresql import dbapi
+
+from strsim.errors import InputError
+from strsim.files.addresses import with_password
+from strsim.files.tables.cells import as_cells, text_of
+from strsim.files.tables.databases.engines import (
+    ServerLike,
+    Stream,
+    Types,
+    exact_numbers,
+    named,
+    odd_moment,
+    plain,
+    sql_name,
+)
+from strsim.wording import quoted
+
+ERRORS = (dbapi.Error, pl.exceptions.ComputeError)  # an error in the middle of a result comes through Polars
+LONGEST_NAME = 63  # in bytes. The server cuts a longer one
+MOST_DECIMAL_DIGITS = 38
+_SCALARS = {
+    pl.Boolean: "boolean",
+    pl.Int16: "smallint",
+    pl.Int32: "integer",
+    pl.Int64: "bigint",
+    pl.Float32: "real",
+    pl.Float64: "double precision",
+    pl.String: "text",
+}
+_NATIVE = {*_SCALARS.values(), "bytea", "date", *(f"timestamp {own} time zone" for own in ("with", "without"))}
+_NATIVE |= {"time without time zone", *(f"{kind}[]" for kind in _SCALARS.values())}
+_ODD_ARRAY = "(array_ndims({0}) > 1 or array_lower({0}, 1) <> 1)"
+_TABLES = """select nspname::text, relname::text, pg_table_is_visible(c.oid)
+from pg_class c join pg_namespace n on n.oid = relnamespace
+where relkind in ('r', 'p', 'v', 'm', 'f') and nspname !~ '^pg_' and nspname <> 'information_schema' order by 1, 2"""
+# A domain stands for its base type, since its constraints may not hold of a result, whose cells can be null.
+_TABLE_TYPES = """
+select case when typtype = 'd' then format_type(typbasetype, typtypmod) else format_type(t.oid, atttypmod) end
+from pg_attribute join pg_type t on t.oid = atttypid
+where attrelid = $1::text::regclass and attnum > 0 and not attisdropped order by attnum"""
+_BARE_TYPES = """select format_type(case when typtype = 'd' then typbasetype else t.oid end, -1)
+from json_array_elements_text($1::text::json) with ordinality as given(name, place)
+left join pg_type t on t.oid = to_regtype(name) order by place"""
+
+
+class Connection(ServerLike):
+    def __init__(self, address: str, writes: bool) -> None:
+        self._db = dbapi.connect(with_password(address), autocommit=True)
+        self._cursor = self._db.cursor()
+        self._run("begin" if writes else "begin isolation level repeatable read, read only")
+        # Rows come in the order stored, and text in the forms that any server reads back.
+        for setting in ("synchronize_seqscans = off", "datestyle = iso", "intervalstyle = postgres"):
+            self._run(f"set local {setting}")
+        self._run("set local client_min_messages = error")
+
+    def close(self) -> None:
+        self._cursor.close()
+        self._db.close()
+
+    def _run(self, sql: str) -> None:
+        self._cursor.adbc_statement.set_sql_query(sql)
+        self._cursor.adbc_statement.execute_update()
+        self._cursor.close()
+        self._cursor = self._db.cursor()
+
+    def frame(self, sql: str, value: str | None = None) -> pl.DataFrame:
+        self._cursor.execute(sql, None if value is None else Stream([pl.Series([value])]))
+        return pl.DataFrame(self._cursor.fetch_arrow())
+
+    def schemas(self) -> list[str]:
+        return self.frame("select nspname::text from pg_namespace").to_series().to_list()
+
+    def tables(self) -> dict[str, str]:
+        return {
+            name if is_visible else f"{schema}.{name}": f"{sql_name(schema)}.{sql_name(name)}"
+            for schema, name, is_visible in self.frame(_TABLES).rows()
+        }
+
+    def _bare(self, kinds: Sequence[str]) -> list[str | None]:
+        """Each type without its length or precision, or None if this database lacks it."""
+        return self.frame(_BARE_TYPES, json.dumps(kinds)).to_series().to_list()
+
+    def read(self, query: str, table: str | None) -> tuple[pl.DataFrame, Types]:
+        nulls = f"select q.* from (select) one left join (select * from (\n{query}\n) q limit 0) q on true"
+        record = self.frame(f"select row_to_json(strsim_row.*)::text from ({nulls}) strsim_row").item()
+        if not (names := [name for name, _ in json.loads(record, object_pairs_hook=list)]):
+            raise InputError("it has no columns")
+        places = [f"c{place}" for place in range(len(names))]
+        kinds = ", ".join(f"pg_typeof({place})::text as {place}" for place in places)
+        bare = [
+            kind or "text"
+            for kind in self._bare(self.frame(f"select {kinds} from ({nulls}) q({', '.join(places)})").row(0))
+        ]
+        declared = self.frame(_TABLE_TYPES, table).to_series().to_list() if table else bare
+        forms = [f"{{}}::{kind}" if kind in _NATIVE else _as_text(kind) for kind in bare]
+        oddities = [_ODD_ARRAY if kind.endswith("[]") else odd_moment(kind) for kind in bare]
+        columns = self.columns(
+            query, forms, [odd if kind in _NATIVE else None for odd, kind in zip(oddities, bare, strict=True)]
+        )
+        return named(list(map(_with_numbers, columns, declared)), names, declared)
+
+    def write(self, name: str, table: pl.DataFrame, types: Types, replaced: str | None) -> None:
+        for long in (own for own in (name, *table.columns) if len(own.encode()) > LONGEST_NAME):
+            raise InputError(f"the name {quoted(long)} is over PostgreSQL's {LONGEST_NAME} bytes; shorten it")
+        known = dict(zip(types, self._bare(list(types.values())), strict=True))
+        sent = [_sendable(plain(column, column.name in types)) for column in table]
+        declared = [types[own.name] if known.get(own.name) else kind for own, kind in sent]
+        self._cursor.adbc_ingest("strsim_output", Stream([own for own, _ in sent]), temporary=True)
+        target = self.quoted_table(name)
+        if replaced:
+            self._run(f"drop table {replaced}")
+        columns = (f"{sql_name(own)} {kind}" for own, kind in zip(table.columns, declared, strict=True))
+        self._run(f"create table {target} ({', '.join(columns)})")
+        # A cast to a type with a length would cut a longer value, where an insert refuses it.
+        casts = (f"c{place}::{kind}" for place, kind in enumerate(self._bare(declared)))
+        self._run(f"insert into {target} select {', '.join(casts)} from pg_temp.strsim_output")
+        self._run("drop table pg_temp.strsim_output")
+        self._run("commit")
+
+
+def _as_text(kind: str) -> str:
+    """A cast to text would trim a padded value and add a mask to a host's address, so the type's own output is used."""
+    is_cast = kind in ("numeric", "character varying", "uuid", "json", "jsonb")
+    return "{}::text" if is_cast else "case when num_nulls({0}) = 0 then format('%s', {0}) end"
+
+
+def _with_numbers(column: pl.Series, kind: str) -> pl.Series:
+    if not (found := re.fullmatch(r"numeric(?:\((\d+),(-?\d+)\))?", kind)):
+        return column
+    if found[1] and 0 <= int(found[2]) <= int(found[1]) <= MOST_DECIMAL_DIGITS and not (column == "NaN").any():
+        return column.cast(pl.Decimal(int(found[1]), int(found[2])))
+    return exact_numbers(column)
+
+
+def _sendable(column: pl.Series) -> tuple[pl.Series, str]:
+    """The column in a form that the driver sends unchanged, and the type that suits it."""
+    dtype = column.dtype
+    if dtype in (pl.UInt64, pl.Int128, pl.Decimal):
+        digits = f"({dtype.precision},{dtype.scale})" if isinstance(dtype, pl.Decimal) else ""
+        return column.cast(pl.String), f"numeric{digits}"
+    if dtype.is_integer() and dtype not in (pl.Int16, pl.Int32):
+        return column.cast(pl.Int64), "bigint"
+    if isinstance(dtype, pl.Datetime):
+        zoned = column.dt.convert_time_zone("UTC") if dtype.time_zone else column
+        return zoned.dt.cast_time_unit("us"), "timestamptz" if dtype.time_zone else "timestamp"
+    if dtype == pl.Duration:
+        return column.dt.total_microseconds().cast(pl.String) + " microseconds", "interval"
+    if dtype == pl.Time:
+        return column.dt.to_string("%H:%M:%S%.f"), "time"
+    if isinstance(dtype, pl.List | pl.Array) and dtype.inner.base_type() in _SCALARS:
+        return _array_text(column.cast(pl.List(dtype.inner))), f"{_SCALARS[dtype.inner.base_type()]}[]"
+    if kind := {**_SCALARS, pl.Binary: "bytea", pl.Date: "date"}.get(dtype.base_type()):
+        return column, kind
+    return text_of(as_cells(column)), "json" if dtype.is_nested() else "text"
+
+
+def _array_text(lists: pl.Series) -> pl.Series:
+    item = pl.element().cast(pl.String).str.replace_all(r'["\\]', r"\${0}")
+    return ("{" + lists.list.eval(('"' + item + '"').fill_null("NULL")).list.join(",") + "}").alias(lists.name)
