@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from importlib import import_module
+from types import ModuleType
 
 import polars as pl
 
@@ -23,12 +24,16 @@ from strsim.wording import listed, quoted
 _MODULES = {SQLITE: "sqlite", DUCKDB: "duck", POSTGRES: "postgres"}
 
 
-@contextmanager
-def _connected(engine: str, path: PathLike, writes: bool = False) -> Iterator[Database]:
+def _module(engine: str) -> ModuleType:
     try:
-        module = import_module(f"strsim.files.tables.databases.{_MODULES[engine]}")
+        return import_module(f"strsim.files.tables.databases.{_MODULES[engine]}")
     except ImportError:
         raise missing_extra(f"{engine} needs a driver", engine.lower()) from None
+
+
+@contextmanager
+def _connected(engine: str, path: PathLike, writes: bool = False) -> Iterator[Database]:
+    module = _module(engine)
     try:
         with closing(module.Connection(os.fspath(path), writes)) as database:
             yield database
@@ -89,6 +94,7 @@ def _identity(engine: str, path: PathLike, name: str) -> tuple[object, str]:
 def check_new_table(path: PathLike, name: str | None, replace: bool) -> None:
     """Fail now if `write_database` would refuse."""
     engine, is_new = _target(path, name)
+    _module(engine)
     if not is_new:
         with naming(path), _connected(engine, path) as database:
             _replaced(database, engine, path, str(name), replace)
