@@ -11,8 +11,9 @@ import polars as pl
 from strsim.matcher.between.finder import Hits, Request, SegmentedFinder
 from strsim.matcher.between.targets import MOST_CANDIDATES, Asked, AutoTargets
 from strsim.matcher.edges import Edges
-from strsim.matcher.prepare.distinct_records import keyed, prepare_sides, with_weights
+from strsim.matcher.prepare.distinct_records import Records, keyed, prepare_sides, with_weights
 from strsim.matcher.prepare.fields import Cleaning, Field
+from strsim.matcher.prepare.keys import Keys
 from strsim.matcher.score.learning import differences
 from strsim.matcher.score.networks import chance
 from strsim.matcher.score.pairs import PairScores
@@ -25,6 +26,7 @@ from strsim.text.single_value import SingleValueCleaner
 from strsim.wording import counted
 
 THRESHOLD = 0.45  # F1 is highest when the threshold is about half of the F1 reached
+CLEANED_ONE_BY_ONE = 100  # queries. For so few, plain Python is quicker than Polars
 RIVAL_SHARE = 0.75  # a match is ambiguous if the second best has this share of its chance
 LEAST_CHANCE_LISTED = 0.02  # by `top`; a lower chance is noise to a reader
 RELATED = 0.12  # the least cosine of a row that is shown as a nearest miss
@@ -89,14 +91,16 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
         """Each query's key, and the queries as each segment needs them."""
         if self.key_of_query is not None:
             return self.key_of_query, [targets.known for _, targets in self.segments if targets.known]
-        is_one = (
-            len(columns) == len(columns[0]) == 1
-            and self.cleaning.normalize == "standard"
-            and not self.cleaning.patterns
-        )
-        if is_one and (text := self._single_value.form(columns[0][0] or "")):
-            return np.zeros(1, np.int32), [targets.asking_one(text) for _, targets in self.segments]
-        queries = keyed(columns, self.fields, self.cleaning, self.forms)
+        is_few = len(columns) == 1 and 0 < len(columns[0]) <= CLEANED_ONE_BY_ONE
+        is_plain = is_few and self.cleaning.normalize == "standard" and not self.cleaning.patterns
+        texts = [self._single_value.form(value or "") or "" for value in columns[0].to_list()] if is_plain else [""]
+        if not all(texts):
+            queries = keyed(columns, self.fields, self.cleaning, self.forms)
+        elif len(texts) == 1:
+            return np.zeros(1, np.int32), [targets.asking_one(texts[0]) for _, targets in self.segments]
+        else:
+            distinct, of_row = np.unique(texts, return_inverse=True)
+            queries = Records.of(self.fields, [Keys(pl.Series(distinct.tolist()), of_row.astype(np.int32))])
         return queries.of_row, [targets.asking(queries) for _, targets in self.segments]
 
     def find(self, columns: Sequence[pl.Series], request: Request) -> Hits:

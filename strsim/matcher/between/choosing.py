@@ -21,6 +21,7 @@ from strsim.text.normalizing import normalize
 ROWS_PER_KEY = 12  # of the right rows with one key, only this many are compared, which bounds the work
 DECIDED = -1  # stands for the hit of a pair that a decision or a `same` column makes a match
 DECIDED_CLOSENESS, SAME_CLOSENESS = 1e6, 1e4  # above any score
+_RIVALS = np.ones(1, np.bool_)
 
 
 class RowPairs(NamedTuple):
@@ -90,6 +91,24 @@ class Matches(NamedTuple):
         if request.one_to_one:
             return cls(targets, hits, pairs, _choose_one_to_one(pairs, hits, targets.finder, len(asked[0])))
         return cls(targets, hits, pairs, _choose(pairs, targets.finder, len(asked[0])))
+
+
+class SoleChoice(NamedTuple):
+    row: int  # or -1 for no match
+    score: float
+    tied: bool
+
+
+def choose_for_one(hits: Hits, targets: Targets) -> SoleChoice | None:
+    """What `Matches.of` gives for one query under no rules, in far fewer steps. None if two rows tie for first."""
+    order = hits.closeness.argsort()
+    at, closeness = order[-1], hits.closeness[order[-2:]]
+    key, second = hits.right[at], closeness[:1] if len(order) > 1 else np.array([-np.inf])
+    if targets.rows.sizes[key] != 1 or closeness[-1] == second[0]:
+        return None
+    (taken,), (tied,) = targets.finder.judge(closeness[-1:], second, _RIVALS)
+    row = targets.rows.members[targets.rows.offsets[key]] if taken else -1
+    return SoleChoice(int(row), float(hits.scores[at].round(6)), bool(tied))
 
 
 def _row_pairs(

@@ -16,7 +16,7 @@ from strsim.files.atomic import replacing
 from strsim.files.guard import will_read
 from strsim.files.sources import PathLike, naming
 from strsim.index.prefixes import Completer
-from strsim.matcher.between.choosing import Matches, Targets
+from strsim.matcher.between.choosing import Matches, Targets, choose_for_one
 from strsim.matcher.between.finder import Finder, Request
 from strsim.matcher.decide.constraints import JoinConstraints
 from strsim.records.inputs.columns import compared_columns
@@ -142,6 +142,8 @@ class Lookup:
         found: list[list[Match]] = [[] for _ in range(len(asked[0]))]
         if not len(hits.left) and not constraints.same.size:
             return found
+        if not (top or request.is_constrained) and (sole := choose_for_one(hits, state.targets)):
+            return [[self._found(state, *sole, accepted=True)]] if sole.row >= 0 else found
         _, _, pairs, (best, _, tied) = Matches.of(hits, asked, state.targets, request, constraints)
         listed = best[best >= 0]
         if top:

@@ -133,3 +133,19 @@ def test_the_best_few():
     found = index.match("cart", top=2)
     assert [(match.record["value"], match.accepted) for match in found] == [("carts", True), ("card", False)]
     assert index.match("zzz", top=2) == []
+
+
+@BOTH_MODES
+def test_the_quick_ways_for_few_queries_agree_with_a_large_batch(options):
+    rng = random.Random(2)
+    names = NAMES[:30] + [mistyped(name, rng, edits) for name in NAMES[:12] for edits in (0, 1)] + [NAMES[20].upper()]
+    index = strsim.Lookup(names, **options)
+    queries = [mistyped(name, rng, edits) for name in NAMES[:36] for edits in (0, 1, 3)]
+    whole, table = index.candidates(queries, top=3), index.match_many(queries)
+    assert [index.match(query) for query in queries] == [next((m for m in own if m.accepted), None) for own in whole]
+    assert index.candidates(queries[:40], top=3) == whole[:40]
+    statuses = [
+        ("ambiguous" if own[0].ambiguous else "matched") if own and own[0].accepted else "unmatched" for own in whole
+    ]
+    assert statuses == table["match_status"].to_list()
+    assert len(set(statuses)) == 3
