@@ -1,16 +1,25 @@
 """`strsim docs`."""
 
 import sys
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from strsim.cli import console
 from strsim.cli.options import PATH, report_option, workers_option
-from strsim.cli.reading import encoding_option
+from strsim.cli.reading import Reading, reading_options
 from strsim.cli.writing import Writing, writing_options
 from strsim.errors import InputError, OptionError
 from strsim.wording import counted
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from strsim.documents.result import DocumentResult
+    from strsim.documents.rows.tables import Tables
+    from strsim.runtime.arrays import Ints
 
 
 @click.command("docs")
@@ -19,6 +28,10 @@ from strsim.wording import counted
     "--against", multiple=True, type=PATH, metavar="PATH", help="Sources, which are not compared with each other."
 )
 @click.option("--only-against", is_flag=True, help="Do not compare the documents in PATHS with each other.")
+@click.option("-c", "--columns", multiple=True, metavar="A,B", help="Compare each row of a table, by this text.")
+@click.option("--against-columns", multiple=True, metavar="A,B", help="The sources' text.  [default: as -c]")
+@click.option("--id", metavar="COLUMN", help="What names a row.  [default: file:row]")
+@click.option("--save-clean", type=PATH, metavar="FILE", help="Write the table without the rows found in a source.")
 @click.option(
     "--template", multiple=True, type=PATH, metavar="FILE", help="Text that everyone was given, to leave out."
 )
@@ -34,7 +47,7 @@ from strsim.wording import counted
 @report_option
 @click.option("--anonymize", is_flag=True, help="Hide names in every output. The key goes to stderr.")
 @click.option("--key", type=PATH, metavar="FILE", help="Write that key to a table instead.")
-@encoding_option
+@reading_options
 @workers_option
 @writing_options
 def docs_command(
@@ -46,21 +59,25 @@ def docs_command(
     totals: str | None,
     key: str | None,
     report: str | None,
-    encoding: str | None,
+    columns: tuple[str, ...],
+    against_columns: tuple[str, ...],
+    id: str | None,
+    save_clean: str | None,
+    reading: Reading,
     writing: Writing,
     **options: Any,
 ) -> None:
     """Find the text that documents share.
 
-    PATHS are files, folders or zips of text, Markdown, HTML, docx, odt, PDF or source code.
+    PATHS are files, folders or zips of text, Markdown, HTML, docx, odt, PDF or source code. With -c they are tables.
 
     \b
     Example:
       strsim docs essays --template prompt.txt --report report.html
+      strsim docs train.jsonl --against test.jsonl --only-against -c text --save-clean clean.jsonl
     """
     import polars as pl
 
-    from strsim.documents.comparison import compare_documents
     from strsim.files.atomic import replacing
     from strsim.files.documents.collecting import read_documents
     from strsim.files.sources import expanded
@@ -71,20 +88,30 @@ def docs_command(
     if key and not options["anonymize"]:
         raise OptionError("--key needs --anonymize")
     paths, against, template = (tuple(expanded(own)) for own in (paths, against, template))
-    writing.check([*paths, *against, *template], [passages, totals, key], [report, save_template])
+    writing.check([*paths, *against, *template], [passages, totals, key, save_clean], [report, save_template])
     taken = {path for path in (writing.output, passages, totals, key, report, save_template) if is_docs_output(path)}
-    given = read_documents(*template, encoding=encoding)
+    given = read_documents(*template, encoding=reading.encoding)
     for name, why in given.skipped.items():
         raise InputError(f"{name}: {why}")
-    taken |= given.paths
-    sources = read_documents(*against, encoding=encoding, exclude=[*taken, *paths])
-    documents = read_documents(*paths, encoding=encoding, exclude=taken | sources.paths)
-    unread = [f"{name}: not compared: {why}" for name, why in (documents.skipped | sources.skipped).items()]
-    try:
-        result = compare_documents(documents, against=sources if against else None, template=given, **options)
-    except InputError:
-        console.warn(*unread)
-        raise
+    options["template"] = given
+    if columns:
+        from strsim.documents.comparison import Settings
+        from strsim.documents.rows.job import find_rows, sides
+        from strsim.documents.rows.tables import Tables
+
+        if options.pop("by_student"):
+            raise OptionError("--by-student is for files; a row is one document already")
+        own, sources = sides(paths, against or None, columns, against_columns, id, reading.options(), taken)
+        if save_clean and not (against and isinstance(own, Tables) and "-" not in paths):
+            raise OptionError("--save-clean needs a table in a file, and the texts to look for as --against")
+        settings = Settings(**{name: options[name] for name in Settings._fields} | {"as_prose": True})
+        result, found = find_rows(own, sources, settings, options["anonymize"])
+        if save_clean:
+            _save_clean(own, found, save_clean, writing)
+    elif against_columns or id or save_clean:
+        raise OptionError("--id, --against-columns and --save-clean are for tables; name the column of texts with -c")
+    else:
+        result = _of_files(paths, against, taken | given.paths, reading.encoding, options)
     if key:  # first, since the other outputs cannot be read without it
         writing.write_file(pl.DataFrame({"alias": [*result.aliases.values()], "name": [*result.aliases]}), key)
     if totals:
@@ -108,3 +135,44 @@ def docs_command(
     writing.write(table)
     console.insist(*(f"{alias} is {name}" for name, alias in result.aliases.items() if not key))
     console.tell([*result.notes, result.summary], result.warnings)
+
+
+def _of_files(
+    paths: tuple[str, ...], against: tuple[str, ...], taken: set[Any], encoding: str | None, options: dict[str, Any]
+) -> "DocumentResult":
+    from strsim.documents.comparison import compare_documents
+    from strsim.files.documents.collecting import read_documents
+    from strsim.files.documents.formats import NAME_A_COLUMN, ONLY_TABLES
+    from strsim.files.sources import suffix_of
+
+    for path in (own for own in (*paths, *against) if suffix_of(own) in ONLY_TABLES):
+        raise OptionError(f"{path} is a table; {NAME_A_COLUMN}")
+    sources = read_documents(*against, encoding=encoding, exclude=[*taken, *paths])
+    documents = read_documents(*paths, encoding=encoding, exclude=taken | sources.paths)
+    try:
+        return compare_documents(documents, against=sources if against else None, **options)
+    except InputError:
+        console.warn(*(f"{name}: not compared: {why}" for name, why in (documents.skipped | sources.skipped).items()))
+        raise
+
+
+def _save_clean(tables: "Tables", found: "Ints", path: str, writing: Writing) -> None:
+    from strsim.files.tables.writer import format_of
+
+    parts, kind = tables.without(found), format_of(path)
+    first = next(parts)
+
+    def alike() -> Iterator["pl.DataFrame"]:
+        yield first.typed
+        for part in (own.typed for own in parts):
+            is_alike = (
+                part.columns == first.typed.columns if kind in ("csv", "tsv") else part.schema == first.typed.schema
+            )
+            if not (is_alike or kind == "jsonl"):
+                raise InputError(
+                    f"the columns change part of the way through, so {path} cannot hold them; write .jsonl"
+                )
+            yield part
+
+    replace(writing, output=path).write_parts(alike(), first.typed.clear(), first.dialect)
+    console.say(f"left out {counted(len(found), 'row')} that a source shares text with")

@@ -75,6 +75,9 @@ def _documents() -> None:
     strsim.compare_documents([*texts, edited], template=texts[0][:80])
     strsim.compare_documents(dict.fromkeys(("a.py", "b.py"), Path(__file__).read_text("utf-8")))
     strsim.compare_documents([f"{texts[0]} {own}" for own in _texts(40, 30)])
+    with tempfile.TemporaryDirectory() as folder:
+        pl.DataFrame({"text": texts}).write_csv(table := Path(folder, "texts.csv"))
+        strsim.compare_rows(table, "text", against=table, only_against=True)
 
 
 REHEARSALS = (_tables, _pairs, _documents, _spelling, _corpus)  # the slowest first

@@ -20,7 +20,6 @@ from strsim.files.documents.students import owners_of, students_of
 from strsim.runtime.arrays import Ints
 from strsim.wording import counted, listed
 
-Texts: TypeAlias = Mapping[str, str] | Iterable[str]
 BETWEEN_FILES = "\n\n"
 
 
@@ -34,6 +33,13 @@ class Document:
     quotations: Sequence[tuple[int, int]] = ()
     notes: Sequence[int] = ()
     pages: Sequence[tuple[int, int | None]] = ()  # where each starts, and its number. None is a file without pages
+
+
+class Rows(list[Document]):
+    """Of a table. Two may have one name, and a name says nothing of a file or a student."""
+
+
+Texts: TypeAlias = Mapping[str, str] | Iterable[str] | Rows
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,7 @@ class Collection:
     def of(cls, texts: Texts, against: Texts | None, anonymize: bool, by_student: bool, as_prose: bool) -> "Collection":
         files, sources = documents_of(texts, as_prose), documents_of(() if against is None else against, as_prose)
         check_collection_length(sum(len(document.text) for document in files + sources))
-        students = students_of(str(file.name) for file in files)
+        students = {} if isinstance(texts, Rows) else students_of(str(file.name) for file in files)
         owners = owners_of([str(file.name) for file in files]) if by_student and files else {}
         own = (
             _by_student(files, owners)
@@ -117,6 +123,8 @@ def _masker(files: list[Document], unread: list[str]) -> Callable[[str], str]:
 
 def documents_of(texts: Texts, as_prose: bool) -> list[Document]:
     """Texts in a list are named by position, from 0."""
+    if isinstance(texts, Rows):
+        return texts
     if isinstance(texts, str | bytes | os.PathLike) or not isinstance(texts, Iterable):
         raise InputError("expected a list of texts, or a mapping of names to texts; read_documents takes paths")
     layouts, documents = texts.layouts if isinstance(texts, Documents) else {}, []

@@ -30,6 +30,10 @@ class CommonText(NamedTuple):
     support: Ints  # how many documents have a typical run of its words
     stock: Ints  # for each word: 1 if it is in a run that many documents have, and 2 if MANY do
 
+    @classmethod
+    def none(cls, words: Words) -> "CommonText":
+        return cls(*np.zeros((6, 0), np.int64), stock=np.zeros(len(words.starts), np.int8))  # type: ignore[misc]
+
     @property
     def examples(self) -> Ints:
         """A stretch of each variant."""
@@ -46,10 +50,9 @@ def many_of(students: int) -> int:
 
 def common_text(words: Words, shortest: int, students: int) -> CommonText:
     """`shortest` is a width."""
-    count, nothing, many = len(words.edges) - 1, np.zeros(0, np.int64), many_of(students)
-    stock = np.zeros(len(words.starts), np.int8)
+    count, many = len(words.edges) - 1, many_of(students)
     if count < many:
-        return CommonText(*[nothing] * 6, stock)  # type: ignore[call-arg]
+        return CommonText.none(words)
     runs = [words.runs(document, RUN_WIDTH) for document in range(count)]
     sizes = np.array([len(hashes) for hashes, _ in runs])
     hashes = np.concatenate([own for own, _ in runs])
@@ -63,11 +66,11 @@ def common_text(words: Words, shortest: int, students: int) -> CommonText:
     is_new = run_starts(owners) | (words.places[firsts] - words.places[np.roll(lasts, 1)] > EDIT)
     opening = np.flatnonzero(is_new)
     if not len(opening):
-        return CommonText(*[nothing] * 6, stock)  # type: ignore[call-arg]
+        return CommonText.none(words)
     starts, stops = firsts[opening], np.maximum.reduceat(lasts, opening)
     # A stretch's group is named by its commonest run.
     uses = once.searchsorted(hashes[at], "right") - once.searchsorted(hashes[at])
-    stock += marked(len(stock), firsts, lasts)
+    stock = marked(len(words.starts), firsts, lasts).astype(np.int8)
     stock += marked(len(stock), firsts[uses >= MANY], lasts[uses >= MANY])
     groups = np.maximum.reduceat(pair_codes(uses, popular.searchsorted(hashes[at])), opening)
     support = np.add.reduceat(uses, opening) // (np.maximum.reduceat(firsts, opening) - starts + 1)

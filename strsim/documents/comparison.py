@@ -1,21 +1,46 @@
 """`strsim.compare_documents`."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from strsim.documents.collection import Collection, Document, Texts, documents_of
-from strsim.documents.common_text import boilerplate, common_text
+from strsim.documents.common_text import CommonText, boilerplate, common_text
 from strsim.documents.exclusions import excluded_words
 from strsim.documents.result import DocumentResult, document_result
 from strsim.documents.shared_text import Scope, SharedText, shared_passages
 from strsim.documents.totals import Findings
 from strsim.documents.words import WORD_WIDTH, Words, tokenize
 from strsim.errors import OptionError
-from strsim.runtime.arrays import Bools
+from strsim.runtime.arrays import Bools, Ints
 from strsim.runtime.forks import check_not_forked
 
 FEWEST_WORDS = 5  # a seed is about this long, so no shorter passage can be found
+
+
+class Settings(NamedTuple):
+    only_against: bool
+    template: Texts | str | None
+    ignore_quotes: bool
+    ignore_references: bool
+    min_words: int
+    min_share: float
+    as_prose: bool
+    workers: int | None
+
+    @property
+    def shortest(self) -> int:
+        return self.min_words * WORD_WIDTH
+
+    def check(self, has_sources: bool) -> None:
+        check_not_forked()
+        if self.min_words < FEWEST_WORDS:
+            raise OptionError(f"a passage needs at least {FEWEST_WORDS} words, not {self.min_words}")
+        if not 0 <= self.min_share <= 1:
+            raise OptionError(f"the least share runs from 0 to 1, not {self.min_share:g}; for a tenth, give 0.1")
+        if self.only_against and not has_sources:
+            raise OptionError("there is nothing to compare against; name the sources with --against")
 
 
 def compare_documents(
@@ -37,15 +62,17 @@ def compare_documents(
 
     A text whose name ends like that of source code is compared by its tokens, unless `as_prose` is given.
     """
-    check_not_forked()
-    if min_words < FEWEST_WORDS:
-        raise OptionError(f"a passage needs at least {FEWEST_WORDS} words, not {min_words}")
-    if not 0 <= min_share <= 1:
-        raise OptionError(f"the least share runs from 0 to 1, not {min_share:g}; for a tenth, give 0.1")
-    if only_against and against is None:
-        raise OptionError("there is nothing to compare against; name the sources with --against")
-    collection = Collection.of(texts, against, anonymize, by_student, as_prose)
-    scope = Scope(collection.first_source, only_against, min_words * WORD_WIDTH, workers, collection.authors)
+    settings = Settings(
+        only_against, template, ignore_quotes, ignore_references, min_words, min_share, as_prose, workers
+    )
+    settings.check(against is not None)
+    return compared(Collection.of(texts, against, anonymize, by_student, as_prose), settings)
+
+
+def compared(collection: Collection, settings: Settings, candidates: tuple[Ints, Ints] | None = None) -> DocumentResult:
+    """`candidates` are the only pairs that can share text, if that is known."""
+    only_against, template, ignore_quotes, ignore_references, _, min_share, as_prose, workers = settings
+    scope = Scope(collection.first_source, only_against, settings.shortest, workers, collection.authors, candidates)
     words, removed = _words(collection.documents), None
     templates = documents_of([template] if isinstance(template, str) else template or (), as_prose)
     if templates or ignore_quotes or ignore_references:
@@ -80,7 +107,8 @@ def _given_code(words: Words, documents: list[Document], templates: list[Documen
 
 def _findings(words: Words, collection: Collection, templates: list[Document], scope: Scope) -> Findings:
     is_code = np.array([document.is_code for document in collection.documents])
-    common = common_text(words, scope.shortest, scope.first_source)
+    is_screened = scope.candidates is not None  # then these documents are no class
+    common = CommonText.none(words) if is_screened else common_text(words, scope.shortest, scope.first_source)
     beside, given = boilerplate(common, words, scope.first_source)
     if not is_code.any():
         shared = shared_passages(words, common, scope)

@@ -15,10 +15,9 @@ MOSTLY_KEPT = 0.8  # of a document. If less was compared or counted, its row say
 LONG_RUN = 240  # a width
 
 
-def summary(collection: Collection, found: int, shown: int, min_share: float) -> str:
-    sources = f" and {counted(len(collection.names) - collection.first_source, 'source')}" * collection.wants_sources
+def summary(documents: int, sources: int | None, found: int, shown: int, min_share: float) -> str:
     hidden = f"; {found - shown:,} with a share under {min_share:g} {'is' if found - shown == 1 else 'are'} not listed"
-    among = counted(collection.first_source, "document") + sources
+    among = counted(documents, "document") + ("" if sources is None else f" and {counted(sources, 'source')}")
     return f"{counted(found, 'pair')} with shared text, among {among}{hidden * (found > shown)}"
 
 
@@ -134,4 +133,4 @@ def disguised(collection: Collection) -> list[str]:
         found = [f"{counted(letters, 'look-alike letter')} from other scripts"] * bool(letters)
         found += [counted(invisible, "invisible character")] * bool(invisible)
         said += [f"{name}: has {' and '.join(found)}"] * bool(found)
-    return said
+    return said[:MOST_NAMED] + [f"{len(said) - MOST_NAMED:,} more have such characters"] * (len(said) > MOST_NAMED)

@@ -32,9 +32,11 @@ class Details:
     credits: Credits
     order: Ints  # for each row of the table, its pair
     listed: int  # the pairs that share text, before `min_share`
+    table: pl.DataFrame
     totals: pl.DataFrame
     shares: pl.DataFrame
     left_out: dict[int, Ints]
+    counts: tuple[int, int | None]  # the documents and the sources that were read
 
 
 @dataclass(frozen=True)
@@ -109,10 +111,12 @@ def document_result(
     last = (int(own[order].sum()) for own in (credits.is_explained, credits.is_usual))
     notes += [*few, *remarks.pair_notes(collection, *last)]
     warnings = [*collection.warnings, *remarks.of_files(collection, unread), *remarks.shared_folders(collection, whole)]
+    table = pair_names.hstack(pl.DataFrame(figures))
+    counts = first_source, len(names) - first_source if collection.wants_sources else None
     return DocumentResult(
-        pair_names.hstack(pl.DataFrame(figures)),
+        table,
         pair_names[passages["pair"]].hstack(passages.drop("pair")),
-        remarks.summary(collection, len(listed), len(order), min_share),
+        remarks.summary(*counts, len(listed), len(order), min_share),
         [*collection.notes, *notes, *remarks.short_sources(collection, sizes < scope.shortest // 2)],
         [*warnings, *most_of_class, *remarks.disguised(collection)],
         collection.aliases,
@@ -121,7 +125,9 @@ def document_result(
             document=names.gather(totals["document"]),
             **({"student": students.gather(totals["document"])} if students.count() else {}),
         ).hstack(added),
-        Details(collection, findings, credits, order, len(listed), totals.hstack(added), credited, left_out),
+        Details(
+            collection, findings, credits, order, len(listed), table, totals.hstack(added), credited, left_out, counts
+        ),
     )
 
 

@@ -46,7 +46,7 @@ class Scope(NamedTuple):
 def shared_passages(words: Words, common: CommonText, scope: Scope) -> SharedText:
     """Text that very many documents have is aligned once, and its passages are then copied to each pair."""
     if scope.candidates is not None:
-        return _aligned(words, np.zeros_like(common.stock), SeedIndex(words), *scope.candidates, scope)
+        return _aligned(words, common.stock, SeedIndex(words), *scope.candidates, scope)
     if common.largest_group <= FULL_GROUP:
         index = SeedIndex(words)
         left, right = index.likely_pairs(scope.first_source, scope.first_source * scope.only_against, scope.shortest)

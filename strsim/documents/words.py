@@ -12,6 +12,7 @@ from strsim.documents import _word_kernels as kernels
 from strsim.documents._word_kernels import HYPHEN, LETTER, LINE_END, SPACE, STOP, SYLLABLE, UNSEEN, UNSPACED
 from strsim.runtime import jit
 from strsim.runtime.arrays import Bools, Ints, batches, distinct, offsets_of
+from strsim.text.folding import letter_folds
 from strsim.text.lexicon import SYLLABLES, UNSPACED_LETTERS, standard_forms
 
 WORD_WIDTH = 6  # a typical word and its space. A Chinese character is 3 wide
@@ -81,9 +82,12 @@ def _role_and_letters(character: str) -> tuple[int, str]:
     if category[0] not in "LMN":
         marks = {"\r\n\u2028\u2029": LINE_END, ".!?。！？؟।": STOP, "-‐‑": HYPHEN}
         return next((role for members, role in marks.items() if character in members), SPACE), ""
-    if re.match(f"[{SYLLABLES}{UNSPACED_LETTERS}]", plain := unicodedata.normalize("NFKC", character)):
+    plain = unicodedata.normalize("NFKC", character)
+    if plain >= "\u0600" and not (plain := "".join(letter_folds().get(letter, letter) for letter in plain)):
+        return UNSEEN, ""
+    if re.match(f"[{SYLLABLES}{UNSPACED_LETTERS}]", plain):
         return SYLLABLE if re.match(f"[{SYLLABLES}]", plain) else UNSPACED, plain
-    parts = (part for part in unicodedata.normalize("NFKD", character) if not "\u0300" <= part <= "\u036f")
+    parts = (part for part in unicodedata.normalize("NFKD", plain) if not "\u0300" <= part <= "\u036f")
     return LETTER, "".join(
         _look_alikes().get(character) or _look_alikes().get(part) or part.casefold() for part in parts
     )

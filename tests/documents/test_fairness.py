@@ -150,3 +150,11 @@ def test_only_what_is_surely_code_is_code(write, save):
     assert tokenize("% note\nparent(X) :- child(X).", "a.pl")[0].spelling == "parent"
     save("a.eml", "Subject: essay\nContent-Transfer-Encoding: quoted-printable\n\ncaf=C3=A9 cul=\nture")
     assert read_documents("a.eml")["a.eml"] == "café culture"
+
+
+def test_traditional_characters_hide_no_copy():
+    simple, traditional = (
+        "这个地区的农业发展历史悠久，农民们长期种植水稻与茶叶" * 2,
+        "這個地區的農業發展歷史悠久，農民們長期種植水稻與茶葉" * 2,
+    )
+    assert totals([traditional], against=[simple])[0]["share"] == 1

@@ -133,3 +133,69 @@ def test_code_has_line_numbers(cli, save, show):
     page.click(".student button")
     page.wait_for_selector(".line")
     assert page.text_content('.line[data-line="3"]') == PROGRAM.splitlines(keepends=True)[2]
+
+
+def test_a_printed_list_has_every_row_and_warning(cli, save, show, browser):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("only Chromium prints to PDF here")
+    rng = random.Random(3)
+    for number in range(70):
+        save(f"class/n{number:02}x.txt", prose(rng, 40 if number < 50 else 3))
+    cli("docs", "class", "--report", "r.html")
+    page = show("r.html")
+    assert "in what was compared" in page.inner_text("#status")
+    text = printed(page)
+    assert [text.count(f"n{number:02}x.txt") for number in range(70)] == [1] * 50 + [2] * 20
+
+
+def test_a_page_says_what_was_not_compared(cli, save, show):
+    book = prose(random.Random(4), 60)
+    cli(
+        "docs",
+        save("a.txt", f'"{book}" Yes.'),
+        "--against",
+        save("b.txt", book),
+        "--ignore-quotes",
+        "--report",
+        "r.html",
+    )
+    page = show("r.html")
+    for view in (".student", "#sides"):
+        said = page.inner_text(view)
+        assert ("Not compared" in said, "left out as quotation" in said, "0%" in said) == (True, True, False)
+        page.evaluate("location.hash = 'document-0'")
+        page.wait_for_selector(".text")
+
+
+def test_comments_are_never_marked(cli, save, show):
+    texts = (PROGRAM.replace("    return sorted", f"    # {own}\n    return sorted") for own in ("mine alone", "hers"))
+    cli("docs", *map(save, ("a.py", "b.py"), texts), "--report", "r.html")
+    page = show("r.html")
+    assert "Strong evidence" in page.inner_text(".student")
+    for view, shown in (("document-0", "#legend"), ("pair-0-1", "#sides.two")):
+        page.evaluate(f"location.hash = '{view}'")
+        page.wait_for_selector(shown)
+        marked = "".join(page.locator(".text mark").all_inner_texts())
+        assert ("return sorted" in marked, "mine" in marked, "hers" in marked) == (True, False, False)
+    assert "reworded" in page.inner_text("#about")
+
+
+def test_the_size_limit_drops_plain_text_before_evidence(cli, essays, show, monkeypatch):
+    monkeypatch.setattr("strsim.reports.document_report.MOST_CHARACTERS", 4000)
+    cli("docs", "in", "--report", "r.html")
+    page = show("r.html")
+    page.evaluate("location.hash = 'pair-0-1'")
+    page.wait_for_selector(".text")
+    assert page.locator(".text mark").all_inner_texts() == [*essays, *essays[::-1]]
+    assert page.locator(".divider").all_inner_texts() == ["Text that did not fit in the report"] * 2
+
+
+def test_boilerplate_makes_no_group(cli, save, show):
+    rng = random.Random(5)
+    given, copied = prose(rng, 50), prose(rng, 50)
+    for number in range(9):
+        save(f"class/{number}.txt", f"{given} {prose(rng, 80)} {copied * (number < 2)}")
+    cli("docs", "class", "--report", "r.html")
+    page = show("r.html")
+    assert page.locator("#groups text").all_text_contents() == ["0.txt", "1.txt"]
+    assert page.inner_text("#groups figcaption").startswith("2 documents, linked by 1 pair that shares")

@@ -16,7 +16,10 @@ from strsim.wording import counted
 
 DEEPEST_DOCUMENT = 1
 OFFICE_SUFFIXES = (".docx", ".docm", ".odt")
-UNREAD_SUFFIXES = (".rtf", ".xlsx", ".pptx", ".ods", ".odp", ".pages", ".epub")
+UNREAD_SUFFIXES = (".rtf", ".pptx", ".odp", ".pages", ".epub")
+ONLY_TABLES = (".jsonl", ".ndjson", ".parquet")
+TABLE_SUFFIXES = (*ONLY_TABLES, ".csv", ".tsv", ".tab", ".json", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
+NAME_A_COLUMN = "-c COLUMN compares each of its rows as a document"
 _INLINE_TAGS = {*"a abbr b bdi cite code del em font i ins mark s small span strong sub sup u wbr".split()}
 _QUOTE_TAGS = ("blockquote", "q")
 _pdfium_lock = Lock()  # the library is not safe on several threads
@@ -34,6 +37,8 @@ def _signed_text(data: bytes, name: str, encoding: str | None, depth: int = 0) -
     suffix, remark = suffix_of(name), None
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("it is locked with a password, or in an old Office format; save it as docx or PDF")
+    if suffix in (*ONLY_TABLES, ".xlsx", ".ods"):
+        raise InputError(f"it is a table; {NAME_A_COLUMN}")
     if suffix in UNREAD_SUFFIXES:
         raise InputError(f"{suffix} files are not read; save it as docx, PDF or text")
     if data.startswith(b"%PDF-") or (suffix == ".pdf" and data):
@@ -51,6 +56,8 @@ def _signed_text(data: bytes, name: str, encoding: str | None, depth: int = 0) -
             text = _from_html(text)
         elif suffix == ".ipynb":
             text = _from_notebook(text)
+        elif suffix in TABLE_SUFFIXES:
+            remark = f"it was compared as one text; {NAME_A_COLUMN}"
     _check_length(len(text))
     if not re.search(r"[^\W_]", text):
         raise InputError("it holds no text" + (f"; {remark}" if remark else ""))

@@ -28,14 +28,17 @@ function drawGroup(pairs) {
       named && make("text", { x: x + (x < 0 ? -10 : 10), y: y + 4, "text-anchor": x < 0 ? "end" : "start" }, shortName(member)),
     ];
   });
-  const label = `A group of ${counted(members.length, "document")}`;
+  const sources = members.filter((member) => data.documents[member].isSource).length;
+  const most = percent(Math.max(...pairs.map((pair) => (data.documents[pair.right].isSource ? pair.left_share : Math.max(pair.left_share, pair.right_share)))));
+  const who = counted(members.length - sources, "document") + (sources ? ` and ${counted(sources, "source")}` : "");
+  const label = `${who}, linked by ${counted(pairs.length, "pair that shares", "pairs that share")} ${pairs.length > 1 ? "up to " : ""}${most}`;
   const picture = make("svg", { viewBox: `${-width / 2} ${-height / 2} ${width} ${height}`, role: "img", "aria-label": label }, lines, dots);
   picture.style.width = `${width}px`;
-  return picture;
+  return make("figure", {}, picture, make("figcaption", { class: "soft" }, label));
 }
 
 function showGroups() {
-  const groups = [...Map.groupBy(data.pairs.filter((pair) => !pair.explained), (pair) => data.documents[pair.left].group).values()];
+  const groups = [...Map.groupBy(data.pairs.filter((pair) => !pair.explained && !pair.usual), (pair) => data.documents[pair.left].group).values()];
   byId("picture").hidden = !groups.length;
   byId("groups").append(...groups.slice(0, MOST_GROUPS).map(drawGroup));
   if (groups.length > MOST_GROUPS) byId("picture").append(make("p", { class: "soft" }, `The ${MOST_GROUPS} most alike are drawn.`));

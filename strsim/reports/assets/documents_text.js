@@ -1,26 +1,33 @@
 // Marks can overlap, so the text is cut at every edge, and `drawMark` is told all the marks that a piece is in.
 // Code gets an element for each line, which carries its number.
 function drawText(document, marks, drawMark) {
-  const { text, leftOut, isCode, files, pages } = data.documents[document];
+  const { length, parts, leftOut, isCode, files, pages } = data.documents[document];
   const pane = make("div", { class: isCode ? "text code" : "text", dir: isCode ? "ltr" : "auto", tabindex: 0 });
-  if (text === null) {
-    pane.append(make("p", { class: "soft" }, "This text did not fit in the report. Compare fewer files to see it."));
-    return pane;
+  const letters = new Array(length), partEdges = [], fileAt = new Map(files), pageAt = new Map(pages);
+  for (const [start, text] of parts) {
+    let at = start;
+    for (const letter of text) letters[at++] = letter;
+    partEdges.push(start, at);
   }
-  const letters = [...text], fileAt = new Map(files), pageAt = new Map(pages);
-  const lineStarts = new Set(isCode ? letters.flatMap((letter, at) => (letter === "\n" ? [at + 1] : [])) : []).add(0);
+  const isWhole = partEdges[1] - partEdges[0] === length;
+  const lineStarts = new Set(isCode ? letters.flatMap((letter, at) => (letter === "\n" ? [at + 1] : [])) : []);
+  for (const start of [0, ...partEdges]) lineStarts.add(start);
   const edges = [...marks, ...leftOut].flatMap((range) => range.slice(0, 2));
-  const cuts = [...new Set([letters.length, ...edges, ...lineStarts, ...fileAt.keys(), ...pageAt.keys()])].sort((a, b) => a - b);
+  const cuts = [...new Set([length, ...edges, ...lineStarts, ...fileAt.keys(), ...pageAt.keys()])].sort((a, b) => a - b);
   const waiting = marks.toSorted((a, b) => b[0] - a[0]);
   let skipped = 0, line = 0, into = pane, open = [];
   cuts.slice(0, -1).forEach((start, place) => {
     const end = cuts[place + 1], piece = letters.slice(start, end).join("");
+    if (!piece) {
+      if (!start || letters[start - 1]) pane.append(make("div", { class: "divider" }, "Text that did not fit in the report"));
+      return;
+    }
     if (fileAt.has(start)) {
       pane.append(make("div", { class: "divider" }, fileAt.get(start)));
       line = 0;
     }
     if (pageAt.get(start)) pane.append(make("div", { class: "divider" }, `Page ${pageAt.get(start)}`));
-    if (isCode && lineStarts.has(start)) pane.append((into = make("div", { class: "line", "data-line": ++line })));
+    if (isCode && lineStarts.has(start)) pane.append((into = make("div", { class: "line", "data-line": isWhole ? ++line : "" })));
     while (leftOut[skipped]?.[1] <= start) skipped++;
     while (waiting.at(-1)?.[0] <= start) open.push(waiting.pop());
     open = open.filter((mark) => mark[1] > start);

@@ -1,9 +1,21 @@
+const UNCOUNTED = -2;
+const EVIDENCE = {
+  strong: "Strong evidence", moderate: "Some evidence", weak: "Weak evidence: many have the same", "not compared": "Not compared",
+};
 let opened = null;
 
-function drawShare(document, share) {
+const sentence = (note) => note && `${note[0].toUpperCase()}${note.slice(1)}.`;
+// For prose the share says enough, unless there is none to give.
+function drawEvidence(document, evidence) {
+  const isSaid = data.documents[document].isCode ? evidence !== "none" : evidence === "not compared";
+  return isSaid ? make("b", { class: `evidence ${evidence.split(" ").pop()}` }, EVIDENCE[evidence]) : null;
+}
+
+function drawShare(document, share, evidence = "none") {
   const { name, path, isSource } = data.documents[document];
   const label = isSource ? make("bdi", {}, name, make("small", {}, " source")) : make("a", { href: `#document-${document}`, title: path }, make("bdi", {}, name));
-  return make("div", {}, label, make("div", { class: "meter" }, make("meter", { value: share, "aria-label": "Share" }), percent(share)));
+  return make("div", {}, label, drawEvidence(document, evidence),
+    evidence === "not compared" ? null : make("div", { class: "meter" }, make("meter", { value: share, "aria-label": "Share" }), percent(share)));
 }
 
 function choose(passage, scrolled = [0, 1]) {
@@ -31,7 +43,7 @@ function showPair(pair, from) {
       numbered.add(inside[0]);
       return coloured(make("mark", { ...pressable(go), ...label, "data-passages": inside.join(" ") }, piece), inside[0]);
     };
-    return make("section", { class: "card" }, drawShare(document, share), drawText(document, pair.marks[side], drawMark));
+    return make("section", { class: "card" }, drawShare(document, share, pair.evidence), drawText(document, pair.marks[side], drawMark));
   });
   byId("sides").className = "two";
   byId("sides").replaceChildren(...sides);
@@ -44,6 +56,7 @@ function showStudent(student) {
   const shareIn = (pair) => (pair.left === own ? pair.left_share : pair.right_share);
   let last = null;
   const drawMark = (piece, [other], from) => {
+    if (other === UNCOUNTED) return make("span", { class: "uncounted", title: "Many have this, so it is not counted" }, piece);
     const pair = pairOf(own, other);
     const go = pair ? pressable(() => (location.hash = `${addressOf(pair)}-${pair.left === own ? 0 : 1}-${from}`)) : {};
     const label = other === last ? {} : { "data-label": places.get(other) + 1 };
@@ -64,8 +77,13 @@ function showStudent(student) {
   byId("sides").className = "one";
   byId("sides").replaceChildren(
     make("section", { class: "card" }, make("h2", {}, make("bdi", {}, name)), path === name ? null : make("p", { class: "soft" }, path),
-      make("p", {}, make("b", {}, percent(student.share)), ` of its ${number(student.words)} ${data.documents[own].isCode ? "tokens" : "words"} are in other documents.`),
-      make("ol", { id: "legend" }, legend), also),
+      drawEvidence(own, student.evidence),
+      student.evidence === "not compared" ? null : make("p", {}, make("b", {}, percent(student.share)),
+        ` of its ${number(student.words)} ${data.documents[own].isCode ? "tokens" : "words"} count as shared with other documents.`),
+      student.note && make("p", { class: "note" }, sentence(student.note)),
+      make("ol", { id: "legend" }, legend),
+      student.uncounted_share ? make("p", { class: "soft" }, make("span", { class: "uncounted" }, "Dotted"), " text matches too, but many have it.") : null,
+      data.documents[own].leftOut.length ? make("p", { class: "soft" }, "Struck text was left out of the comparison.") : null, also),
     make("section", { class: "card" }, drawText(own, student.marks, drawMark)));
   byId("about").textContent = "";
 }

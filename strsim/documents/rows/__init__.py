@@ -1,0 +1,1 @@
+"""Compares the rows of tables, each as a document."""

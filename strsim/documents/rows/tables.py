@@ -1,0 +1,94 @@
+"""The texts and names of the rows of one or more tables."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import polars as pl
+
+from strsim.errors import InputError, OptionError
+from strsim.files.documents.formats import TABLE_SUFFIXES
+from strsim.files.sources import STDIN, PathLike, name_of, naming, suffix_of
+from strsim.files.tables.cells import as_cells, text_of
+from strsim.files.tables.loaded import Loaded, ReadOptions
+from strsim.files.tables.parts import table_parts
+from strsim.runtime.arrays import Ints
+from strsim.text.column_names import Names, as_list, find_column, find_columns
+
+BETWEEN_CELLS = "\n\n"
+
+
+def tables_in(paths: Sequence[PathLike], outputs: Iterable[PathLike]) -> list[str]:
+    """The tables among these paths and in these folders. None, if they are all documents."""
+    tables, others, passed = [], [], set(map(os.path.realpath, outputs))
+    for path in map(os.fspath, paths):
+        walked = [os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names]
+        inside = sorted(
+            own for own in walked if suffix_of(own) in TABLE_SUFFIXES and os.sep + "." not in own[len(path) :]
+        )
+        inside = [own for own in inside if os.path.realpath(own) not in passed]
+        own = [path] if path == STDIN or (suffix_of(path) in TABLE_SUFFIXES and not walked) else inside
+        tables += own
+        others += [path] * (not own)
+    if tables and others:
+        raise OptionError(f"{others[0]} is no table, but {tables[0]} is; compare tables and documents in separate runs")
+    return list(dict.fromkeys(tables))
+
+
+@dataclass
+class Tables:
+    paths: list[str]
+    columns: Names
+    id: str | None
+    options: ReadOptions
+    needs_id: bool = True
+    notes: dict[str, None] = field(default_factory=dict)  # each once, however many parts say it
+    warnings: dict[str, None] = field(default_factory=dict)
+
+    @property
+    def size(self) -> int:
+        return sum(os.path.getsize(path) for path in self.paths if os.path.isfile(path))
+
+    def _parts(self) -> Iterator[tuple[str, int, Loaded]]:
+        for path in self.paths:
+            done = 0
+            for part in table_parts(path, replace(self.options, expected=tuple(as_list(self.columns)))):
+                self.notes |= dict.fromkeys(part.notes)
+                self.warnings |= dict.fromkeys(part.warnings)
+                if part.typed.height:
+                    yield path, done, part
+                done += part.typed.height
+
+    def rows(self) -> Iterator[pl.DataFrame]:
+        """`name`, `text`, and `row`, which counts from 0 through all the tables."""
+        total = 0
+        for path, done, part in self._parts():
+            with naming(path):
+                columns = find_columns(self.columns, part.typed.columns)
+                has_id = self.id and (self.needs_id or self.id in part.typed.columns)
+                ids = _text(part.typed[find_column(self.id, part.typed.columns)]) if self.id and has_id else None
+            cells = pl.DataFrame([_text(part.typed[column]) for column in columns])
+            texts = cells.select(pl.concat_str(pl.all(), separator=BETWEEN_CELLS, ignore_nulls=True)).to_series()
+            numbers = pl.int_range(part.typed.height, eager=True)
+            names = f"{name_of(path)}:" + (numbers + done + 1).cast(pl.String)
+            names = names if ids is None else ids.replace("", None).fill_null(names)
+            yield pl.DataFrame({"name": names, "text": texts.fill_null(""), "row": numbers + total})
+            total += part.typed.height
+        if not total:
+            raise InputError(f"there is nothing to compare: {name_of(self.paths[0])} has no rows")
+
+    def without(self, rows: Ints) -> Iterator[Loaded]:
+        """The tables read again, with their cells as they were."""
+        total = 0
+        for _, _, part in self._parts():
+            is_found = np.isin(np.arange(total, total := total + part.typed.height), rows)
+            yield replace(part, typed=part.typed.filter(~is_found))
+
+
+def _text(column: pl.Series) -> pl.Series:
+    """A list or an object, such as the turns of a chat, is read as its JSON, with its line breaks as spaces."""
+    text = text_of(as_cells(column)) if column.dtype != pl.String else column
+    if not (is_nested := text.str.contains(r'^(\[[\[{"]|\{")')).any():
+        return text
+    return text.str.replace_many(["\\\\", "\\n", "\\r", "\\t"], ["\\\\", "  ", "  ", "  "]).zip_with(is_nested, text)
