@@ -100,7 +100,7 @@ def test_what_was_not_compared_is_said(write):
     assert [warning.partition(":")[0] for warning in result.warnings] == ["a.txt", "b.py", "c.py"]
 
 
-def test_folders_of_classes(write, save):
+def test_folders_of_classes(write):
     essay = write(60)
     for folders in (("period 1", "period 2"), ("Mrs Hale", "Mr Osei")):
         texts = {f"{folders[0]}/ann.txt": essay, f"{folders[0]}/bo/a.txt": essay, f"{folders[1]}/cy.txt": write(60)}
@@ -128,7 +128,7 @@ def test_an_indented_quotation_in_plain_text(write, shape, is_quoted):
     assert compare_documents([essay], against=[" ".join(lines)], ignore_quotes=True).table.is_empty() == is_quoted
 
 
-def test_an_indented_quotation_in_office_files(write):
+def test_an_indented_quotation_in_office_files(write, save):
     quoted, own = write(40), [write(30), write(30)]
     for name, indents in {"mla": (0, 0.5, 0), "all": (0.5, 0.5, 0.5)}.items():
         document = docx.Document()

@@ -14,7 +14,7 @@ from tests.support import prose
 
 
 @pytest.fixture
-def tables():
+def tables(save):
     """Every fifth row holds an item, and every tenth with some words changed."""
     rng = random.Random(0)
     items = [prose(rng, rng.randint(25, 60)) for _ in range(20)]
