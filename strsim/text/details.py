@@ -3,6 +3,7 @@
 import polars as pl
 
 from strsim.text import lexicon
+from strsim.text.editing import substituted, where
 
 _SIGNS = {
     r"(\d)\+(\W|$)": "${1} plus ${2}",  # after a letter, normalising keeps it
@@ -26,13 +27,9 @@ def with_signs_spelled(values: pl.Series) -> pl.Series:
     >>> with_signs_spelled(pl.Series(["S20+", "A-", "5%", "+44 20"])).str.strip_chars().to_list()
     ['S20 plus', 'A minus', '5 percent', '+44 20']
     """
-    rows = values.str.contains(r"[+＋%％<>≤≥]|[-−]\s*$").arg_true()
-    if not len(rows):
-        return values
-    signed = values.gather(rows).str.replace_many(["＋", "％"], ["+", "%"])
-    for pattern, words in _SIGNS.items():
-        signed = signed.str.replace_all(pattern, words)
-    return values.clone().scatter(rows, signed)
+    return where(
+        values, r"[+＋%％<>≤≥]|[-−]\s*$", lambda own: substituted(own.str.replace_many({"＋": "+", "％": "%"}), _SIGNS)
+    )
 
 
 def with_symbols_spelled(values: pl.Series) -> pl.Series:

@@ -11,12 +11,6 @@ from strsim.text.normalizing import normalize
 WORDY_KINDS = ("person", "name", "address", "text")
 KINDS = (*WORDY_KINDS, "email", "phone", "date", "code", "number")
 MOST_WORDS_IN_A_NAME = 14
-# Street words that are written onto the name. Outside an address, most need a house number after them.
-_JOINED_STREETS = "strasse|str|weg|platz|gasse|allee|damm|ufer|straat|laan|plein|gracht|gatan|vagen|gade|vej|veien|katu"
-STREET_ENDINGS = {
-    True: rf"([a-z]{{2}})({_JOINED_STREETS}|pl)\b()",
-    False: rf"([a-z]{{2}})({_JOINED_STREETS}|pl)\b( [0-9])|([a-z]{{2}})(strasse|straat)\b|([b-df-hj-np-tv-z])(str)\b",
-}
 _STREET_FIRST = r"^(ul|ulica|ул|улица|проспект|piazza|viale|corso|carrer|paseo|chemin|οδοσ) "
 # The share of a column's cells that must look like a kind. Where ordinary text can look so by chance, it is higher.
 MOST, NEARLY_ALL, ALL_BUT_A_FEW = 0.6, 0.7, 0.9
@@ -72,7 +66,7 @@ def kind_of(values: pl.Series) -> str:
 
 
 def comparable_form(values: pl.Series, keys: pl.Series, kind: str, forms: Mapping[str, str]) -> pl.Series:
-    """`keys` are the normalised `values`, and `forms` are rewritings that come before the built-in ones."""
+    """For a kind that is not wordy. `keys` are the normalised `values`, and `forms` are rewritings of them."""
     keys = lexicon.rewritten(keys, forms)
     match kind:
         case "date":
@@ -86,27 +80,7 @@ def comparable_form(values: pl.Series, keys: pl.Series, kind: str, forms: Mappin
             return _unspaced(keys).str.replace(r"^0+(\d)", "${1}")  # spreadsheets drop leading zeros
         case "email":
             return values.str.strip_chars().str.to_lowercase().str.replace("@", " ", literal=True)
-    keys = _with_short_streets(keys, kind)
-    keys = lexicon.rewritten(keys, built_in_forms(kind))
-    if kind == "name":
-        return keys.str.replace(f"( ({'|'.join(lexicon.words_of('trailing_legal_forms'))}))+$", "")
-    return keys
-
-
-def _with_short_streets(keys: pl.Series, kind: str) -> pl.Series:
-    forms = lexicon.standard_forms("european_streets")
-    if not len(rows := keys.str.contains(f"(?:{_JOINED_STREETS}|pl|(?:^| )(?:{'|'.join(forms)}))(?: |$)").arg_true()):
-        return keys
-    parted = keys.gather(rows).str.replace_all(STREET_ENDINGS[kind == "address"], "${1}${4}${6} ${2}${5}${7}${3}")
-    is_street = parted.str.contains("[0-9]") | (kind == "address")  # Estrada and Piazza are also family names
-    return keys.clone().scatter(rows, lexicon.rewritten(parted, forms).zip_with(is_street, parted))
-
-
-def built_in_forms(kind: str) -> dict[str, str]:
-    if kind == "address":
-        return lexicon.standard_forms("abbreviations", "street_words", "compass_points")
-    dropped = dict.fromkeys(lexicon.words_of("fillers", "legal_forms"), "")
-    return lexicon.standard_forms("abbreviations") | dropped
+    raise ValueError(f"values of the kind {kind} are cleaned by WordCleaner")
 
 
 def as_numbers(values: pl.Series) -> pl.Series:

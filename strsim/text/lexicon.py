@@ -6,6 +6,7 @@ from importlib.resources import files
 
 import polars as pl
 
+from strsim.text.editing import Rewriter
 from strsim.text.normalizing import normalize
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -57,17 +58,4 @@ def umlaut_forms(values: pl.Series) -> dict[str, str]:
 
 def rewritten(keys: pl.Series, forms: Mapping[str, str]) -> pl.Series:
     """Replace whole words and phrases, longest first. A value that would be left empty stays as it was."""
-    if not forms:
-        return keys
-    old = pl.Series(sorted(forms, key=lambda form: (-len(form), form)))
-    # Spaces are doubled, so that neighbouring matches each have their own.
-    patterns = old.zip_with(old.str.contains(rf"^(?:[{UNSPACED}]+|\p{{Hangul}}{{4,}})$"), _padded(old)).to_list()
-    changed = _padded(keys).str.replace_many(patterns, [f" {forms[form]} " for form in old], leftmost=True)
-    changed = changed.str.replace_many(["     ", "    ", "   ", "  "], [" "] * 4, leftmost=True).str.strip_chars()
-    if changed.str.contains("  ", literal=True).any():
-        changed = changed.str.replace_all("  +", " ")
-    return changed.zip_with(changed != "", keys)
-
-
-def _padded(keys: pl.Series) -> pl.Series:
-    return " " + keys.str.replace_all(" ", "  ", literal=True) + " "
+    return Rewriter(forms)(keys)

@@ -4,7 +4,7 @@ from functools import cache
 
 import polars as pl
 
-from strsim.text import lexicon
+from strsim.text.editing import Rewriter, where
 
 _UNITS = "one two three four five six seven eight nine".split()
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()
@@ -28,9 +28,9 @@ ALSO_WORDS = (
     "xc",
     "xi",
 )  # left as they are; `_pairing_kernels` still pairs them with their number
-ORDINAL_ENDING = r"(\d)(st|nd|rd|th)\b"
+_ORDINAL_ENDING = r"(\d)(st|nd|rd|th)\b"
 # The smaller numbers are in the table of abbreviations, so most columns can skip this step.
-LARGER_NUMBERS = r"teen|ty\b|tieth|hundred|\b[xl][xlc][xvi]|\b[xl][vi]"
+_NEEDED = "teen|ty(?: |$)|tieth|hundred|(?:^| )[xl][xlc]?[vi]|(?:^| )[xl][xlc]x"
 
 
 def _ordinal(words: str) -> str:
@@ -47,12 +47,19 @@ def number_forms() -> dict[str, str]:
     return forms | {numeral: str(number) for number, numeral in ROMAN.items() if numeral not in ALSO_WORDS}
 
 
+@cache
+def _rewriter() -> Rewriter:
+    return Rewriter(number_forms())
+
+
 def with_digits(keys: pl.Series) -> pl.Series:
     """From normalised text.
 
     >>> with_digits(pl.Series(["7 twenty third st", "7 23rd st", "olympiad xxiii"])).to_list()
     ['7 23 st', '7 23 st', 'olympiad 23']
     """
-    if len(rows := keys.str.contains(LARGER_NUMBERS).arg_true()):
-        keys = keys.clone().scatter(rows, lexicon.rewritten(keys.gather(rows), number_forms()))
-    return keys.str.replace_all(ORDINAL_ENDING, "${1}") if keys.str.contains(ORDINAL_ENDING).any() else keys
+    return where(keys, f"{_NEEDED}|[0-9](?:st|nd|rd|th)", _with_digits)
+
+
+def _with_digits(keys: pl.Series) -> pl.Series:
+    return where(keys, _NEEDED, _rewriter()).str.replace_all(_ORDINAL_ENDING, "${1}")

@@ -4,6 +4,9 @@ import re
 from decimal import Decimal
 from functools import cache
 
+import polars as pl
+
+from strsim.text.editing import replaced, where
 from strsim.text.lexicon import lines_of
 
 _NUMBER = r"[0-9]{1,3}(?:(?:,[0-9]{3})+|\s000)|[0-9]{1,9}(?:[.,][0-9]{1,6})?|\.[0-9]{1,6}"
@@ -46,3 +49,19 @@ def standard(quantity: str) -> str:
     ladder = [(amount / step, name) for own, step, name in written_units() if own == dimension]
     count, name = next((rung for rung in ladder if rung[0] and rung[0] % 1 == 0), ladder[-1])
     return f"{count.normalize():f} {name}"
+
+
+@cache
+def _ungrouped() -> str:
+    """Polars is several times slower with groups to find."""
+    return re.sub(r"\((?!\?)", "(?:", pattern())
+
+
+def _padded_standard(match: str) -> str:
+    found = re.fullmatch(pattern(), match)
+    return f"{found[1]} {standard(found[2])} {found[3]}" if found else match
+
+
+def in_standard_units(values: pl.Series) -> pl.Series:
+    """From values as typed, since normalising drops the decimal point."""
+    return where(values, r"[0-9]\s?[^0-9 -/]", lambda own: replaced(own, _ungrouped(), _padded_standard))

@@ -1,9 +1,10 @@
 """Letters that were stored as HTML entities, or as UTF-8 read in the Windows code page."""
 
 import html
-from collections.abc import Callable
 
 import polars as pl
+
+from strsim.text.editing import has, replaced
 
 _ENTITY = r"&(?:[A-Za-z][A-Za-z0-9]{1,9}|#\d{2,6}|#[xX][0-9A-Fa-f]{2,5});"
 _WINDOWS_BYTES = {char: byte for byte in range(0x80, 0xA0) if (char := bytes([byte]).decode("cp1252", "ignore"))}
@@ -15,22 +16,12 @@ def _decoded(misread: str) -> str:
     return bytes(_WINDOWS_BYTES.get(char, ord(char)) for char in misread).decode("utf-8", "ignore") or misread
 
 
-def replaced(values: pl.Series, pattern: str, change: Callable[[str], str], marked: str = "\x01${0}\x02") -> pl.Series:
-    """Changes each match, with one call for each distinct one. `marked` may put the marks around just a part of it."""
-    if not len(rows := values.str.contains(pattern).arg_true()):
-        return values
-    own = values.gather(rows).str.replace_all("[\x01\x02]", " ").str.replace_all(pattern, marked)
-    found = own.str.extract_all("\x01[^\x02]*\x02").explode().drop_nulls().unique().sort()
-    changes = {match: change(match[1:-1]) for match in found}
-    return values.clone().scatter(rows, own.str.replace_many(changes) if changes else own)
-
-
 def repaired(values: pl.Series) -> pl.Series:
     """
     >>> repaired(pl.Series(["Ren&eacute; &amp;amp; Co", "CÃ´tÃ©", "R&D; São Tomé"])).to_list()
     ['René & Co', 'Côté', 'R&D; São Tomé']
     """
-    if not values.str.contains("&[#A-Za-z]|[Â-ï]").any():
+    if not has(values, "&[#A-Za-z]|[Â-ï]"):
         return values
     for _ in range(2):  # text that passed through two careless programs is damaged twice
         values = replaced(replaced(values, _ENTITY, html.unescape), _MISREAD, _decoded)

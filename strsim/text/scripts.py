@@ -6,7 +6,7 @@ from functools import partial
 
 import polars as pl
 
-from strsim.text.repairs import replaced
+from strsim.text.editing import replaced, substituted
 
 _SHORT_LEGAL_FORMS = {
     r"\(株\)|[㈱㊑]": " 株式会社 ",
@@ -36,9 +36,7 @@ _SPACING = {
 def with_signs_plain(values: pl.Series) -> pl.Series:
     """What must precede normalising: only its brackets show that (株) is a legal form, and ５００ｍｌ is a quantity."""
     values = replaced(values, "[！-～㌀-㏿]+", partial(unicodedata.normalize, "NFKC"))
-    for pattern, form in _SHORT_LEGAL_FORMS.items():
-        values = values.str.replace_all(pattern, form)
-    return values
+    return substituted(values, _SHORT_LEGAL_FORMS)
 
 
 def _in_digits(numeral: str) -> str:
@@ -63,6 +61,4 @@ def with_numbers_in_digits(keys: pl.Series) -> pl.Series:
 
 
 def without_optional_spaces(keys: pl.Series) -> pl.Series:
-    for pattern, form in _SPACING.items():
-        keys = keys.str.replace_all(pattern, form)
-    return keys
+    return substituted(keys, _SPACING)

@@ -3,10 +3,10 @@ import re
 import polars as pl
 import pytest
 
-from strsim.text.kinds import comparable_form, kind_of
+from strsim.matcher.prepare.fields import Cleaning
+from strsim.text.kinds import WORDY_KINDS, comparable_form, kind_of
 from strsim.text.lexicon import lines_of, own_forms, rewritten, words_of
 from strsim.text.normalizing import normalize
-from strsim.text.numerals import with_digits
 from tests.support import ROOT
 
 
@@ -31,12 +31,10 @@ from tests.support import ROOT
 def test_each_kind_is_recognised_and_its_spellings_become_one(kind, spellings):
     values = pl.Series(spellings)
     assert kind_of(values) == kind
-    assert (
-        comparable_form(
-            values, with_digits(normalize(values)) if kind == "address" else normalize(values), kind, {}
-        ).n_unique()
-        == 1
-    )
+    if kind in WORDY_KINDS:
+        assert Cleaning().comparable(values, kind, {})[0].n_unique() == 1
+    else:
+        assert comparable_form(values, normalize(values), kind, {}).n_unique() == 1
 
 
 def test_rewriting_takes_whole_words_longest_first_and_never_empties_a_value():

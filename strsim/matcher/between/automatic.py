@@ -22,7 +22,8 @@ from strsim.matcher.score.rivals import AllRivals, OwnRivals
 from strsim.matcher.score.scoring import HIGHEST_CHANCE
 from strsim.matcher.summaries import describe_fields, describe_threshold
 from strsim.runtime.arrays import Bools, Floats, Ints
-from strsim.text.single_value import SingleValueCleaner
+from strsim.text.kinds import WORDY_KINDS
+from strsim.text.word_forms import WordCleaner
 from strsim.wording import counted
 
 THRESHOLD = 0.45  # F1 is highest when the threshold is about half of the F1 reached
@@ -84,16 +85,16 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
         return closeness
 
     @cached_property
-    def _single_value(self) -> SingleValueCleaner:
-        return SingleValueCleaner(self.fields[0].kind, self.cleaning.forms, self.forms, self.cleaning.missing)
+    def _single_value(self) -> WordCleaner:
+        return self.cleaning.of_words(self.fields[0].kind, self.forms)
 
     def asking(self, columns: Sequence[pl.Series]) -> tuple[Ints, list[Asked]]:
         """Each query's key, and the queries as each segment needs them."""
         if self.key_of_query is not None:
             return self.key_of_query, [targets.known for _, targets in self.segments if targets.known]
         is_few = len(columns) == 1 and 0 < len(columns[0]) <= CLEANED_ONE_BY_ONE
-        is_plain = is_few and self.cleaning.normalize == "standard" and not self.cleaning.patterns
-        texts = [self._single_value.form(value or "") or "" for value in columns[0].to_list()] if is_plain else [""]
+        is_plain = is_few and self.fields[0].kind in WORDY_KINDS and not self.cleaning.patterns
+        texts = [self._single_value.of_value(value or "") or "" for value in columns[0].to_list()] if is_plain else [""]
         if not all(texts):
             queries = keyed(columns, self.fields, self.cleaning, self.forms)
         elif len(texts) == 1:

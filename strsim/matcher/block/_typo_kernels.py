@@ -89,3 +89,24 @@ def sound_codes(chars: Ints, offsets: Ints, values: Ints, scripts: Ints) -> Ints
             codes[count] = _code(_mix(total + 1, scripts[value]), place)
             count += 1
     return codes[:count]
+
+
+@kernel
+def sharing_a_hash(codes: Ints, index: Ints, most: int) -> Ints:
+    """Codes of (place, target), for up to `most` entries of the sorted `index` with the hash of each code."""
+    starts, size = np.empty(len(codes), np.int64), 0
+    stops = np.empty_like(starts)
+    for at in range(len(codes)):
+        low, high = 0, len(index)
+        while low < high:
+            middle = (low + high) >> 1
+            low, high = (middle + 1, high) if index[middle] >> 32 < codes[at] >> 32 else (low, middle)
+        while high < min(len(index), low + most) and index[high] >> 32 == codes[at] >> 32:
+            high += 1
+        starts[at], stops[at], size = low, high, size + high - low
+    pairs, count = np.empty(size, np.int64), 0
+    for at in range(len(codes)):
+        for entry in index[starts[at] : stops[at]]:
+            pairs[count] = (codes[at] & 0xFFFFFFFF) << 32 | entry & 0xFFFFFFFF
+            count += 1
+    return pairs

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from strsim.matcher.block._typo_kernels import SPACE, record_codes, sound_codes, typo_codes
+from strsim.matcher.block._typo_kernels import SPACE, record_codes, sharing_a_hash, sound_codes, typo_codes
 from strsim.matcher.block.vectors import Vectors
 from strsim.matcher.prepare._token_kernels import ROMANISABLE
 from strsim.matcher.prepare.encoding import FIRST_OTHER_SCRIPT
-from strsim.runtime.arrays import Ints, distinct, joined_ranges, pair_codes, split_codes
+from strsim.runtime.arrays import Ints, distinct, pair_codes, split_codes
 
 MOST_ALIKE = 8  # candidates from one hash, so that a crowd of similar values costs no more
 
@@ -34,7 +34,7 @@ def typos_within(index: Ints) -> Ints:
 
 def typos_between(queries: Vectors, index: Ints) -> Ints:
     """Codes of (query, target)."""
-    return _sharing_a_hash(_codes(queries), index, MOST_ALIKE)
+    return sharing_a_hash(_codes(queries), index, MOST_ALIKE)
 
 
 def _exact_codes(side: Vectors) -> Ints:
@@ -47,7 +47,7 @@ def exact_index(targets: Vectors) -> Ints:
 
 def identical_between(queries: Vectors, index: Ints) -> Ints:
     """Codes of (query, target) that hold every identical pair. Targets are distinct, so few share a hash."""
-    return _sharing_a_hash(_exact_codes(queries), index, len(index))
+    return sharing_a_hash(_exact_codes(queries), index, len(index))
 
 
 def has_other_scripts(side: Vectors) -> bool:
@@ -70,11 +70,4 @@ def sound_index(targets: Vectors) -> Ints:
 
 def romanisations_between(queries: Vectors, index: Ints) -> Ints:
     """Codes of (query, target) with like consonants, of which just one is in Latin letters."""
-    return _sharing_a_hash(_sound_codes(queries, swapped=True), index, MOST_ALIKE)
-
-
-def _sharing_a_hash(codes: Ints, index: Ints, most: int) -> Ints:
-    lowest = codes >> 32 << 32
-    starts = index.searchsorted(lowest)
-    sizes = np.minimum(index.searchsorted(lowest | 0xFFFFFFFF) - starts, most)
-    return np.repeat(codes << 32, sizes) | index[joined_ranges(starts, sizes)] & 0xFFFFFFFF
+    return sharing_a_hash(_sound_codes(queries, swapped=True), index, MOST_ALIKE)

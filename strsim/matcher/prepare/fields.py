@@ -9,12 +9,11 @@ import polars as pl
 from strsim.matcher.prepare.id_columns import is_row_id
 from strsim.matcher.prepare.keys import Keys, distinct_keys, joined
 from strsim.runtime.arrays import Bools, Floats, Ints, distinct, even_sample, pair_codes
-from strsim.text import details, lexicon, quantities, scripts
-from strsim.text.folding import FOLDED_SCRIPTS
+from strsim.text import details, lexicon
 from strsim.text.kinds import WORDY_KINDS, comparable_form, kind_of
 from strsim.text.normalizing import keys_of
-from strsim.text.numerals import with_digits
-from strsim.text.repairs import repaired, replaced
+from strsim.text.repairs import repaired
+from strsim.text.word_forms import WordCleaner
 
 SAMPLE_CELLS = 400
 MOST_FIELDS = 40
@@ -60,19 +59,17 @@ class Cleaning:
         """Several columns as one string, with a space between those that are filled."""
         return lexicon.rewritten(joined([self.keys(self.without_patterns(column)) for column in columns]), self.forms)
 
+    def of_words(self, kind: str, forms: Mapping[str, str]) -> WordCleaner:
+        return WordCleaner(kind, self.forms, forms, self.missing, self.normalize)
+
     def comparable(self, values: pl.Series, kind: str, forms: Mapping[str, str]) -> tuple[pl.Series, pl.Series]:
         """The form in which the automatic mode compares the values, and the marks of stand-ins such as 000-0000."""
-        values = self.without_patterns(repaired(values)) if kind in WORDY_KINDS else repaired(values)
-        is_standard = self.normalize == "standard"
-        has_scripts = is_standard and kind in WORDY_KINDS and values.str.contains(FOLDED_SCRIPTS).any()
-        spelled = scripts.with_signs_plain(values) if has_scripts else values
-        if is_standard and kind in ("name", "text"):
-            spelled = replaced(spelled, quantities.pattern(), quantities.standard, "${1} \x01${2}\x02 ${3}")
-        keys = self.keys(details.with_signs_spelled(spelled) if is_standard else values)
-        keys = with_digits(lexicon.rewritten(keys, self.forms)) if kind in WORDY_KINDS else keys
-        keys = scripts.with_numbers_in_digits(keys) if has_scripts else keys
-        plain = comparable_form(values, keys, kind, {**forms, **self.forms})
-        plain = scripts.without_optional_spaces(plain) if has_scripts else plain
+        values = repaired(values)
+        if kind in WORDY_KINDS:
+            keys, plain = self.of_words(kind, forms).of_column(self.without_patterns(values))
+        else:
+            keys = self.keys(details.with_signs_spelled(values) if self.normalize == "standard" else values)
+            plain = comparable_form(values, keys, kind, {**forms, **self.forms})
         found = details.detailed_form(values, keys, plain, kind)
         stands_in = details.is_stand_in(found, keys, kind) & (self.missing is None)
         return found.set(keys.is_null() | stands_in, None), stands_in
