@@ -135,7 +135,7 @@ MOLECULES = (
 
 def _on_word_grams(measure: Measure) -> Measure:
     def compare(a: Sequence[Hashable], b: Sequence[Hashable], options: Options) -> Comparison:
-        return measure.compare(*(sets.word_grams(words, options.word_gram) for words in (a, b)), options)
+        return measure.compare(sets.word_grams(a, options.word_gram), sets.word_grams(b, options.word_gram), options)
 
     return replace(measure, kind="words", compare=compare, example=("the cat sat down", "the hat sat up"))
 

@@ -35,7 +35,8 @@ def put(table: Ints, size: int, low: int, high: int, cost: int, depth: int, at: 
 @kernel
 def near_ranges(text: Ints, starts: Ints, typed: Ints, slips: int) -> Ints:
     """The ranges of tails that begin as typed but for so many slips, and what the slips cost. Ranges may overlap."""
-    found, count = np.zeros((64, 5), np.int64), 0
+    found: Ints = np.zeros((64, 5), np.int64)
+    count = 0
     waiting, size = put(np.zeros((256, 5), np.int64), 0, 0, len(starts), 0, 0, 0), 1
     while size:
         size -= 1

@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from threading import Lock
 from typing import Any
 
 import polars as pl
@@ -14,6 +13,7 @@ from strsim.records.inputs.row_ids import row_ids
 from strsim.records.inputs.tables import as_text_column, is_comparable
 from strsim.records.join.lookup import Lookup, Match
 from strsim.runtime.arrays import even_sample
+from strsim.service.batching import Batcher
 from strsim.service.queries import Query
 from strsim.text.column_names import find_column
 
@@ -52,8 +52,8 @@ class Entities:
         self._ids = row_ids(self._table, lookup.id)
         self._by_id = self._ids.to_frame("id").with_row_index("row").sort("id", "row")
         self._by_name = self._by((self.name,))
-        self._lookup_by = lru_cache(INDEXES_KEPT)(self._by)
-        self._matching = Lock()  # a batch is many short steps, which threads would only make wait for each other
+        by_more = lru_cache(INDEXES_KEPT)(self._by)
+        self._batcher = Batcher(lambda columns: self._by_name if columns == (name,) else by_more(columns))
 
     def _by(self, columns: tuple[str, ...]) -> Lookup:
         return self._given if set(columns) == set(self._given.columns) else self._given.by(list(columns))
@@ -80,9 +80,7 @@ class Entities:
                     groups[tuple(name for name in self.properties if name in cells), query.limit].append((place, cells))
         found: list[list[Match]] = [[] for _ in queries]
         for (columns, limit), members in groups.items():
-            with self._matching:
-                lookup = self._by_name if columns == (self.name,) else self._lookup_by(columns)
-                answers = lookup.candidates([cells for _, cells in members], top=limit)
+            answers = self._batcher.candidates([cells for _, cells in members], columns, limit)
             for (place, _), matches in zip(members, answers, strict=True):
                 found[place] += matches
         return list(map(self._candidates, found, self.rows_of(ids), (query.limit for query in queries)))

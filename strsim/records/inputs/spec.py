@@ -73,7 +73,7 @@ class MatchSpec:
 
     def __getstate__(self) -> dict[str, Any]:
         """Files, tables and a cluster among the options have been used by now, and may not pickle."""
-        plain = str | int | float | list | tuple | dict | None
+        plain = (str, int, float, list, tuple, dict, type(None))
         return vars(self) | {
             "options": {name: own for name, own in self.as_options().items() if isinstance(own, plain)}
         }
