@@ -39,7 +39,7 @@ from .core.vectors import pearson as pearson
 from .core.vectors import spearman as spearman
 from .documents.comparison import compare_documents as compare_documents
 from .documents.result import DocumentResult as DocumentResult
-from .documents.rows.job import compare_rows as compare_rows
+from .documents.rows.job import compare_tables as compare_tables
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
 from .errors import OptionError as OptionError

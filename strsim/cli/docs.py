@@ -102,9 +102,9 @@ def docs_command(
         if options.pop("by_student"):
             raise OptionError("--by-student is for files; a row is one document already")
         own, sources = sides(paths, against or None, columns, against_columns, id, reading.options(), taken)
-        if save_clean and not (against and isinstance(own, Tables) and "-" not in paths):
-            raise OptionError("--save-clean needs a table in a file, and the texts to look for as --against")
-        settings = Settings(**{name: options[name] for name in Settings._fields} | {"as_prose": True})
+        if save_clean and not (against and isinstance(own, Tables)):
+            raise OptionError("--save-clean needs a table, and the texts to look for as --against")
+        settings = Settings(*(options[name] for name in Settings._fields))._replace(as_prose=True)
         result, found = find_rows(own, sources, settings, options["anonymize"])
         if save_clean:
             _save_clean(own, found, save_clean, writing)

@@ -77,7 +77,7 @@ def _documents() -> None:
     strsim.compare_documents([f"{texts[0]} {own}" for own in _texts(40, 30)])
     with tempfile.TemporaryDirectory() as folder:
         pl.DataFrame({"text": texts}).write_csv(table := Path(folder, "texts.csv"))
-        strsim.compare_rows(table, "text", against=table, only_against=True)
+        strsim.compare_tables(table, "text", against=table, only_against=True)
 
 
 REHEARSALS = (_tables, _pairs, _documents, _spelling, _corpus)  # the slowest first

@@ -16,7 +16,7 @@ from strsim.text.folding import letter_folds
 from strsim.text.lexicon import SYLLABLES, UNSPACED_LETTERS, standard_forms
 
 WORD_WIDTH = 6  # a typical word and its space. A Chinese character is 3 wide
-CHARACTERS_AT_ONCE = 200_000
+CHARACTERS_AT_ONCE = 500_000
 _BETWEEN_TEXTS = "."  # so that each opens with a sentence
 _COLUMN_TYPES = (np.int32, np.int32, np.uint32, np.uint32, np.uint8, np.uint8, np.uint8)
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
@@ -70,6 +70,7 @@ def _look_alikes() -> dict[str, str]:
     return standard_forms("look_alikes")
 
 
+@cache
 def _role_and_letters(character: str) -> tuple[int, str]:
     category = unicodedata.category(character)
     if (

@@ -3,12 +3,14 @@
 import gzip
 import json
 import random
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import polars as pl
 import pytest
 
-from strsim import compare_documents, compare_rows, read_table, write_table
+from strsim import compare_documents, compare_tables, read_table, write_table
 from strsim.documents.rows.screen import Screen
 from tests.support import prose
 
@@ -56,7 +58,7 @@ def test_streaming_finds_what_comparing_in_memory_does(tables, small_parts, is_t
     own, sources = [dict(table.select("id", "text").rows()) for table in tables][::step]
     plain = compare_documents(own, against=sources, only_against=True)
     first, second = ["train.jsonl", "test.jsonl"][::step]
-    streamed = compare_rows(first, "text", against=second, id="id", only_against=True)
+    streamed = compare_tables(first, "text", against=second, id="id", only_against=True)
     assert sorted(streamed.table.rows()) == sorted(plain.table.rows())
     assert sorted(streamed.passages.rows()) == sorted(plain.passages.rows())
     assert sorted(streamed.totals.filter(pl.col("share") > 0).rows()) == sorted(
@@ -98,3 +100,14 @@ def test_a_table_is_never_one_silent_document(cli, tables, save):
     assert (
         "is also an input" in cli("docs", "b.csv", "--against", "test.jsonl", "-c", "text", "--save-clean", "b.csv").err
     )
+
+
+def test_a_database_and_stdin(cli, tables):
+    with closing(sqlite3.connect("train.db")) as database, database:
+        database.execute("create table posts (id, text, zip)")
+        database.executemany("insert into posts values (?, ?, ?)", tables[0].rows())
+    options = ("--against", "test.jsonl", "--only-against", "-c", "text", "--id", "id", "--save-clean", "clean.csv")
+    for source in ("train.db", "-"):
+        rows = cli("docs", source, *options, stdin=tables[0].write_csv()).rows
+        assert sorted((row["left"], row["right"]) for row in rows) == EXPECTED
+        assert read_table("clean.csv").height == 48

@@ -1,6 +1,7 @@
-"""`strsim.compare_rows`."""
+"""`strsim.compare_tables`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -22,7 +23,7 @@ from strsim.runtime.arrays import Ints, batches
 from strsim.runtime.threads import run_chunks
 from strsim.text.column_names import Names
 
-CHARACTERS_PER_CHUNK = 200_000  # so that a chunk's words and seeds stay in the processor's cache
+CHARACTERS_PER_CHUNK = 400_000  # so that a chunk's words and seeds stay in the processor's cache
 CHARACTERS_PER_BATCH = 16_000_000  # of the rows that are aligned at once
 
 Paths = PathLike | Sequence[PathLike]
@@ -33,7 +34,7 @@ class Found(NamedTuple):
     rows: Ints  # of the first tables: those that a listed pair ties to a source
 
 
-def compare_rows(
+def compare_tables(
     tables: Paths,
     columns: Names,
     *,
@@ -127,13 +128,21 @@ class _Batch(NamedTuple):
     read: int  # rows so far
 
 
+def _read_ahead(parts: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, parts, None)
+        while (part := coming.result()) is not None:
+            coming = reader.submit(next, parts, None)
+            yield part
+
+
 def _screened(large: Tables, screen: Screen, room: int, workers: int | None) -> Iterator[_Batch]:
     def passed(part: pl.DataFrame, chunk: slice) -> pl.DataFrame:
         rows, fixed = screen.pairs(part["text"][chunk].to_list())
         return pl.DataFrame({"at": rows + chunk.start, "fixed": fixed})
 
     waiting, read = list[pl.DataFrame](), 0
-    for whole in large.rows():
+    for whole in _read_ahead(large.rows()):
         lengths = whole["text"].str.len_bytes().to_numpy()
         for part in (whole[own] for own in batches(lengths, room // 2)):
             if sum(int(rows["text"].str.len_bytes().sum()) for rows in waiting) > room:
@@ -161,9 +170,9 @@ def _streamed(own: Any, sources: Any, streams_own: bool, settings: Settings, ano
         fixed = rows["fixed"].explode().drop_nulls().to_numpy()
         # A blank stands in when no row passed, so that there is still a result.
         passed = _documents(rows) or Rows([Document("", "", False, [(0, "")])])
-        sides = (passed, small) if streams_own else (small, passed)
+        left, right = (passed, small) if streams_own else (small, passed)
         candidates = (streamed, fixed + len(passed)) if streams_own else (fixed, streamed + len(texts))
-        result = compared(Collection.of(*sides, anonymize, False, True), settings, candidates)
+        result = compared(Collection.of(left, right, anonymize, False, True), settings, candidates)
         at = _with_sources(result)
         found.append(rows["row"].to_numpy()[at] if streams_own else at)
         tables.append((result.table, result.passages, result.totals))

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from strsim.errors import InputError, OptionError
+from strsim.files.addresses import engine_of
 from strsim.files.documents.formats import TABLE_SUFFIXES
 from strsim.files.sources import STDIN, PathLike, name_of, naming, suffix_of
 from strsim.files.tables.cells import as_cells, text_of
@@ -22,17 +23,21 @@ BETWEEN_CELLS = "\n\n"
 def tables_in(paths: Sequence[PathLike], outputs: Iterable[PathLike]) -> list[str]:
     """The tables among these paths and in these folders. None, if they are all documents."""
     tables, others, passed = [], [], set(map(os.path.realpath, outputs))
-    for path in map(os.fspath, paths):
+    for path in (os.fspath(own) for own in paths):
         walked = [os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names]
         inside = sorted(
             own for own in walked if suffix_of(own) in TABLE_SUFFIXES and os.sep + "." not in own[len(path) :]
         )
         inside = [own for own in inside if os.path.realpath(own) not in passed]
-        own = [path] if path == STDIN or (suffix_of(path) in TABLE_SUFFIXES and not walked) else inside
+        own = (
+            [path] if path == STDIN or engine_of(path) or (suffix_of(path) in TABLE_SUFFIXES and not walked) else inside
+        )
         tables += own
         others += [path] * (not own)
     if tables and others:
-        raise OptionError(f"{others[0]} is no table, but {tables[0]} is; compare tables and documents in separate runs")
+        raise OptionError(
+            f"{others[0]} is no table, but {name_of(tables[0])} is; compare tables and documents in separate runs"
+        )
     return list(dict.fromkeys(tables))
 
 
@@ -45,6 +50,7 @@ class Tables:
     needs_id: bool = True
     notes: dict[str, None] = field(default_factory=dict)  # each once, however many parts say it
     warnings: dict[str, None] = field(default_factory=dict)
+    _kept: dict[str, list[Loaded]] = field(default_factory=dict)
 
     @property
     def size(self) -> int:
@@ -53,7 +59,11 @@ class Tables:
     def _parts(self) -> Iterator[tuple[str, int, Loaded]]:
         for path in self.paths:
             done = 0
-            for part in table_parts(path, replace(self.options, expected=tuple(as_list(self.columns)))):
+            parts = table_parts(path, replace(self.options, expected=tuple(as_list(self.columns))))
+            # These cannot be read twice, or not with their rows in the same order.
+            if (path == STDIN or engine_of(path)) and path not in self._kept:
+                self._kept[path] = list(parts)
+            for part in self._kept.get(path, parts):
                 self.notes |= dict.fromkeys(part.notes)
                 self.warnings |= dict.fromkeys(part.warnings)
                 if part.typed.height:

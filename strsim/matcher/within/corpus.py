@@ -1,4 +1,4 @@
-"""The automatic mode for one column of whole documents, which are near-duplicates if they share most runs of words."""
+"""The automatic mode for one column of documents, which are near-duplicates if they share most runs of words."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,18 +24,44 @@ DOCUMENT = "document"  # the column's kind in a saved model
 RUN, THRESHOLD = 3, 0.7  # about one word in 17 can then differ
 LOOSEST, CERTAIN = 0.5, 0.8
 FEWEST_WORDS = 60  # in the median cell. The matcher reads only the first 64 words of a cell closely
+FEWEST_IN_PROSE = 20  # in less, one changed word breaks too many runs
+# As shares of the words. German prose has a capital on one word in three.
+MOST_CAPITALS, MOST_NUMBERS, MOST_BREAKS = 0.42, 0.1, 0.15
+MOST_IN_TEMPLATE, TEMPLATE_CELLS = 0.25, 5  # of the runs of three words, those that so many sampled cells have
 SAMPLE_CELLS = 200
+_WORD = r"\p{Han}{2}|\w+"
 MOST_PARTNERS = 12  # enough to connect a large cluster, since its members need not all be paired
 
 
 def holds_documents(column: pl.Series) -> bool:
+    """Whether its cells are long, or are prose such as posts and news items."""
     if column.dtype != pl.String:
         return False
     rows = np.flatnonzero(column.str.len_bytes().fill_null(0))
     lengths = column.str.len_bytes().to_numpy()[rows]
     middle = rows[np.argsort(lengths, kind="stable")][len(rows) * 2 // 5 : len(rows) * 3 // 5 + 1]
-    words = column.gather(middle[even_sample(0, len(middle), SAMPLE_CELLS)]).str.count_matches(r"\p{Han}{2}|\w+")
-    return bool(len(words) and np.median(words) >= FEWEST_WORDS)
+    words = column.gather(middle[even_sample(0, len(middle), SAMPLE_CELLS)]).str.count_matches(_WORD)
+    usual = np.median(words) if len(words) else 0
+    return bool(usual >= FEWEST_WORDS or (usual >= FEWEST_IN_PROSE and _is_prose(column.gather(rows))))
+
+
+def _is_prose(cells: pl.Series) -> bool:
+    """Sentences in free wording. Names, numbers, lists and the slots of a template are for the record matcher."""
+    cells = cells.unique().sort()
+    cells = cells.gather(even_sample(0, len(cells), SAMPLE_CELLS)).str.slice(0, 2000)
+    has_sentences = cells.str.contains(r"[\pL)\"”][.!?…]([\s\"”]|$)|[。！？।؟]|https?://|\B[#@]\pL").mean()
+    cells = cells.str.replace_all(r"https?://\S+|[#@]\w+", "")
+    words = cells.str.extract_all(_WORD)
+    total = max(int(words.list.len().sum()), 1)
+    capitals, numbers, breaks = (
+        cells.str.count_matches(pattern).sum() / total for pattern in (r"\b\p{Lu}", r"\w*\d[\w.,]*", r"[,;/|]")
+    )
+    word = pl.element().str.to_lowercase()
+    runs = words.list.eval(pl.concat_str(word, word.shift(1), word.shift(2), separator=" ")).list.unique()
+    uses = runs.explode().drop_nulls().unique_counts()
+    in_template = int(uses.filter(uses >= TEMPLATE_CELLS).sum()) / max(int(uses.sum()), 1)
+    is_plain = capitals < MOST_CAPITALS and numbers < MOST_NUMBERS and breaks < MOST_BREAKS
+    return bool(is_plain and has_sentences >= 0.5 and in_template < MOST_IN_TEMPLATE)  # type: ignore[operator]
 
 
 def corpus_criterion(threshold: float | None) -> Criterion:
