@@ -3,15 +3,45 @@
 import inspect
 
 import strsim
+from strsim.cli.main import strsim as group
 from strsim.declaring import declared
 from strsim.records.inputs.options import Columns, DedupeOptions, JoinOptions
 
 HEAD = "# Reference\n\nEvery public name, from its docstring. `python -m tests.test_docs` writes this page.\n"
+OPTIONS = declared(Columns, DedupeOptions, JoinOptions)
+COMMAND_OF = {"compare_documents": "docs", "read_documents": "docs", "evaluate": "evaluate", "WordList": "suggest"}
+COMMAND_OF |= {"compare_rows": "docs", "read_table": "dedupe", "write_table": "dedupe"}
+# Arguments that no flag or declared option describes, by name or by function and name.
+MEANINGS = {
+    "n": "Characters in a gram.",
+    "shingles.n": "Words in a run.",
+    "others": "A second list to look in. With none, pairs are within the first.",
+    "matrix.b": "The values along the top. With none, `a` is compared with itself.",
+    "distance": "Give the distance in place of the similarity.",
+    "header": "Whether the first row holds the columns' names.",
+    "typed": "Give a column of a workbook or of JSON the type that its values share.",
+    "separator": "The character between the cells of a CSV file.",
+    "bom": "Start a CSV file with a byte order mark, by which Excel knows that it is UTF-8.",
+    "title": "The page's heading.",
+    "column": "The column of words, if the file is a table.",
+    "counts": "Read a number beside a word as how often it is used.",
+    "markup": "The format of the text, such as `markdown`, so that only its prose is checked.",
+    "progress.report": "A function to call in place of drawing the bar.",
+    "read_documents.exclude": "Files and folders to leave out.",
+    "only_against": "Compare the texts only with the sources, and not with each other.",
+    "against_columns": "The columns of `against` to compare.",
+    "applied": "The mapping that the result was made with, if any.",
+    **dict.fromkeys(["best_matches.top", "match.top", "complete.top"], "The most results to give."),
+    **dict.fromkeys(["suggest.top", "suggest_many.top", "check.top"], "The most suggestions for a word."),
+}
 
 
 def call(name, function):
     own = inspect.signature(function)
     plain = [one.replace(annotation=one.empty) for one in own.parameters.values() if one.name not in ("self", "cls")]
+    if hasattr(function.__init__ if inspect.isclass(function) else function, "__signature__"):  # the table has them
+        plain = [one for one in plain if one.kind is not one.KEYWORD_ONLY]
+        plain.append(inspect.Parameter("options", inspect.Parameter.VAR_KEYWORD))
     return f"{name}{inspect.Signature(plain)}"
 
 
@@ -21,17 +51,22 @@ def prose(value):
     return f"{text.strip()}\n" + f"\n```pycon\n>>> {examples}\n```\n" * bool(examples)
 
 
-def keywords(function):
-    """A table of the declared options that the function takes."""
-    options, parameters = declared(Columns, DedupeOptions, JoinOptions), inspect.signature(function).parameters
-    meanings = {
-        name: " ".join(filter(None, [own.help, ", ".join(f"`{word}`" for word in own.choices), own.in_python]))
-        for name, own in options.items()
-    }
-    rows = [
-        f"| `{name}` | `{own.default!r}` | {meanings[name]} |\n" for name, own in parameters.items() if name in options
-    ]
-    return "| Option | Default | Meaning |\n| --- | --- | --- |\n" + "".join(rows)
+def meaning(owner, name):
+    """From the table above, or else the flag of that name, or else the option's declaration."""
+    flags = group.commands[COMMAND_OF[owner]].params if owner in COMMAND_OF else ()
+    helps = {flag.name: flag.help.partition("  [")[0] for flag in flags if getattr(flag, "help", None)}
+    if found := MEANINGS.get(f"{owner}.{name}") or (name not in OPTIONS and MEANINGS.get(name)) or helps.get(name):
+        return found
+    own = OPTIONS.get(name)
+    return own and " ".join(filter(None, [own.help, ", ".join(f"`{word}`" for word in own.choices), own.in_python]))
+
+
+def keywords(owner, function):
+    """A table of the arguments that have defaults."""
+    optional = [own for own in inspect.signature(function).parameters.values() if own.default is not own.empty]
+    found = [(own, meaning(owner, own.name)) for own in optional]
+    rows = "".join(f"| `{own.name}` | `{own.default!r}` | {text} |\n" for own, text in found if text)
+    return [f"| Argument | Default | Meaning |\n| --- | --- | --- |\n{rows}"] if rows else []
 
 
 def entry(name):
@@ -39,8 +74,7 @@ def entry(name):
     assert not prose(value).startswith(("\n", f"{name}(")), f"{name} needs a docstring"
     is_called = inspect.isfunction(value) or name in ("Lookup", "WordList")
     parts = [f"## {name}\n", *([f"`{call(name, value)}`\n"] if is_called else []), prose(value)]
-    if name in ("dedupe", "join", "pairs", "Lookup"):
-        parts.append(keywords(value))
+    parts += keywords(name, value) if is_called else []
     if fields := [
         f"`{field}`" for field in inspect.get_annotations(value) if inspect.isclass(value) and field[0] != "_"
     ]:
@@ -50,6 +84,7 @@ def entry(name):
             parts.append(f"`.{member}`: {prose(own)}")
         elif member[0] != "_" and inspect.isroutine(method := getattr(value, member)):
             parts.append(f"`.{call(member, method)}`: {prose(method)}")
+            parts += keywords(member, method)
     return "\n".join(parts)
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from strsim.runtime import threads
-from strsim.runtime.watching import PATIENCE, REDRAW, bar
+from strsim.runtime.watching import PATIENCE, REDRAW, bar, compile_watchers
 
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -19,7 +19,6 @@ class _State:
     quiet: bool = False
     next_draw: float = 0.0
     bar_shown: bool = False
-    compiling: bool = False
 
 
 _state = _State()
@@ -77,9 +76,10 @@ def _draw_progress(stage: str, done: int, total: int) -> None:
         _state.bar_shown, _state.next_draw = True, now + REDRAW
 
 
-def _announce_compiling() -> None:
-    if not _state.compiling:
-        _state.compiling = True
+def _announce_compiling(problem: str | None) -> None:
+    if problem:
+        warn(problem)
+    else:
         say("compiling for this machine; later runs start at once")
 
 
@@ -90,10 +90,10 @@ def watching() -> Iterator[None]:
     _state = _State(next_draw=time.monotonic() + PATIENCE)
     token = threads.progress.set(_draw_progress if sys.stderr.isatty() else None)
     listening = threads.notices.set(cache(warn))  # each is said once
-    threads.compile_watchers.append(_announce_compiling)
+    compile_watchers.append(announce := cache(_announce_compiling))
     try:
         yield
     finally:
-        threads.compile_watchers.remove(_announce_compiling)
+        compile_watchers.remove(announce)
         threads.progress.reset(token)
         threads.notices.reset(listening)

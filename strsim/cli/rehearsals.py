@@ -1,6 +1,5 @@
 """Small made-up jobs that between them call every kernel in every form. `strsim compile` runs them."""
 
-import math
 import random
 import string
 import tempfile
@@ -17,7 +16,7 @@ from strsim.core.criterion import Criterion
 from strsim.index import planner
 from strsim.index.packing import MANY_VALUES
 from strsim.index.strings import StringIndex
-from strsim.runtime import compiler, jit
+from strsim.runtime import jit, watching
 
 IDEOGRAPHS = "".join(map(chr, range(0x4E00, 0x5000)))
 
@@ -85,6 +84,8 @@ REHEARSALS = (_tables, _pairs, _documents, _spelling, _corpus)  # the slowest fi
 
 def rehearse(job: Callable[[], None]) -> bool:
     """Whether all that it compiled was saved."""
-    jit.expect(math.inf)
+    problems: list[str | None] = []
+    watching.compile_watchers.append(problems.append)
+    jit.always_compile()
     job()
-    return not compiler.unsaved
+    return watching.NOT_SAVED not in problems

@@ -96,7 +96,7 @@ def _role_and_letters(character: str) -> tuple[int, str]:
 
 def tokenize(texts: Sequence[str]) -> Words:
     lengths = np.fromiter(map(len, texts), np.int64, len(texts)) + len(_BETWEEN_TEXTS)
-    jit.expect(lengths.sum() * max(len(texts), 10) / 40)
+    jit.expect(document_characters=lengths.sum() * max(len(texts), 10))
     roles, letters = np.full(0x110000, 255, np.uint8), np.zeros((0x110000, 3), np.uint32)
     parts, sizes = [[np.empty(0, kind) for kind in _COLUMN_TYPES]], [np.empty(0, np.int64)]
     for batch in batches(lengths, CHARACTERS_AT_ONCE):

@@ -80,7 +80,7 @@ class Tails:
         return Completion(cost, place, int(self.lengths[value]), int(rows[value]))
 
     def _ranges(self, typed: str, slips: int) -> Ints:
-        jit.expect(len(typed) * 10**slips + len(self.starts) / 100)
+        jit.expect(prefix_steps=len(typed) * 10**slips, bytes_read=len(self.starts))
         return kernels.near_ranges(self.text, self.starts, np.frombuffer(typed.encode("utf-32-le"), np.uint32), slips)
 
 

@@ -38,7 +38,7 @@ class ShingleIndex(Index):
         self._space = ShingleSpace(criterion, workers)
         self._kept: Sets | None = None
         size = int(values.str.len_bytes().sum())
-        jit.expect(size / 5)
+        jit.expect(shingled_bytes=size)
         share = max(SAMPLE_BYTES / max(size, 1), SAMPLE_SHARE)
         sample = self._space.sets(values, even_sample(0, len(values), int(len(values) * share) + 1)).shingles
         slots = 4 << len(sample).bit_length()
@@ -104,7 +104,7 @@ class ShingleIndex(Index):
 
     def _prefixes(self, values: pl.Series) -> tuple[Ints, Ints]:
         """Sorted codes of (shingle, row), and each text's number of shingles."""
-        jit.expect(int(values.str.len_bytes().sum()) / 5)
+        jit.expect(shingled_bytes=int(values.str.len_bytes().sum()))
         threshold = self.criterion.threshold - SLACK
 
         def of(part: slice) -> tuple[Ints, Ints]:

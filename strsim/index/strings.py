@@ -130,7 +130,7 @@ class StringIndex(Index):
 
     def _by_length(self, values: pl.Series) -> tuple[Packed, Ints]:
         """The values packed from shortest to longest, and the position that each came from."""
-        jit.expect(2 * int(values.str.len_bytes().sum()))
+        jit.expect(indexed_bytes=int(values.str.len_bytes().sum()))
         packed = self._packer.pack(values)
         order = _rising(packed.lengths)
         return packed.take(order), order

@@ -1,6 +1,5 @@
 """Runs a job's chunks on a Dask cluster, which does all the scheduling and reruns whatever a lost worker held."""
 
-import math
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -32,7 +31,7 @@ class _Parcel:
 
 
 def _unpacked_call(work: Callable[..., Result], *parcels: _Parcel | None) -> Result:
-    jit.expect(math.inf)
+    jit.always_compile()
     return work(*(parcel and parcel.data for parcel in parcels))
 
 

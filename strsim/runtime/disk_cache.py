@@ -26,7 +26,7 @@ Built = TypeVar("Built")
 @cache
 def toolchain() -> bytes:
     versions = f"{sys.implementation.cache_tag} {version('numba')}"
-    sources = (Path(__file__).with_name(name).read_bytes() for name in ("compiler.py", "quick_builtins.py"))
+    sources = (Path(__file__).with_name(name).read_bytes() for name in ("shortcuts.py", "quick_builtins.py"))
     return hashlib.sha256(versions.encode() + b"".join(sources)).digest()
 
 

@@ -19,7 +19,7 @@ from typing import Any
 
 import numpy as np
 
-from strsim.runtime.jit import Kernel, names_in
+from strsim.runtime.kernel_source import Source
 
 _rewriting = Lock()  # a tree is rewritten in place, and Python 3.11 cannot parse on two threads at once
 _SINGLE = struct.Struct("f")
@@ -168,7 +168,7 @@ def _definitions(path: str) -> dict[str, ast.FunctionDef]:
 
 
 @cache
-def _interpreted(kernel: Kernel) -> Callable[..., Any]:
+def _interpreted(kernel: Source) -> Callable[..., Any]:
     if kernel.plain:
         return kernel.plain
     own, path = kernel.function, str(getsourcefile(kernel.function))
@@ -176,14 +176,13 @@ def _interpreted(kernel: Kernel) -> Callable[..., Any]:
     definition.decorator_list, definition.returns = [], None
     for argument in definition.args.args:
         argument.annotation = None
-    used = {name: own.__globals__[name] for name in names_in(own.__code__) if name in own.__globals__}
-    space = {name: _interpreted(value) if isinstance(value, Kernel) else value for name, value in used.items()}
+    space = {name: _interpreted(value) if isinstance(value, Source) else value for name, value in kernel.used().items()}
     space |= _HELPERS
     exec(compile(ast.fix_missing_locations(ast.Module([_Rewriter().visit(definition)], [])), path, "exec"), space)
     return space[own.__name__]
 
 
-def run(kernel: Kernel, arguments: tuple[Any, ...]) -> Any:
+def run(kernel: Source, arguments: tuple[Any, ...]) -> Any:
     with _rewriting:
         function = _interpreted(kernel)
     with np.errstate(all="ignore"):

@@ -3,100 +3,76 @@
 Compiling takes seconds, so a process that has only seen small inputs interprets any kernel that is not in the cache.
 """
 
-import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property, partial, update_wrapper
 from importlib import import_module
-from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
-import numpy as np
-
 from strsim.runtime import disk_cache
+from strsim.runtime.kernel_source import Source
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-MOST_INTERPRETED = 10_000  # characters. Interpreting the matcher on so many takes about half as long as compiling it
-NOT_WORTH_LOADING = 700  # so few take less time than importing numba
+# For each kind of work, the most that is interpreted. So much takes seconds, which is still less than compiling.
+MOST_INTERPRETED = {
+    "record_characters": 10_000,  # the automatic mode compares each record with a dozen others
+    "record_cells": 2_500,
+    "query_characters": 1_000,  # a single query meets many more records than that
+    "linked_items": 200_000,  # nodes and edges to cluster
+    "united_items": 1_000_000,  # nodes and edges to split into components
+    "indexed_bytes": 5_000,  # strings in an exact search
+    "scanned_pairs": 10_000,
+    "shingled_bytes": 50_000,
+    "prefix_steps": 10_000,  # typed characters, and ten times as many for each slip allowed
+    "document_characters": 400_000,  # times the number of documents, or ten, since every pair may share text
+    "code_tokens": 40_000,  # likewise
+    "spelled_letters": 20_000,
+    "shortlisted_words": 2_500,
+    "scanned_words": 10_000_000,  # NumPy does this part
+    "bytes_read": 1_000_000,  # one pass over some data
+}
+NOT_WORTH_LOADING = 0.07  # this share of that takes less time than importing numba
 
-_announced = 0.0
+_load: float | None = None  # the work announced so far. At 1 it is worth compiling
 
 
-def expect(characters: float) -> None:
-    """Say how much input kernels are about to get. Until something is announced, they are compiled."""
-    global _announced
-    _announced += characters + 1
+def expect(**amounts: float) -> None:
+    """Say how much work kernels are about to get, by its name above. Until some is announced, they are compiled."""
+    global _load
+    _load = (_load or 0) + sum(amount / MOST_INTERPRETED[work] for work, amount in amounts.items())
 
 
-class Kernel:
-    """`plain` stands in for the function when it is interpreted, and must give the same result to the last bit."""
+def always_compile() -> None:
+    global _load
+    _load = float("inf")
 
-    def __init__(
-        self, function: Any, *, allocates: bool = True, inline: str = "", plain: Callable[..., Any] | None = None
-    ) -> None:
-        self.function, self.allocates, self.inline, self.plain = function, allocates, inline, plain
+
+class Kernel(Source):
+    def __init__(self, function: Any, **settings: Any) -> None:
+        super().__init__(function, **settings)
         self._compiled: Callable[..., Any] | None = None
         update_wrapper(self, function)
 
     def __call__(self, *arguments: Any) -> Any:
         if self._compiled is None:
-            if 0 < _announced <= MOST_INTERPRETED and (_announced <= NOT_WORTH_LOADING or not self._is_cached):
-                return import_module("strsim.runtime.interpreter").run(self, arguments)
-            self._compiled = import_module("strsim.runtime.compiler").entry_point(self)
+            if _load is not None and _load <= 1 and (_load <= NOT_WORTH_LOADING or not self._is_cached):
+                from strsim.runtime import interpreter
+
+                return interpreter.run(self, arguments)
+            from strsim.runtime import compiler
+
+            self._compiled = compiler.entry_point(self, arguments)
         return self._compiled(*arguments)
 
     @cached_property
     def _is_cached(self) -> bool:
         return disk_cache.has(self.name, self.fingerprint)
 
-    @property
-    def name(self) -> str:
-        return f"{self.function.__module__.removeprefix('strsim.')}.{self.function.__name__}"
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """Changes with the kernel's code, and with any function or constant that it uses, in whatever file."""
-        parts = _described((self.function, self.allocates, self.inline), set())
-        return hashlib.sha256(b"\0".join([disk_cache.toolchain(), *parts])).hexdigest()[:16]
-
 
 class Instruction(Kernel):
     """A step written as LLVM instructions. Its callers leave out the first argument, numba's typing context."""
 
-
-def names_in(code: CodeType) -> list[str]:
-    inner = (name for constant in code.co_consts if isinstance(constant, CodeType) for name in names_in(constant))
-    return [*code.co_names, *inner]
-
-
-def _described(value: Any, seen: set[FunctionType]) -> Iterator[bytes]:
-    parts: Any = ()
-    if isinstance(value, Kernel):
-        yield value.fingerprint.encode()
-    elif isinstance(value, FunctionType) and value not in seen:
-        seen.add(value)
-        parts = value.__code__, *(cell.cell_contents for cell in value.__closure__ or ()), *_used_by(value)
-    elif isinstance(value, CodeType):
-        yield value.co_code
-        parts = *value.co_names, *value.co_consts
-    elif isinstance(value, tuple):
-        parts = len(value), *value
-    elif isinstance(value, np.ndarray):
-        yield f"{value.dtype}{value.shape}".encode() + value.tobytes()
-    elif isinstance(value, int | float | str | np.generic | np.dtype) or type(value).__module__.startswith("llvmlite"):
-        yield f"{type(value).__name__} {value}".encode()
-    for part in parts:
-        yield from _described(part, seen)
-
-
-def _used_by(function: FunctionType) -> Iterator[Any]:
-    """The global values that it names, and those that it names in strsim's modules."""
-    names = names_in(function.__code__)
-    for value in (function.__globals__[name] for name in names if name in function.__globals__):
-        if not isinstance(value, ModuleType):
-            yield value if not isinstance(value, FunctionType) or value.__module__.startswith("strsim") else None
-        elif value.__name__.startswith("strsim"):
-            yield from (getattr(value, name) for name in names if name in vars(value))
+    is_instruction = True
 
 
 def kernel(function: Function) -> Function:

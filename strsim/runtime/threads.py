@@ -17,7 +17,6 @@ QUEUED_PER_WORKER = 4  # enough to keep threads busy when chunks are uneven, and
 # Called with a stage's name, the chunks done and the chunks in all. The library itself prints nothing.
 progress: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("progress", default=None)
 notices: ContextVar[Callable[[str], None] | None] = ContextVar("notices", default=None)
-compile_watchers: list[Callable[[], None]] = []  # called, on any thread, whenever a kernel has to be compiled
 
 
 def notify(message: str) -> None:

@@ -1,7 +1,8 @@
-"""`strsim.progress`."""
+"""How a caller hears of slow work: `strsim.progress`, and word that a kernel is being compiled."""
 
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -9,6 +10,21 @@ from strsim.runtime import threads
 
 BAR_WIDTH = 24
 PATIENCE, REDRAW = 0.5, 0.1  # seconds
+NOT_SAVED = "compiled code cannot be saved, so every run compiles again; set NUMBA_CACHE_DIR to a writable folder"
+
+compile_watchers: list[Callable[[str | None], None]] = []
+
+
+class SlowCompilingWarning(RuntimeWarning):
+    pass
+
+
+def compiling(problem: str | None) -> None:
+    """Called on any thread. With no watcher, only a problem is told."""
+    for watcher in compile_watchers:
+        watcher(problem)
+    if problem and not compile_watchers:
+        warnings.warn(problem, SlowCompilingWarning, stacklevel=1)
 
 
 def bar(stage: str, done: int, total: int) -> str:

@@ -78,7 +78,7 @@ def spell(keys: Iterable[str]) -> Spelled:
     """From folded words. A line break inside one starts another."""
     lines = "\n".join([*keys, ""])
     points, count = np.array([lines]).view(np.uint32)[: len(lines)], lines.count("\n")
-    jit.expect(len(lines) / 2)
+    jit.expect(spelled_letters=len(lines))
     del lines
     return Spelled(*kernels.spell(points, count, _code_table(), *_sound_rules()))
 

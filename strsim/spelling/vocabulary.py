@@ -106,7 +106,7 @@ class Vocabulary:
         """For each query, rows of (entry, edits, signature gap). Unused rows have entry -1."""
         out = np.full((len(queries.offsets) - 1, count, 3), -1, np.int32)
         rows = np.arange(len(out)) if asked is None else np.flatnonzero(asked)
-        jit.expect((4 * count + len(self.keys) / 1000) * len(rows))
+        jit.expect(shortlisted_words=count * len(rows), scanned_words=len(self.keys) * len(rows))
         effort = SCAN_WEIGHTS, max(SCANNED, 2 * count), SHORTLIST_WEIGHTS
         kernels.candidates(queries, sign(queries), self.spelled, self._index, effort, rows, out)
         return out

@@ -4,6 +4,7 @@ import importlib
 import json
 import math
 import os
+import re
 import subprocess
 import sys
 
@@ -11,7 +12,7 @@ import numpy as np
 import pytest
 from numba.core.errors import NumbaError
 
-from strsim.runtime import compiler, disk_cache, interpreter, jit, threads
+from strsim.runtime import compiler, disk_cache, interpreter, jit, shortcuts, watching
 from tests.support import FIXTURES, ROOT
 
 OUTER = """
@@ -34,23 +35,23 @@ def run(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.setattr(compiler, "unsaved", [])
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path / "cache"))
 
-    def run(offset=0, factor=2, size=math.inf):
+    def run(offset=0, factor=2, size=math.inf, watched=True):
         (tmp_path / "outer.py").write_text(OUTER)
         (tmp_path / "inner.py").write_text(INNER.format(offset, factor))
         for name in ("inner", "outer"):
             sys.modules.pop(name, None)
         compiled = []
-        monkeypatch.setattr(threads, "compile_watchers", [lambda: compiled.append(True)])
-        monkeypatch.setattr(jit, "_announced", size)
+        monkeypatch.setattr(watching, "compile_watchers", [compiled.append] * watched)
+        monkeypatch.setattr(jit, "_load", size)
         return importlib.import_module("outer").outer(3), bool(compiled)
 
     return run
 
 
 def test_a_kernel_is_saved_and_then_loaded_without_compiling(run):
-    assert [run(size=1), run(), run(), run(size=1)] == [(6, False), (6, True), (6, False), (6, False)]
+    assert [run(size=0), run(), run(), run(size=0)] == [(6, False), (6, True), (6, False), (6, False)]
 
 
 def test_an_edit_in_another_file_is_noticed(run):
@@ -68,19 +69,50 @@ def test_a_damaged_file_is_replaced(run, damage):
     assert [run(), run()] == [(6, True), (6, False)]
 
 
-def test_a_cache_that_cannot_be_written(run, tmp_path):
+def test_a_cache_that_cannot_be_written_is_a_warning(run, tmp_path):
     (tmp_path / "cache").write_text("a file in the folder's place")
-    assert (run(), compiler.unsaved) == ((6, True), ["outer.outer"])
+    with pytest.warns(watching.SlowCompilingWarning, match="every run compiles again"):
+        assert run(watched=False)[0] == 6
+
+
+def test_a_command_says_once_that_it_cannot_save(tmp_path):
+    (tmp_path / "cache").write_text("a file in the folder's place")
+    (tmp_path / "names.csv").write_text("name\n" + "".join(f"oak farm {number}\n" for number in range(600)))
+    command = [sys.executable, "-m", "strsim", "pairs", tmp_path / "names.csv", "-t", "0.99"]
+    done = subprocess.run(command, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}, capture_output=True)
+    assert done.stderr.decode().splitlines() == [f"warning: {watching.NOT_SAVED}", "0 pairs among 600 rows"]
+
+
+def test_a_newer_numba_compiles_and_caches_without_the_shortcuts(run, monkeypatch):
+    monkeypatch.setattr(compiler, "NEWEST_TRIED", (0, 0))
+    monkeypatch.setattr(shortcuts, "entry_point", None)
+    assert [run(watched=False), run(), run(factor=3)] == [(6, False), (6, False), (9, True)]
+
+
+def test_a_shortcut_that_fails_gives_way_to_plain_numba(run, monkeypatch):
+    monkeypatch.delattr("numba.core.compiler.CompileResult._reduce")
+    monkeypatch.setattr("numba.core.dispatcher.Dispatcher.enable_caching", lambda _: None)
+    with pytest.warns(watching.SlowCompilingWarning, match="a shortcut failed with AttributeError"):
+        assert run(watched=False)[0] == 6
+
+
+def test_all_announced_work_has_a_limit():
+    calls = [
+        line
+        for path in (ROOT / "strsim").rglob("*.py")
+        for line in re.findall(r"jit\.expect\((.*)", path.read_text("utf-8"))
+    ]
+    assert all(re.match(r"\w+=", line) for line in calls)
+    assert {name for line in calls for name in re.findall(r"(\w+)=(?!=)", line)} == set(jit.MOST_INTERPRETED)
 
 
 def zeros(size):
     return len(np.zeros(size, np.int32))
 
 
-def test_reference_counting_can_be_turned_off(monkeypatch):
-    monkeypatch.setattr(jit, "_announced", 0)
+def test_reference_counting_can_be_turned_off():
     with pytest.raises((NumbaError, RuntimeError), match="NRT"):
-        jit.no_alloc_kernel(zeros)(3)
+        shortcuts.entry_point(jit.no_alloc_kernel(zeros))(3)
 
 
 def arithmetic(small, singles, out):
@@ -95,7 +127,7 @@ def test_interpreted_arithmetic_wraps_and_rounds_as_compiled():
     ours = rng.integers(1 << 16, size=50).astype(np.uint16), rng.random(50, np.float32), np.zeros(50)
     theirs = [array.copy() for array in ours]
     interpreter.run(kernel, ours)
-    compiler.entry_point(kernel)(*theirs)
+    compiler.entry_point(kernel, theirs)(*theirs)
     assert all(map(np.array_equal, ours, theirs))
 
 
@@ -105,7 +137,7 @@ import polars as pl, strsim
 from strsim.runtime import jit
 from tests.support import FIXTURES, invented_people, near_copies, prose
 
-jit.MOST_INTERPRETED = float(sys.argv[1])
+jit.MOST_INTERPRETED = dict.fromkeys(jit.MOST_INTERPRETED, float(sys.argv[1]))
 rng = random.Random(0)
 people, names = pl.DataFrame(invented_people(rng, 14, 8)[0]), near_copies(rng, 30, (4, 30), 2)
 texts = [text + prose(rng, 9) for text in [prose(rng, 70) for _ in range(3)] * 2]
@@ -128,7 +160,7 @@ def test_every_job_gives_the_same_result_interpreted(tmp_path):
         assert not done.returncode, done.stderr.decode()
         return json.loads(done.stdout)
 
-    (used_numba, interpreted), (_, compiled) = results("inf", NUMBA_CACHE_DIR=str(tmp_path)), results("0")
+    (used_numba, interpreted), (_, compiled) = results("inf", NUMBA_CACHE_DIR=str(tmp_path)), results("1e-9")
     assert not used_numba
     assert interpreted == compiled
 

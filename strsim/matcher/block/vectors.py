@@ -55,9 +55,6 @@ class Vectors:
         part.inverse_norms = self.inverse_norms[rows]
         return part, kept
 
-    def weights_of(self, cells: Ints) -> Floats:
-        return self.weights[cells] * (cells >= 0) if len(self.weights) else np.zeros(cells.shape, np.float32)
-
     def cosines(self, other: "Vectors", left: Ints, right: Ints) -> Floats:
         products = self._dots(self.side, other.side, left, right)
         return np.minimum(products * self.inverse_norms[left] * other.inverse_norms[right], 1)

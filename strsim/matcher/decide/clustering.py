@@ -76,7 +76,7 @@ class Dendrogram:
 
 def components(left: Ints, right: Ints, size: int) -> Ints:
     parents = np.arange(size, dtype=np.int32)
-    jit.expect((size + len(left)) / 100)
+    jit.expect(united_items=size + len(left))
     kernels.unite(left.astype(np.int32), right.astype(np.int32), size, parents, np.ones(size, np.int32))
     return parents
 
@@ -95,7 +95,7 @@ def link(
     tied = into.copy() if tied_to is None else tied_to.astype(np.int32)
     bounds = np.zeros((size, 0, 2)) if bounds is None else bounds.astype(np.float64, order="C")
     ends = edges.left.astype(np.int32), edges.right.astype(np.int32), edges.scores.astype(np.float64)
-    jit.expect((len(weights) + len(ends[0])) / 20)
+    jit.expect(linked_items=len(weights) + len(ends[0]))
     kernels.link(*ends, weights.astype(np.float64), tied, bounds, float(threshold), into, heights)
     return Dendrogram(into, heights, 0)
 

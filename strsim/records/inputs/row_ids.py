@@ -39,7 +39,7 @@ def content_ids(columns: Iterable[pl.Series], rows: int) -> pl.Series:
     for column in filter(is_comparable, columns):
         text = column.cast(pl.String).fill_null("").str.strip_chars().str.to_lowercase()
         seed = np.uint64(zlib.crc32(folded(column.name).encode()))
-        jit.expect(text.estimated_size() / 50)
+        jit.expect(bytes_read=text.estimated_size())
         kernels.add_hashes(*code_points(_plain_numbers(text)), seed, totals)
     digits = (pl.Series(totals % np.uint64(10**ID_DIGITS))).cast(pl.String).str.zfill(ID_DIGITS)
     return "r" + digits  # the letter stops a spreadsheet from reading a number

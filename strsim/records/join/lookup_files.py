@@ -63,7 +63,7 @@ def _read(archive: zipfile.ZipFile) -> Saved:
     if head["version"] != VERSION:
         raise InputError(f"it has format version {head['version']}, and this strsim reads up to {VERSION}; upgrade")
 
-    jit.expect(sum(member.file_size for member in archive.infolist()) / 100)
+    jit.expect(bytes_read=sum(member.file_size for member in archive.infolist()))
 
     def part(place: int) -> snapshots.Part:
         if f"index/{place}.arrow" in archive.namelist():
