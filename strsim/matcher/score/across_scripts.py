@@ -19,7 +19,8 @@ def _respelt(own: Any, values: Ints, other: Any, partners: Ints) -> Any:
     size = int((own.values.offsets[values + 1] - own.values.offsets[values]).sum()) + 1
     chars, tokens = np.empty(_romanising_kernels.MOST_GROWTH * size, np.uint16), np.zeros(size, TOKEN)
     offsets, token_offsets = np.zeros((2, len(values) + 1), np.int64)
-    out = Values(chars, offsets, tokens, token_offsets, *own.values[4:6], own.values.information[values])
+    terms, term_offsets = own.values.terms, own.values.term_offsets  # not read, but the kernel's types stay the same
+    out = Values(chars, offsets, tokens, token_offsets, terms, term_offsets, own.values.information[values])
     places = np.zeros(ASCII + 1, np.int64)
     _romanising_kernels.respell(own.values, values, other.values, partners, spelling_table(), places, out)
     return own._replace(
