@@ -204,6 +204,8 @@ def _is_gap(value: object) -> bool:
 
 def _as_entries(words: Any) -> pl.DataFrame:
     counts, words = None, words.collect() if isinstance(words, pl.LazyFrame) else words
+    if hasattr(words, "reset_index") and words.ndim == 1 and words.name == "count":  # from pandas' `value_counts`
+        words = words.reset_index()
     if len(names := getattr(words, "columns", ())):
         if sum(folded(str(name)) not in COUNT_NAMES for name in names) > 1:
             raise InputError(f"pass only the column that holds the words; choose from {listed(map(str, names))}")

@@ -23,3 +23,8 @@ def test_queries_are_its_one_column(frame):
     assert words.suggest_many(frame({"typed": ["recieve"]}))["query"].to_list() == ["recieve"]
     with pytest.raises(strsim.InputError, match="not a table"):
         words.suggest_many(frame({"typed": ["recieve"], "by": ["me"]}))
+
+
+@pytest.mark.parametrize("series", [pd.Series, pl.Series])
+def test_counted_values(series):
+    assert strsim.WordList(series(["cart"] + ["card"] * 999).value_counts()).suggest("carx")[0].word == "card"
