@@ -23,6 +23,7 @@ from strsim.runtime.arrays import Bools, Ints
 from strsim.runtime.threads import run_chunks
 from strsim.text.kinds import WORDY_KINDS
 
+MOST_CLEANED = 3 * MOST_FIELDS
 PAIRS_OF_ROWS = 2  # n rows make about n² pairs, so an agreement is evidence only if it is rarer than 1 in n²
 
 
@@ -71,6 +72,7 @@ def umlaut_forms(columns: Sequence[Column]) -> Mapping[str, str]:
 def prepare(values: Sequence[pl.Series], cleaning: Cleaning, named: bool, workers: int | None) -> Records:
     """If the user `named` the columns, or gave a column's kind, none of those is left out."""
     columns = list(run_chunks(lambda column: Column(column, cleaning), values, workers, "Reading columns"))
+    columns = _worth_cleaning(columns, cleaning)
     forms = umlaut_forms(columns)
 
     def classed(place: int) -> tuple[Field, Keys, Bools]:
@@ -82,13 +84,22 @@ def prepare(values: Sequence[pl.Series], cleaning: Cleaning, named: bool, worker
     found = [(field, keys) for field, keys, _ in classes]
     ignored = {} if named else {name: why for name, why in _ignored(found).items() if name not in cleaning.kinds}
     useful = sorted((pair for pair in found if pair[0].name not in ignored), key=lambda pair: -information(pair[1]))
-    ignored |= {f.name: f"not among the {MOST_FIELDS} most telling" for f, _ in useful[MOST_FIELDS:]}
+    judged = {*ignored, *(field.name for field, _ in useful[:MOST_FIELDS])}
+    ignored |= {own.name: f"not among the {MOST_FIELDS} most telling" for own in values if own.name not in judged}
     # The order of the table's columns must change nothing, so they are put in an order of their own.
     kept = sorted(useful[:MOST_FIELDS], key=_place)
     stand_ins = np.logical_or.reduce([marks for field, _, marks in classes if field.name not in ignored])
     kept_fields, kept_keys = zip(*kept, strict=True)
     records = Records.of(kept_fields, kept_keys, _too_vague(kept_keys, stand_ins))
     return replace(with_weights(records), ignored=ignored)
+
+
+def _worth_cleaning(columns: list[Column], cleaning: Cleaning) -> list[Column]:
+    """Cleaning has a fixed cost for each column, and can only lower its information. So a wide table is cut first."""
+    if len(columns) <= MOST_CLEANED:
+        return columns
+    ranked = sorted(columns, key=lambda own: (own.name not in cleaning.kinds, -information(own.typed), own.name))
+    return ranked[:MOST_CLEANED]
 
 
 def _place(column: tuple[Field, Keys]) -> tuple[bool, float, str]:
