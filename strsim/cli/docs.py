@@ -174,5 +174,5 @@ def _save_clean(tables: "Tables", found: "Ints", path: str, writing: Writing) ->
                 )
             yield part
 
-    replace(writing, output=path).write_parts(alike(), first.typed.clear(), first.dialect)
+    replace(writing, output=path, output_table=None).write_parts(alike(), first.typed.clear(), first.dialect)
     console.say(f"left out {counted(len(found), 'row')} that a source shares text with")

@@ -11,15 +11,13 @@ _ONLY_ARITHMETIC = r"^\s*[+-][\d\s.,()/%+-]*$"  # such as a phone number: it can
 
 def _text_columns(table: pl.DataFrame) -> list[pl.Series]:
     textual = (pl.String, pl.Categorical, pl.Enum)
-    return [column.cast(pl.String) for column in as_text(table) if column.dtype in textual]
+    return [own if own.dtype == pl.String else own.cast(pl.String) for own in as_text(table) if own.dtype in textual]
 
 
 def first_formula(table: pl.DataFrame) -> str | None:
-    for column in [pl.Series(table.columns, dtype=pl.String), *_text_columns(table)]:
-        opening = column.filter(column.str.contains(_OPENS_FORMULA))
-        for cell in opening.filter(~opening.str.contains(_ONLY_ARITHMETIC)).head(1):
-            return str(cell)
-    return None
+    cells = pl.concat([pl.Series(table.columns, dtype=pl.String), *_text_columns(table)], rechunk=False)
+    opening = cells.filter(cells.str.contains(_OPENS_FORMULA))
+    return next(iter(opening.filter(~opening.str.contains(_ONLY_ARITHMETIC)).head(1)), None)
 
 
 def _escaped(cells: pl.Series) -> pl.Series:

@@ -50,7 +50,9 @@ def table_from(cells: pl.DataFrame, header: Row | None, above: Sequence[Row]) ->
 
 def _without_nulls(column: pl.Series) -> pl.Series:
     if column.dtype != CELL:
-        return column.fill_null("")
+        return column.fill_null("") if column.has_nulls() else column
+    if not text_of(column).has_nulls():
+        return column
     return column.struct.unnest().with_columns(pl.col("cell_text").fill_null("")).to_struct(column.name)
 
 

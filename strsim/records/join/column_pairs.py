@@ -17,6 +17,7 @@ from strsim.text.column_names import Names, as_list, find_column, find_columns, 
 from strsim.wording import listed, quoted
 
 SAMPLE_ROWS = 20_000
+MOST_READ = 200  # columns
 ENOUGH_SHARED = 0.25  # of the smaller column's distinct words; unrelated columns share far fewer
 FEW_WORDS = 20  # with fewer, two columns of one name may share no word by chance
 MOSTLY_SHARED = 0.7  # two columns of one table with this share of words in common are copies
@@ -101,12 +102,22 @@ def _paired(
     )
     if len(left) == len(right) == 1:
         return [ColumnPair((left[0],), (right[0],))]
+    left, right = _worth_reading(left, right), _worth_reading(right, left)
     found = _by_name_and_content(_words(tables[0], left, cleaning), _words(tables[1], right, cleaning))
     if not found:
         raise OptionError(
             f"cannot tell which of {listed(left)} goes with {listed(right)}; give --left-on and --right-on"
         )
     return found[:MOST_FIELDS]
+
+
+def _worth_reading(names: list[str], others: list[str]) -> list[str]:
+    """Of a wide table: the first columns that both tables have, in either's order, and the first that one lacks."""
+    own, theirs = ([*map(folded, side)] for side in (names, others))
+    shared = set(own) & set(theirs)
+    kinds = ([n for n in own if n in shared], [n for n in theirs if n in shared], [n for n in own if n not in shared])
+    kept = {name for kind in kinds for name in kind[:MOST_READ]}
+    return [name for name in names if folded(name) in kept]
 
 
 def _found_again(pair: ColumnPair, tables: tuple[pl.DataFrame, pl.DataFrame]) -> ColumnPair:
