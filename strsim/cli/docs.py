@@ -9,7 +9,7 @@ import click
 
 from strsim.cli import console
 from strsim.cli.options import PATH, report_option, workers_option
-from strsim.cli.reading import Reading, reading_options
+from strsim.cli.reading import Reading, reading_options, right_options
 from strsim.cli.writing import Writing, writing_options
 from strsim.errors import InputError, OptionError
 from strsim.wording import counted
@@ -47,6 +47,7 @@ if TYPE_CHECKING:
 @report_option
 @click.option("--anonymize", is_flag=True, help="Hide names in every output. The key goes to stderr.")
 @click.option("--key", type=PATH, metavar="FILE", help="Write that key to a table instead.")
+@right_options
 @reading_options
 @workers_option
 @writing_options
@@ -101,7 +102,9 @@ def docs_command(
 
         if options.pop("by_student"):
             raise OptionError("--by-student is for files; a row is one document already")
-        own, sources = sides(paths, against or None, columns, against_columns, id, reading.options(), taken)
+        own, sources = sides(
+            paths, against or None, columns, against_columns, id, reading.options(), taken, reading.right.options()
+        )
         if save_clean and not (against and isinstance(own, Tables)):
             raise OptionError("--save-clean needs a table, and the texts to look for as --against")
         settings = Settings(*(options[name] for name in Settings._fields))._replace(as_prose=True)
@@ -141,11 +144,12 @@ def _of_files(
     paths: tuple[str, ...], against: tuple[str, ...], taken: set[Any], encoding: str | None, options: dict[str, Any]
 ) -> "DocumentResult":
     from strsim.documents.comparison import compare_documents
+    from strsim.files.addresses import engine_of
     from strsim.files.documents.collecting import read_documents
     from strsim.files.documents.formats import NAME_A_COLUMN, ONLY_TABLES
     from strsim.files.sources import suffix_of
 
-    for path in (own for own in (*paths, *against) if suffix_of(own) in ONLY_TABLES):
+    for path in (own for own in (*paths, *against) if suffix_of(own) in ONLY_TABLES or engine_of(own)):
         raise OptionError(f"{path} is a table; {NAME_A_COLUMN}")
     sources = read_documents(*against, encoding=encoding, exclude=[*taken, *paths])
     documents = read_documents(*paths, encoding=encoding, exclude=taken | sources.paths)

@@ -84,7 +84,7 @@ def read_files(
         if how.corrects and not how.diff and (writing.output or not writing.in_place):
             raise OptionError("to correct several files give --in-place and no -o, or see the changes with --diff")
     if is_project and writing.in_place:
-        guard.will_update(*paths)
+        guard.will_write_in_place(*paths)
     else:
         writing.check([*paths, *lists], is_table=not how.corrects, keeps_input=how.corrects and not how.diff)
     files = []

@@ -6,7 +6,7 @@ import sys
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -52,6 +52,7 @@ class Writing:
     output_table: str | None = None
     replace_table: bool = False
     _warned: bool = False
+    _made: set[str] = field(default_factory=set)  # tables in a database, which a review may export again
 
     @property
     def to_file(self) -> bool:
@@ -89,7 +90,7 @@ class Writing:
                 )
             if not self.in_place:
                 raise OptionError(f"{main[0]} is also an input; give --in-place to write over it")
-            guard.will_update(main[0])
+            guard.will_write_in_place(main[0])
         for source in sources:
             guard.will_read(source)
         side = [path for path in tables if path is not None]
@@ -136,11 +137,12 @@ class Writing:
         if self.output_table is not None:
             from strsim.files.tables.databases.access import write_database
 
-            write_database(str(self.output), self.output_table, table, dialect or Dialect(), self.replace_table)
+            may_replace = self.replace_table or self.output_table in self._made
+            write_database(str(self.output), self.output_table, table, dialect or Dialect(), may_replace)
             console.say(
                 f"wrote {counted(table.height, 'row')} to the table {quoted(self.output_table)} in {self.output}"
             )
-            self.replace_table = True  # the table is now this run's own, and a review can export it again
+            self._made.add(self.output_table)
         elif self.to_file:
             self.write_file(table, str(self.output), dialect)
         elif sys.stdout.isatty():

@@ -11,7 +11,7 @@ from threading import RLock
 from typing import BinaryIO
 
 from strsim.errors import InputError
-from strsim.files.guard import PathLike, will_write
+from strsim.files.guard import PathLike, overwriting, will_write
 
 _unfinished: set[Path] = set()
 _copying = RLock()
@@ -53,10 +53,11 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        if not target.exists() or _can_stand_in(temporary, target):
-            os.replace(temporary, target)
-        else:
-            _copy_over(temporary, target)
+        with overwriting(path):
+            if not target.exists() or _can_stand_in(temporary, target):
+                os.replace(temporary, target)
+            else:
+                _copy_over(temporary, target)
     except BrokenPipeError:
         raise
     except OSError as error:

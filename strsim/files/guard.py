@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from strsim.errors import OptionError
+from strsim.errors import InputError, OptionError
 
 PathLike: TypeAlias = str | os.PathLike[str]
 STDIN = "-"
@@ -22,6 +22,7 @@ class _Run:
     inputs: set[str] = field(default_factory=set)
     outputs: set[str] = field(default_factory=set)  # those that were there already, and are not to be updated
     updated: set[str] = field(default_factory=set)  # real paths
+    stamps: dict[str, object] = field(default_factory=dict)  # for each real path that is to be written in place
     tables: set[object] = field(default_factory=set)  # those read from databases
 
 
@@ -52,6 +53,27 @@ def will_update(*paths: PathLike | None) -> None:
     if _run:
         _run.updated.update(os.path.realpath(path) for path in paths if path)
         _run.outputs = {path for path in _run.outputs if os.path.realpath(path) not in _run.updated}
+
+
+def will_write_in_place(*paths: PathLike) -> None:
+    """Call this before reading the files. Whatever is saved to them while the job runs must not be lost."""
+    will_update(*paths)
+    if _run:
+        _run.stamps |= {os.path.realpath(path): _stamp(path) for path in paths}
+
+
+@contextmanager
+def overwriting(path: PathLike) -> Iterator[None]:
+    stamps, real = _run.stamps if _run else {}, os.path.realpath(path)
+    if real in stamps and stamps[real] != _stamp(path):
+        raise InputError(f"{path} was changed after it was read, so it is left as it is; run the command again")
+    yield
+    if real in stamps:
+        stamps[real] = _stamp(path)
+
+
+def _stamp(path: PathLike) -> object:
+    return (os.stat(path).st_mtime_ns, os.stat(path).st_size) if os.path.exists(path) else None
 
 
 def will_read(path: PathLike) -> None:

@@ -1,15 +1,13 @@
 """The doubtful pairs as a spreadsheet, which becomes a decisions file as it is filled in."""
 
 import os
-from pathlib import Path
 
 import polars as pl
 
-from strsim.errors import InputError, OptionError
-from strsim.files.sources import PathLike
+from strsim.errors import InputError
+from strsim.files.sources import PathLike, naming
 from strsim.files.tables.loaded import Loaded, ReadOptions
 from strsim.files.tables.reader import load_table
-from strsim.files.tables.writer import format_of
 from strsim.records.inputs.row_ids import spreadsheet_safe
 from strsim.records.inputs.tables import write_table
 from strsim.records.review.decisions import COLUMNS, located
@@ -24,12 +22,12 @@ def earlier_review(path: PathLike) -> Loaded | None:
     """The file that is already there, if any. Fails if writing over it could lose something."""
     if not os.path.isfile(path) or not os.path.getsize(path):
         return None
-    if format_of(path) == "xlsx":
-        from strsim.files.tables.workbooks import sheet_count
-
-        if sheet_count(Path(path).read_bytes()) > 1:
-            raise OptionError(f"writing over {path} would lose its other sheets; name a new review file")
     loaded = load_table(path, ReadOptions(expected=COLUMNS))
+    if sheet := loaded.origin.sheet:
+        from strsim.files.tables.workbooks import check_bare
+
+        with naming(path):
+            check_bare(sheet.data, sheet.has_title)
     loaded.typed = loaded.table.rename({name: folded(name) for name in loaded.table.columns if folded(name) in COLUMNS})
     if not set(COLUMNS) <= set(loaded.table.columns):
         raise InputError(f"{path} is already there and is not a review file; name another")

@@ -188,3 +188,26 @@ def test_a_file_keeps_its_owner_and_mode(may_give_away, save, monkeypatch):
     now = os.stat("t.txt")
     assert (Path("t.txt").read_text(), now.st_uid, now.st_gid, now.st_mode & 0o777) == ("new", 1234, 5678, 0o664)
     assert now.st_mtime > 0
+
+
+def test_what_is_saved_while_the_job_runs_is_not_written_over(cli, save, monkeypatch):
+    def save_meanwhile(*_):
+        save("t.csv", "name\nOak Farm\nAsh Dairy\n")
+
+    monkeypatch.setattr("strsim.cli.review_options.ReviewOptions.write", save_meanwhile)
+    assert "was changed" in cli("dedupe", save("t.csv", "name\nOak Farm\n"), *RATIO, "--in-place").refusal
+    assert ("Ash Dairy" in Path("t.csv").read_text(), os.listdir()) == (True, ["t.csv"])
+
+
+def test_a_stated_separator_stays_true(cli, save):
+    assert cli("dedupe", save("t.tsv", "sep=;\nname;price\nOak Farm;2\n"), *RATIO, "--in-place").code == 0
+    assert strsim.read_table("t.tsv").columns[:2] == ["name", "price"]
+
+
+def test_comments_in_a_review_file_are_not_lost_to_the_next_run(cli, save):
+    job = ("dedupe", save("t.csv", "name\nOak Farm\nOak Farms\nOak Firm\n"), *RATIO, "--review", "r.xlsx")
+    assert cli(*job).code == cli(*job).code == 0
+    book = openpyxl.load_workbook("r.xlsx")
+    book.active["C1"].comment = openpyxl.comments.Comment("ask the dairy", "")
+    book.save("r.xlsx")
+    assert "comments" in cli(*job).refusal

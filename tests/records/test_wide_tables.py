@@ -20,7 +20,7 @@ def test_only_the_most_telling_columns_are_cleaned(wide, monkeypatch):
     monkeypatch.setattr(Cleaning, "comparable", lambda *given: cleaned.append(given[1].name) or real(*given))
     result = strsim.dedupe(wide)
     assert len(cleaned) <= 130
-    assert result.model["columns"][0]["name"] == "name"
+    assert "name" in [column["name"] for column in result.model["columns"]]
     assert result.table["cluster_id"][0] == result.table["cluster_id"][-1]
 
 

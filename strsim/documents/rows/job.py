@@ -67,10 +67,11 @@ def sides(
     id: str | None,
     options: ReadOptions,
     outputs: Iterable[Any] = (),
+    against_options: ReadOptions | None = None,
 ) -> tuple[Any, Any]:
     """Each is `Tables`, or documents if it has no table. Earlier `outputs` that lie in a folder are passed over."""
 
-    def side(given: Paths, columns: Names, needs_id: bool) -> Any:
+    def side(given: Paths, columns: Names, needs_id: bool, options: ReadOptions) -> Any:
         paths = [given] if isinstance(given, str) or not isinstance(given, Sequence) else given
         found = tables_in(paths, outputs)
         return (
@@ -79,8 +80,12 @@ def sides(
             else read_documents(*paths, encoding=options.encoding, exclude=outputs)
         )
 
-    own = side(tables, columns, True)
-    sources = None if against is None else side(against, against_columns or columns, not isinstance(own, Tables))
+    own = side(tables, columns, True, options)
+    sources = (
+        None
+        if against is None
+        else side(against, against_columns or columns, not isinstance(own, Tables), against_options or options)
+    )
     if not isinstance(own, Tables) and not isinstance(sources, Tables):
         raise OptionError("none of the files is a table, so there is no column to name; leave out -c")
     return own, sources

@@ -28,9 +28,7 @@ Book: TypeAlias = XlsxBook | OtherBook | HtmlBook
 ZIP_MAGIC = b"PK\x03\x04"
 _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError)
 _CONTENT_DAMAGE = (fastexcel.FastExcelError, ParseError, LookupError, ValueError, OverflowError, StopIteration)
-_PLAIN_PARTS = re.compile(
-    r"(?i).*(/|\.rels|content_types\]\.xml)|docProps/.*|xl/(workbook|styles|sharedStrings|theme/|worksheets/|printerS).*"
-)
+_OTHER_PARTS = re.compile(r"(?i)xl/(comments|threadedComments|media/|charts/|tables/|pivot|vbaProject|embeddings/)")
 _IN_A_SHEET = {
     "formulas": rb"<(\w+:)?f[\s/][^>]*>|<(\w+:)?f>(?!#[A-Z/0]+[!?]?<)",
     "links": rb"<(\w+:)?hyperlink\b",
@@ -38,7 +36,6 @@ _IN_A_SHEET = {
     "merged cells": rb"<(\w+:)?mergeCell\b",
     "rules for input or formatting": rb"<(\w+:)?(dataValidation|conditionalFormatting)\b",
 }
-_MARKING = rb"""patternType=["']solid|<(\w+:)?strike(/| val=["'](1|true))|<(\w+:)?color rgb=["'](?!..000000)"""
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Loaded:
@@ -83,29 +80,22 @@ def _table_in(
     return loaded, top, is_kept, columns
 
 
-def sheet_count(data: bytes) -> int:
-    """0 for a file that is no workbook."""
-    try:
-        with _opened(data) as book:
-            return len(book.sheet_names)
-    except InputError:
-        return 0
-
-
 def check_bare(data: bytes, has_title: bool = False) -> None:
     """Fails if an xlsx workbook holds more than one sheet's values, so that writing it anew would lose something."""
     with _opened(data):
         book = XlsxBook(archive := zipfile.ZipFile(io.BytesIO(data)))
         sheet = archive.read(book.sheet_member(book.sheet_names[0]))
+        names = archive.namelist()
         held = {
             "other sheets": len(book.sheet_names) > 1,
             "rows above the header": has_title,
             **{what: re.search(pattern, sheet) for what, pattern in _IN_A_SHEET.items()},
-            "colours or struck-out text": book.styles_member and re.search(_MARKING, archive.read(book.styles_member)),
-            "comments, pictures or Excel tables": not all(map(_PLAIN_PARTS.fullmatch, archive.namelist())),
+            "colours or struck-out text": book.has_marked_cells(),
+            "comments, pictures or Excel tables": any(map(_OTHER_PARTS.match, names)),
+            "shapes": any(b"Anchor" in archive.read(name) for name in names if re.match(r"xl/drawings/\w+\.xml", name)),
         }
     if lost := [what for what, found in held.items() if found]:
-        raise InputError(f"to write other rows over it would lose its {', '.join(lost)}; name a new file with -o")
+        raise InputError(f"to write other rows over it would lose its {', '.join(lost)}; name a new file")
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 from collections.abc import Iterable
 from contextlib import nullcontext
 from typing import BinaryIO, cast
@@ -59,7 +60,8 @@ def write_parts(
                     file.write((json_objects(rows) + "\n").str.join().item().encode())
         elif kind in STREAMED:
             dialect = Dialect("\t", dialect.bom) if kind == "tsv" else dialect
-            file.write(("\ufeff" * dialect.bom + origin.above).encode())
+            above = re.sub(r'(?i)^("?sep=).', lambda stated: stated[1] + _separator(dialect), origin.above)
+            file.write(("\ufeff" * dialect.bom + above).encode())
             write_csv(empty, file, dialect, escape)
             for part in parts:
                 write_csv(part, file, dialect, escape, header=False)
@@ -103,14 +105,17 @@ def _write_whole(table: pl.DataFrame, kind: str, file: BinaryIO, dialect: Dialec
 
 def write_csv(table: pl.DataFrame, file: BinaryIO, dialect: Dialect, escape: bool = False, header: bool = True) -> None:
     table = formulas.escape_formulas(flattened(table)) if escape else flattened(table)
-    separator = dialect.separator if dialect.separator.isascii() else ","
     # Polars writes empty text as "". That is noise, except in a lone column, where it keeps the row from vanishing.
     blank = pl.col(pl.String).replace("", None) if table.width > 1 else pl.col(pl.String).fill_null("")
     rows = _rows_per_write(table)
     for start in range(0, max(table.height, 1), rows):
         part, written = table.slice(start, rows).with_columns(blank), io.BytesIO()
-        part.write_csv(written, separator=separator, include_header=header and not start)
+        part.write_csv(written, separator=_separator(dialect), include_header=header and not start)
         file.write(written.getbuffer())
+
+
+def _separator(dialect: Dialect) -> str:
+    return dialect.separator if dialect.separator.isascii() else ","
 
 
 def _rows_per_write(table: pl.DataFrame) -> int:

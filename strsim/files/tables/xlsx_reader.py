@@ -64,6 +64,18 @@ class XlsxBook:
         links = (link for link in fromstring(self._archive.read(member)) if link.attrib["Type"].endswith("/table"))
         return [self._member(posixpath.join(folder, link.attrib["Target"])) for link in links]
 
+    def has_marked_cells(self) -> bool:
+        """Whether any cell's style has a fill, a colour of text or a line through it, by which people mark rows."""
+        styles = fromstring(self._archive.read(self.styles_member)) if self.styles_member else Element("none")
+        fills = [own.find("{*}patternFill[@patternType='solid']") is not None for own in styles.findall("{*}fills/*")]
+        fonts = [
+            any(line.get("val") not in ("0", "false") for line in own.findall("{*}strike"))
+            or any(colour.get("rgb", "000000")[-6:] != "000000" for colour in own.findall("{*}color"))
+            for own in styles.findall("{*}fonts/*")
+        ]
+        used = ((int(own.get("fillId", 0)), int(own.get("fontId", 0))) for own in styles.findall("{*}cellXfs/*"))
+        return any(any(fills[fill : fill + 1]) or any(fonts[font : font + 1]) for fill, font in used)
+
     def is_visible(self, name: str) -> bool:
         return name not in self._hidden
 

@@ -279,3 +279,14 @@ def test_a_duckdb_relation_or_any_arrow_stream_is_a_table():
     assert strsim.join(Once(), Once(), measure="ratio").table["match_status"].to_list() == ["matched"]
     with pytest.raises(strsim.InputError, match="cast it to text"):
         strsim.dedupe(duckdb.sql("select interval 1 month as wait"))
+
+
+def test_docs_compares_the_rows_of_two_tables(sqlite, cli):
+    text = " ".join(f"bees visit flower{number} in spring" for number in range(30))
+    strsim.write_table({"text": [text, "A short note on canals."]}, "shop.db", output_table="train")
+    strsim.write_table({"text": [text]}, "shop.db", output_table="test")
+    job = ("docs", "shop.db", "--table", "train", "--against", "shop.db", "--right-table", "test", "-c", "text")
+    done = cli(*job, "--save-clean", "clean.csv", "-o", "shop.db", "--output-table", "found")
+    assert done.code == 0, done.err
+    assert strsim.read_table("clean.csv")["text"].to_list() == ["A short note on canals."]
+    assert len(sqlite.rows("select * from found")) == 1
