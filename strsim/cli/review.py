@@ -1,6 +1,7 @@
 """`strsim review`."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -15,7 +16,9 @@ from strsim.cli.review_options import ReviewOptions, write_mapping
 from strsim.cli.writing import Writing, standard_output, writing_options
 from strsim.declaring import declared
 from strsim.errors import OptionError
+from strsim.files import guard
 from strsim.records.inputs.options import Columns, DedupeOptions, JoinOptions
+from strsim.wording import counted
 
 NOT_TAKEN = {"decisions", "executor", "on", "previous", "runner_up", "top"}
 FOR_ONE_TABLE = (*sorted(declared(DedupeOptions).keys() - declared(JoinOptions).keys() - NOT_TAKEN), "save_mapping")
@@ -39,7 +42,8 @@ def review_command(
 ) -> None:
     """Check and correct the duplicates of FILE, or its join with RIGHT, in a browser.
 
-    Each answer is saved and applied at once. Export writes -o, or else NAME-reviewed.csv. Ctrl-C stops.
+    Each answer is saved at once. Export writes -o, or else NAME-reviewed.csv, and for one column its mapping.
+    Ctrl-C stops.
 
     \b
     Example:
@@ -48,23 +52,44 @@ def review_command(
     import webbrowser
 
     import strsim
-    from strsim.reports.live.decisions_file import DecisionsFile
+    from strsim.records.review.decisions import Decisions
+    from strsim.reports.live.decisions_file import DecisionsFile, default_file
+    from strsim.reports.live.exports import Export
     from strsim.reports.live.server import ReviewServer
     from strsim.reports.live.session import Session
 
     files, name = [file] if right is None else [file, right], "stdin" if file == "-" else Path(file).stem
-    decisions, save_mapping = options["decisions"] or f"{name}-decisions.csv", options["save_mapping"]
-    if writing.output is None and not writing.in_place:
+    decisions, save_mapping, save_model = options["decisions"], options["save_mapping"], options.pop("save_model")
+    is_named, first_choice = writing.output is not None or writing.in_place, f"{name}-decisions.csv"
+    if not is_named:
         writing.output = f"{name}-reviewed.csv"
     if writing.output == "-":
         raise OptionError("Export writes a file; name it with -o")
-    saving = ReviewOptions(review=decisions, save_model=options.pop("save_model"))
+    saving = ReviewOptions(review=decisions or first_choice, save_model=save_model)
     saving.check(writing, files, options | {"decisions": None}, save_mapping=save_mapping)
     _drop_unused(
         options, FOR_TWO_TABLES if right is None else FOR_ONE_TABLE, "two tables" if right is None else "one table"
     )
     options.pop("save_mapping", None)
-    options["decisions"] = DecisionsFile.read(decisions).table
+    options["decisions"] = Decisions()
+
+    def write_table(latest: Any, path: str) -> str:
+        replace(writing, output=path).write(latest.table, loaded.dialect)
+        rows, whole = latest.table.height, loaded.table.height
+        return "the result, " + f"{rows:,} of the " * (rows < whole) + counted(max(rows, whole), "row")
+
+    def write_spellings(latest: Any, path: str) -> str:
+        guard.will_update(path)
+        write_mapping(latest, path)
+        return "the mapping, which --mapping applies to your next file"
+
+    def write_model(latest: Any, path: str) -> str:
+        ReviewOptions(save_model=path).write(latest, files)
+        return "the model, for --model"
+
+    table = Export(str(writing.output), is_named, write_table)
+    mapping = Export(save_mapping or f"{name}-mapping.csv", bool(save_mapping), write_spellings)
+    models = [Export(save_model, True, write_model)] if save_model else []
 
     loaded = reading.load([file], options.get("left_on") or options["columns"])
     if right is None:
@@ -73,22 +98,16 @@ def review_command(
         result = strsim.join(
             loaded.typed, reading.right.load([right], options["right_on"] or options["columns"]).typed, **options
         )
-    if save_mapping and result.mapping is None:
+    has_mapping = right is None and result.mapping is not None
+    if save_mapping and not has_mapping:
         raise OptionError("a mapping is for one column of text; name it with -c")
-    console.tell([*result.notes, result.summary], result.warnings)
-
-    def export(latest: Any) -> str:
-        writing.write(latest.table, loaded.dialect)
-        write_mapping(latest, save_mapping)
-        ReviewOptions(save_model=saving.save_model).write(latest, files)
-        return "Wrote " + ", ".join(
-            os.path.abspath(path) for path in (writing.output, save_mapping, saving.save_model) if path
-        )
-
-    session = Session(result, decisions, ", ".join(map(os.path.basename, files)), export)
-    session.state()  # so that any fault shows here, and the page opens at once
+    subject = result._review.inspect().subject
+    kept = DecisionsFile.read(decisions, subject) if decisions else default_file(first_choice, subject)
+    guard.will_update(kept.path)
+    session = Session(result, kept, ", ".join(map(os.path.basename, files)), [table, *[mapping] * has_mapping, *models])
+    console.tell([*session.result.notes, session.result.summary], session.result.warnings)
     server = ReviewServer(session, port)
-    console.say(f"answers are saved in {decisions}; press Ctrl-C when you are done")
+    console.say(f"answers are saved in {kept.path}; press Ctrl-C when you are done")
     with standard_output() as out:
         out.write(f"{server.address}\n".encode())
     if not no_browser:

@@ -12,7 +12,10 @@ from strsim.files.sources import PathLike
 
 SCRIPTS = {
     "documents": ("common.js", "documents_groups.js", "documents_text.js", "documents_views.js", "documents.js"),
-    "table": ("common.js", "table_marks.js", "table_search.js", "table_cards.js", "table_scores.js", "table.js"),
+    "table": (
+        *("common.js", "table_rows.js", "table_marks.js", "table_saving.js", "table_cards.js", "table_questions.js"),
+        *("table_patterns.js", "table_lists.js", "table_progress.js", "table_scores.js", "table.js"),
+    ),
 }
 
 

@@ -15,7 +15,7 @@ from strsim.records.review.fingerprints import FINGERPRINT
 from strsim.records.review.inspection import Inspection
 from strsim.text.column_names import folded, free_name
 
-LONGEST_CELL = 2000
+MOST_QUESTIONS, LONGEST_CELL = 500, 2000
 
 
 def earlier_review(path: PathLike) -> Loaded | None:
@@ -47,7 +47,7 @@ def write_review_file(found: Inspection, path: PathLike) -> int:
         typed = typed.filter(
             pl.DataFrame([typed.get_column(name).str.strip_chars() != "" for name in own]).max_horizontal()
         )
-        pairs = _without(pairs, located(typed, found.subject), found)
+        pairs = _without(pairs, located(typed.with_columns(decision=pl.lit("")), found.subject), found)
         table = pl.concat([typed, pairs], how="diagonal")
     else:
         table = pairs
@@ -64,7 +64,7 @@ def _without(pairs: pl.DataFrame, lines: pl.DataFrame, found: Inspection) -> pl.
 
 
 def _doubtful(found: Inspection) -> pl.DataFrame:
-    pairs = found.explain(found.questions)
+    pairs = found.explain(found.questions.head(MOST_QUESTIONS))
     left, right = found.sides
     columns = {
         "left_id": spreadsheet_safe(left.ids.gather(pairs["left"])),

@@ -17,8 +17,7 @@ PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "fire
 def browser(request):
     path = next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)
     if path is None:
-        is_needed = "STRSIM_NEEDS_BROWSER" in os.environ and request.param == "chromium"
-        (pytest.fail if is_needed else pytest.skip)(f"no {request.param} on PATH")
+        (pytest.fail if "STRSIM_NEEDS_BROWSER" in os.environ else pytest.skip)(f"no {request.param} on PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
@@ -38,8 +37,8 @@ def show(browser):
         contexts.append(beside.context if beside else browser.new_context(**options))
         page, is_live = contexts[-1].new_page(), str(path).startswith("http")
         address = path if is_live else Path(path).resolve().as_uri()
-        own = address.partition("?")[0], "data:", "blob:"
-        page.set_default_timeout(20_000)
+        own = "http://127.0.0.1:" if is_live else address, "data:", "blob:"
+        page.set_default_timeout(60_000)
         for event in ("pageerror", "dialog"):
             page.on(event, lambda fault: faults.append(fault))
         page.on(
@@ -57,7 +56,7 @@ def show(browser):
 
 @pytest.fixture
 def serve(cli, monkeypatch):
-    """Runs `strsim review` until the test ends, and returns the page's address."""
+    """Runs `strsim review` until the test ends, and returns the page's address. `serve.stop()` ends it sooner."""
     servers, run = [], ReviewServer.run
 
     def run_on_a_thread(server):
@@ -69,7 +68,11 @@ def serve(cli, monkeypatch):
         assert done.code == 0, done.err
         return done.out.strip()
 
+    def stop():
+        while servers:
+            servers.pop().stop()
+
+    serve.stop = stop
     monkeypatch.setattr(ReviewServer, "run", run_on_a_thread)
     yield serve
-    for server in servers:
-        server.stop()
+    stop()

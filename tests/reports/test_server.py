@@ -2,17 +2,23 @@
 
 import json
 import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
+from itertools import count
 from pathlib import Path
+from threading import Event
 from urllib.parse import urlsplit
 
 import pytest
 
 import strsim
-from tests.support import STRSIM
+from strsim.reports.live.session import Session
+from tests.support import FIXTURES, STRSIM
 
 TABLE = "id,name,tax\na,Oak Farm,1\nb,Oak Farms,2\nc,Elm Mill,\n007,Elm Mall,\n"
 COMMAND = ("t.csv", "--id", "id", "-c", "name", "-m", "ratio", "--decisions", "d.csv")
+STAMPS = count()
 
 
 def request(address, path, body=None, token=None, **headers):
@@ -21,14 +27,50 @@ def request(address, path, body=None, token=None, **headers):
     connection = HTTPConnection(parts.netloc, timeout=60)
     headers = {name: value for name, value in (own | headers).items() if value}
     query = parts.query if token is None else f"token={token}"
-    connection.request("GET" if body is None else "POST", f"{path}?{query}", body and json.dumps(body), headers)
+    connection.request(
+        "GET" if body is None else "POST",
+        f"{path}{'&' if '?' in path else '?'}{query}",
+        None if body is None else json.dumps(body),
+        headers,
+    )
     with connection.getresponse() as response:
         return response.status, response.read().decode()
 
 
+def asking(*changes, kind="mark"):
+    """From [left id, right id, text]. Equal ids give a spelling."""
+    action = f"{kind} {next(STAMPS):06}"
+    changes = [[a, b, "spelling" if kind == "spell" else "decision", text, action] for a, b, text in changes]
+    return {"id": action, "kind": kind, "changes": changes}
+
+
+def fetch(address, path, body=None):
+    status, text = request(address, path, body)
+    assert status == 200, text
+    return json.loads(text)
+
+
+def decide(address, *changes, kind="mark"):
+    return fetch(address, "/decide", [asking(*changes, kind=kind)])["replies"][0]
+
+
+def export(address):
+    return [Path(file["path"]).name for file in fetch(address, "/export", {})]
+
+
+def learnt(address):
+    while (state := fetch(address, "/state"))["isLearning"]:
+        time.sleep(0.02)
+    return state
+
+
+def decided(path="d.csv"):
+    return strsim.read_table(path).select("left_id", "right_id", "decision").rows()
+
+
 def test_only_its_own_page_is_answered(serve, save):
     save("t.csv", TABLE)
-    address, change = serve(*COMMAND), [["a", "b", "decision", "no"]]
+    address, change = serve(*COMMAND), [asking(["a", "b", "no"])]
     assert urlsplit(address).hostname == "127.0.0.1"
     assert request(address, "/")[0] == 200
     refused = [
@@ -41,14 +83,33 @@ def test_only_its_own_page_is_answered(serve, save):
     ]
     assert {status for status, _ in refused} == {403}
     assert {request(address, path)[0] for path in ("/t.csv", "/../t.csv", "/decide")} == {404}
-    assert request(address, "/decide", [["a", "b", "note", "x"]])[0] == 400
+    faulty = [[["a", "b"]], [asking(["a", "b", "perhaps"])], [asking()], [change[0] | {"changes": [["a"]]}], 7]
+    assert {request(address, "/decide", body)[0] for body in faulty} == {400}
+    assert "not in this table" in decide(address, ["a", "z", "no"])["fault"]
     assert not Path("d.csv").exists()
 
 
 def test_an_answer_that_a_rule_forbids_is_refused_and_not_saved(serve, save):
     save("t.csv", TABLE)
-    status, text = request(serve(*COMMAND, "--exact", "tax"), "/decide", [["a", "b", "decision", "yes"]])
-    assert (status, "Oak Farms" in text, Path("d.csv").exists()) == (409, True, False)
+    reply = decide(serve(*COMMAND, "--exact", "tax"), ["a", "b", "yes"])
+    assert ("Oak Farms" in reply["fault"], Path("d.csv").exists()) == (True, False)
+
+
+def test_a_refusal_costs_only_its_own_answer_or_its_own_pair_of_a_group(serve, save):
+    save("t.csv", TABLE + "e,Ash Yard,\nf,Ash Yards,\n")
+    group = asking(["c", "007", "yes"], ["b", "a", "yes"], ["e", "f", "yes"], kind="group")
+    requests = [asking(["a", "b", "yes"]), asking(["a", "c", "no"]), group]
+    replies = fetch(serve(*COMMAND, "--exact", "tax"), "/decide", requests)["replies"]
+    assert [(len(reply["changes"]), bool(reply["fault"])) for reply in replies] == [(0, True), (1, False), (2, True)]
+    assert decided() == [("a", "c", "no"), ("c", "007", "yes"), ("e", "f", "yes")]
+
+
+def test_a_request_that_comes_twice_counts_once(serve, save):
+    save("t.csv", TABLE)
+    address, first = serve(*COMMAND), asking(["a", "b", "no"])
+    for one in (first, asking(["a", "b", "yes"]), first):
+        fetch(address, "/decide", [one])
+    assert decided() == [("a", "b", "yes")]
 
 
 def test_notes_and_later_edits_in_the_file_are_kept(serve, save):
@@ -56,9 +117,107 @@ def test_notes_and_later_edits_in_the_file_are_kept(serve, save):
     save("d.csv", "left_id;right_id;Decision;note\nb;a;no;ask Lena\n")
     address = serve(*COMMAND)
     Path("d.csv").write_text(Path("d.csv").read_text() + "c;7;yes;\n")
-    status, text = request(address, "/decide", [["a", "b", "decision", ""]])
-    assert (status, json.loads(text)["state"]["totals"]["duplicates"]) == (200, 2)
-    assert strsim.read_table("d.csv").rows() == [("c", "7", "yes", ""), ("b", "a", "", "ask Lena")]
+    decide(address, ["a", "b", ""])
+    assert learnt(address)["totals"]["duplicates"] == 2
+    assert strsim.read_table("d.csv")[:, :4].rows() == [("c", "7", "yes", ""), ("b", "a", "", "ask Lena")]
+
+
+def test_a_contradiction_that_is_typed_into_the_file_stops_export(serve, save):
+    save("t.csv", TABLE)
+    address = serve(*COMMAND)
+    save("d.csv", "left_id,right_id,decision\na,b,yes\nb,a,no\n")
+    assert "contradiction" in request(address, "/export", {})[1]
+    assert ("contradiction" in learnt(address)["fault"], Path("t-reviewed.csv").exists()) == (True, False)
+
+
+def test_an_answer_is_saved_while_learning_goes_on_and_export_waits(serve, save, monkeypatch):
+    save("t.csv", TABLE)
+    address, may_learn, learn = serve(*COMMAND), Event(), Session._learn
+    monkeypatch.setattr(Session, "_learn", lambda session: may_learn.wait(60) and learn(session))
+    decide(address, ["a", "b", "no"])
+    decide(address, ["c", "007", "yes"])
+    assert (len(decided()), fetch(address, "/state")["isLearning"]) == (2, True)
+    with ThreadPoolExecutor() as pool:
+        exporting = pool.submit(export, address)
+        time.sleep(0.2)
+        may_learn.set()
+    assert exporting.result() == ["t-reviewed.csv", "t-mapping.csv", "d.csv"]
+    assert strsim.read_table("t-reviewed.csv")["cluster_id"].to_list() == ["1", "2", "3", "3"]
+
+
+def test_two_servers_on_one_file_keep_each_others_answers(serve, save):
+    save("t.csv", "id,name\n" + "".join(f"{n},Farm {n}\n" for n in range(24)))
+    addresses, pairs = [serve(*COMMAND), serve(*COMMAND)], [(str(n), str(n + 1), "no") for n in range(0, 24, 2)]
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(decide, addresses * 6, pairs))
+    assert sorted(decided()) == sorted(pairs)
+    assert [len(learnt(address)["marks"]) for address in addresses] == [12, 12]
+
+
+def test_the_default_file_applies_only_to_its_own_rows_and_job(serve, save):
+    def marks(*arguments):
+        state = learnt(serve("t.csv", *arguments, "--id", "id", "-m", "ratio"))
+        return state["file"], len(state["marks"])
+
+    own = "t.csv", "--id", "id", "-m", "ratio", "-c", "name"
+    decide(serve(save("t.csv", TABLE), *own[1:]), ["a", "c", "yes"])
+    assert marks("-c", "name") == ("t-decisions.csv", 1)
+    assert marks("-c", "tax") == marks(save("right.csv", TABLE), "-c", "name") == ("t-decisions-2.csv", 0)
+    save("t.csv", TABLE.replace("Elm Mill", "Ash Yard"))  # next month, another row has the id
+    assert marks("-c", "name") == ("t-decisions.csv", 0)
+    decide(serve(*own), ["a", "c", "no"])
+    save("t.csv", TABLE)
+    assert [mark[3] for mark in learnt(serve(*own))["marks"]] == ["yes"]
+
+
+def test_a_default_file_without_fingerprints_is_used_once_it_has_been_named(serve, cli, save):
+    command = save("t.csv", TABLE), "--id", "id", "-m", "ratio"
+    save("t-decisions.csv", "left_id,right_id,decision\na,c,yes\n")
+    assert "--decisions t-decisions.csv" in cli("review", *command, "--no-browser").refusal
+    decide(serve(*command, "--decisions", "t-decisions.csv"), ["a", "b", "no"])
+    assert len(learnt(serve(*command))["marks"]) == 2
+
+
+def test_export_replaces_only_what_it_wrote(serve, save):
+    for name in ("t-reviewed.csv", "t-mapping.csv"):
+        save(name, "mine\n")
+    address = serve(save("t.csv", TABLE), *COMMAND[1:])
+    assert export(address) == export(address) == ["t-reviewed-2.csv", "t-mapping-2.csv"]
+    save("t-reviewed-2.csv", "mine\n")
+    decide(address, ["a", "b", "no"])
+    assert export(address) == ["t-reviewed-3.csv", "t-mapping-2.csv", "d.csv"]
+    assert {Path(f"t-{name}.csv").read_text() for name in ("reviewed", "reviewed-2", "mapping")} == {"mine\n"}
+    assert strsim.read_table("t-mapping-2.csv")["canonical_value"].n_unique() == 4
+
+
+def test_export_in_place_loses_no_row(serve, save):
+    address = serve(save("t.csv", TABLE), *COMMAND[1:], "--in-place", "--keep", "canonical")
+    assert fetch(address, "/export", {})[0]["holds"] == "the result, 3 of the 4 rows"
+    assert (strsim.read_table("t.csv").height, Path("t-backup.csv").read_text()) == (3, TABLE)
+
+    address = serve(save("u.csv", TABLE), *COMMAND[1:], "--in-place")
+    save("u.csv", TABLE + "e,Added Since,\n")
+    assert export(address)[0] == "u-2.csv"
+    assert "Added Since" in Path("u.csv").read_text()
+
+
+def test_partners_are_ranked_by_likeness_and_found_though_mistyped(serve, save):
+    right = save("right.csv", "name\nAsh Farm\nElm Mill\nOak Farm Shop\nDairy Farm, Oak Lane\n")
+    address = serve(save("t.csv", "name\nOak Lane Dairy\n"), right, "-m", "ratio")
+    found = [fetch(address, f"/partners?row=0&count=3&search={words}")["best"] for words in ("", "farm", "elm+mll")]
+    assert (found[0][0], found[1], found[2]) == (3, [3, 2, 0], [1])
+
+
+def test_the_estimate_is_the_sum_of_the_questions_chances_and_falls(serve):
+    address = serve(FIXTURES / "suppliers-messy.csv", "--id", "id", "--decisions", "d.csv")
+    before, page = learnt(address), fetch(address, "/list?name=questions&count=1000")
+    pairs = [(card["anchor"], card["others"][0]) for card in page["cards"]]
+    expected = sum(1 - other["score"] if other["chosen"] else other["score"] for _, other in pairs)
+    assert before["errors"]["wrong"] + before["errors"]["missed"] == pytest.approx(expected, abs=0.02)
+    ids = {int(at): row[0] for at, row in page["rows"][0].items()}
+    decide(address, *([ids[at], ids[other["row"]], "yes" if other["chosen"] else "no"] for at, other in pairs[:2]))
+    (_, first), (answers, last) = learnt(address)["history"]
+    assert (answers, last < first) == (2, True)
 
 
 def test_killing_the_server_loses_no_answer(save, cli):
@@ -66,8 +225,8 @@ def test_killing_the_server_loses_no_answer(save, cli):
     with subprocess.Popen([*STRSIM, "review", *COMMAND, "--no-browser"], stdout=subprocess.PIPE, text=True) as process:
         try:
             address = process.stdout.readline().strip()
-            for change in (["a", "b", "decision", "no"], ["c", "007", "decision", "yes"]):
-                assert request(address, "/decide", [change])[0] == 200
+            for change in (["a", "b", "no"], ["c", "007", "yes"]):
+                decide(address, change)
         finally:
             process.kill()
     assert [row["cluster_id"] for row in cli("dedupe", *COMMAND).rows] == ["1", "2", "3", "3"]

@@ -11,7 +11,7 @@ from strsim.matcher.edges import Edges
 from strsim.records.dedupe.clusters import Clusters
 from strsim.records.inputs.tables import as_text_column, is_comparable
 from strsim.records.review.inspection import Inspection, Side, listed_pairs, other_levels, shares_of
-from strsim.records.review.questions import most_informative
+from strsim.records.review.questions import most_informative, with_errors
 from strsim.runtime.arrays import Floats, Ints
 
 
@@ -79,8 +79,8 @@ def _listed(clusters: Clusters, edges: Edges, chosen: bool | np.ndarray) -> pl.D
     return listed_pairs(np.arange(len(left)), left, right, scores, is_chosen.copy())
 
 
-def _merges(clusters: Clusters) -> tuple[Edges, Floats]:
-    """The merges that scores made, and the pairs of rows that each put together."""
+def _merges(clusters: Clusters) -> tuple[Edges, Floats, Floats]:
+    """The merges that scores made, with the rows that each brought and the other rows of its cluster."""
     nodes, dendrogram = clusters.nodes, clusters.dendrogram
     at = np.flatnonzero(np.isfinite(dendrogram.heights))
     into = dendrogram.into[at]
@@ -89,23 +89,23 @@ def _merges(clusters: Clusters) -> tuple[Edges, Floats]:
         dendrogram.branch_sizes(nodes.weights)[at],
         np.bincount(clusters.labels, nodes.weights)[clusters.labels[at]],
     )
-    return Edges(dendrogram.into[at], at, dendrogram.heights[at]), brought * (whole - brought)
+    return Edges(dendrogram.into[at], at, dendrogram.heights[at]), brought, whole - brought
 
 
 def _questions(clusters: Clusters) -> pl.DataFrame:
     """One for each merge and each near miss, so that no answer implies another."""
-    (merges, merged_stakes), misses, comparer = _merges(clusters), clusters.near_misses, clusters.comparer
+    (merges, brought, rest), misses, comparer = _merges(clusters), clusters.near_misses, clusters.comparer
     sizes = np.bincount(clusters.labels, clusters.nodes.weights)[clusters.labels]
-    edges, stakes = (
-        Edges._make(map(np.append, merges, misses)),
-        np.append(merged_stakes, sizes[misses.left] * sizes[misses.right]),
-    )
-    pairs = _listed(clusters, edges, np.arange(len(stakes)) < len(merged_stakes))
+    edges = Edges._make(map(np.append, merges, misses))
+    ours, theirs = np.append(brought, sizes[misses.left]), np.append(rest, sizes[misses.right])
+    pairs = _listed(clusters, edges, np.arange(len(ours)) < len(brought))
     left, right = (comparer.key_of_row[pairs[side].to_numpy()] for side in ("left", "right"))
     kept = np.flatnonzero((left >= 0) & (right >= 0) & (left != right))
     left, right = left[kept], right[kept]
-    chances = comparer.as_chances(edges.scores[kept])
-    asked = pairs[kept[most_informative(chances, stakes[kept], unordered(left, right))]]
+    criterion = clusters.compared.spec.criterion
+    chances = comparer.as_chances(edges.scores)
+    at = kept[most_informative(chances[kept], (ours * theirs)[kept], unordered(left, right))]
+    asked = with_errors(pairs[at], None if criterion else chances[at], np.minimum(ours, theirs)[at])
     return asked.with_columns(label=pl.when("chosen").then(pl.lit("Merged now")).otherwise(pl.lit("Apart now")))
 
 

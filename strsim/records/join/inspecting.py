@@ -10,7 +10,7 @@ from strsim.records.join.matching import PairedTables
 from strsim.records.join.output import reasons_for
 from strsim.records.review.decisions import Decisions
 from strsim.records.review.inspection import LEAST_SCORE_SHOWN, Inspection, Side, listed_pairs, other_levels, shares_of
-from strsim.records.review.questions import most_informative
+from strsim.records.review.questions import most_informative, with_errors
 from strsim.runtime.arrays import Ints, pair_codes, ranks_within
 
 CANDIDATES_SHOWN = 4  # for each row
@@ -96,5 +96,7 @@ def _questions(paired: PairedTables, matches: Matches, rows: Ints) -> pl.DataFra
     keys = hits.key_of_query[pairs.left[at]]
     chances = np.where(is_tied, 0.5, targets.finder.as_chances(pairs.closeness[at]))
     codes = pair_codes(keys, targets.finder.key_of_row[pairs.right[at]])
-    at = at[most_informative(chances, np.bincount(keys)[keys] * 1.0, codes)]
-    return _listed(matches, at, pairs.left[at])
+    copies = np.bincount(keys)[keys]
+    order = most_informative(chances, copies * 1.0, codes)
+    asked = _listed(matches, at[order], pairs.left[at[order]])
+    return with_errors(asked, None if paired.spec.criterion else chances[order], copies[order])

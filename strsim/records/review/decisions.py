@@ -27,7 +27,8 @@ _CHANGED = " as it was, "  # follows the id of a row that has been replaced
 
 
 def _no_lines() -> pl.DataFrame:
-    schema = dict.fromkeys(_TEXTS, pl.String) | {"left": pl.Int64, "right": pl.Int64, "is_foreign": pl.Boolean}
+    schema: dict[str, Any] = dict.fromkeys((*_TEXTS, "typed_left_id", "typed_right_id"), pl.String)
+    schema |= {"left": pl.Int64, "right": pl.Int64, "is_foreign": pl.Boolean}
     return pl.DataFrame(schema=schema)
 
 
@@ -85,14 +86,16 @@ def read_decisions(sources: Any, subject: Subject) -> Decisions:
     """From a file, a table, rows of three values, or several files."""
     if sources is None:
         return Decisions()
+    if isinstance(sources, Decisions):
+        return sources
     if isinstance(sources, list | tuple) and sources and isinstance(sources[0], list | tuple):
         sources = {name: [str(row[place]) for row in sources] for place, name in enumerate(COLUMNS)}
     is_several = isinstance(sources, list | tuple) and all(isinstance(one, str | os.PathLike) for one in sources)
     tables = [table_or_file(source, COLUMNS) for source in (sources if is_several else [sources])]
-    return Decisions(pl.concat([_no_lines(), *(located(table, subject, strict=True) for table in tables)]))
+    return Decisions(pl.concat([_no_lines(), *(located(table, subject) for table in tables)]))
 
 
-def located(table: pl.DataFrame, subject: Subject, *, strict: bool = False) -> pl.DataFrame:
+def located(table: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     """Each line's texts in their standard form, with the rows that it names as `left` and `right`, or -1.
 
     A row whose id now belongs to another counts as gone. So do both rows of a line from another job, `is_foreign`.
@@ -102,6 +105,7 @@ def located(table: pl.DataFrame, subject: Subject, *, strict: bool = False) -> p
     lines = pl.DataFrame(texts).select(
         (pl.col(name).fill_null("") if name in texts else pl.lit("")).alias(name) for name in _TEXTS
     )
+    lines = lines.with_columns(pl.col(COLUMNS[:2]).name.prefix("typed_"))
     parts = parts_of(lines[FINGERPRINT])
     is_foreign = (subject.likeness(parts) == 0).fill_null(False)
     for name, side in zip(("left", "right"), subject.sides, strict=True):
@@ -116,20 +120,22 @@ def located(table: pl.DataFrame, subject: Subject, *, strict: bool = False) -> p
         former = ids + mark + parts[name].str.split("-").list.get(1, null_on_oob=True)
         ids = ids.zip_with(pl.Series(rows >= 0) | former.is_null(), former)
         lines = lines.with_columns(ids.alias(f"{name}_id"), pl.Series(name, rows))
-    return lines.with_columns(
-        _standard(lines["decision"], strict), as_typed(lines[SPELLING]), is_foreign.alias("is_foreign")
-    )
+    return lines.with_columns(_standard(lines["decision"]), as_typed(lines[SPELLING]), is_foreign.alias("is_foreign"))
 
 
-def _standard(typed: pl.Series, strict: bool) -> pl.Series:
+def _standard(typed: pl.Series) -> pl.Series:
     """yes, no or empty."""
     words = typed.str.to_lowercase().str.strip_chars(" \t\u00a0.!'")
-    for row in (~words.is_in([*YES, *NO, *UNDECIDED])).arg_true().head(int(strict)):
+    for row in (~words.is_in([*YES, *NO, *UNDECIDED])).arg_true().head(1):
         raise InputError(
             f"row {row + 1} of the decisions says {quoted(typed[row])}; write yes or no, or leave it empty"
         )
     meanings = dict.fromkeys(YES, "yes") | dict.fromkeys(NO, "no")
     return words.replace_strict(meanings, default="", return_dtype=pl.String)
+
+
+def rows_named(typed: pl.Series, ids: pl.Series) -> Ints:
+    return first_rows(restored(typed, ids), ids)
 
 
 def first_rows(named: pl.Series, ids: pl.Series) -> Ints:

@@ -32,7 +32,7 @@ class Inspection:
     totals: dict[str, int]
     notes: list[str]
     sides: tuple[Side, Side]
-    questions: pl.DataFrame  # most informative first
+    questions: pl.DataFrame  # most informative first, `with_errors`
     taken: pl.DataFrame  # least certain first
     misses: pl.DataFrame  # closest first
     explain: Callable[[pl.DataFrame], pl.DataFrame]  # adds `reason` and `shares` to some of those pairs

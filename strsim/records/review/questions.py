@@ -1,15 +1,16 @@
-"""The order in which to ask a person about doubtful pairs."""
+"""The order in which to ask a person about doubtful pairs, and what their answers are likely to mend."""
 
 import numpy as np
+import polars as pl
 
 from strsim.matcher.score.learning import logit
 from strsim.matcher.score.networks import chance
 from strsim.runtime.arrays import Floats, Ints
 
-MOST_QUESTIONS = 500
 # Both were chosen on the sets in docs/accuracy.md.
 OVERCONFIDENCE = 2.0  # log odds are divided by this, since a sure score is wrong more often on a new kind of file
 MATCH_DOUBT = 0.4  # the matcher misses more than it invents, so a match is less worth asking about than a near miss
+NEXT = 20  # the answers over which the worth of going on is judged
 
 
 def most_informative(chances: Floats, stakes: Floats, pairs: Ints) -> Ints:
@@ -19,4 +20,29 @@ def most_informative(chances: Floats, stakes: Floats, pairs: Ints) -> Ints:
     """
     doubt = chance(-np.abs(logit(chances)) / OVERCONFIDENCE) * np.where(chances >= 0.5, MATCH_DOUBT, 1)
     order = np.argsort(-doubt * stakes, kind="stable")
-    return order[np.sort(np.unique(pairs[order], return_index=True)[1])][:MOST_QUESTIONS]
+    return order[np.sort(np.unique(pairs[order], return_index=True)[1])]
+
+
+def with_errors(questions: pl.DataFrame, chances: Floats | None, rows: Ints) -> pl.DataFrame:
+    """Adds `error`, the chance that the result is wrong on each pair, and `rows`, how many would then move.
+
+    Only the automatic mode has `chances`.
+    """
+    chances = np.full(len(rows), np.nan) if chances is None else chances.astype(np.float64)
+    error = pl.Series(np.where(questions["chosen"].to_numpy(), 1 - chances, chances), nan_to_null=True)
+    return questions.with_columns(error=error, rows=rows.astype(np.int64))
+
+
+def remaining_errors(questions: pl.DataFrame) -> dict[str, float] | None:
+    """Expected counts: among the merged pairs, those that are apart, the next questions, and the likeliest."""
+    if questions["error"].null_count():
+        return None
+    error, rows = pl.col("error"), pl.col("error") * pl.col("rows")
+    return questions.select(
+        wrong=error.filter("chosen").sum(),
+        missed=error.filter(~pl.col("chosen")).sum(),
+        rows=rows.sum(),
+        next=error.head(NEXT).sum(),
+        nextRows=rows.head(NEXT).sum(),
+        likeliest=error.top_k(NEXT).sum(),
+    ).row(0, named=True)

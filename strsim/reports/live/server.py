@@ -2,21 +2,27 @@
 
 import json
 import secrets
+import socket
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
-from werkzeug.exceptions import BadRequest, Forbidden, HTTPException, NotFound
+from werkzeug.exceptions import BadRequest, Conflict, Forbidden, HTTPException, NotFound
 from werkzeug.serving import WSGIRequestHandler, make_server
 from werkzeug.wrappers import Request, Response
 
 from strsim.errors import OptionError, StrsimError
 from strsim.records.review.decisions import SPELLING
+from strsim.reports.live import saving
 from strsim.reports.live.decisions_file import Change
+from strsim.reports.live.lists import NAMES
 from strsim.reports.live.session import Session
 from strsim.reports.page import page
 
 LOOPBACK = "127.0.0.1"
-LARGEST_REQUEST = 1_000_000  # bytes
+LARGEST_REQUEST = 50_000_000  # bytes. One answer on a group of like cases names all its pairs
+MOST_LISTED = 1000
+FREE_PORTS = range(49152, 65536)
 HEADERS = {
     "Cache-Control": "no-store",
     "Referrer-Policy": "same-origin",
@@ -33,13 +39,20 @@ class _Quiet(WSGIRequestHandler):
 
 class ReviewServer:
     def __init__(self, session: Session, port: int = 0) -> None:
-        """Port 0 is any free one."""
+        """Port 0 is any free one. The same review tries the same one first, since a browser keeps by port any
+        answers that it could not deliver.
+        """
         self._session, self._token = session, secrets.token_urlsafe(24)
-        try:
-            self._server = make_server(LOOPBACK, port, self._application, threaded=True, request_handler=_Quiet)
-        except (OSError, SystemExit):  # Werkzeug exits when the port is taken
-            raise OptionError(f"cannot listen on port {port}; leave out --port to use any free one") from None
-        self._hosts = [f"{name}:{self._server.server_port}" for name in (LOOPBACK, "localhost")]
+        for choice in [port] if port else [FREE_PORTS[int(session.key, 16) % len(FREE_PORTS)], 0]:
+            with suppress(OSError), socket.create_server((LOOPBACK, choice)) as listener:
+                self._server = make_server(
+                    LOOPBACK, choice, self._application, threaded=True, request_handler=_Quiet, fd=listener.fileno()
+                )
+                port = listener.getsockname()[1]
+                break
+        else:
+            raise OptionError(f"cannot listen on port {port}; leave out --port to use any free one")
+        self._hosts = [f"{name}:{port}" for name in (LOOPBACK, "localhost")]
         self.address = f"http://{self._hosts[0]}/?token={self._token}"
 
     def run(self) -> None:
@@ -47,6 +60,7 @@ class ReviewServer:
 
     def stop(self) -> None:
         self._server.shutdown()
+        self._server.server_close()
 
     def _application(self, environ: Any, start_response: Any) -> Iterable[bytes]:
         request = Request(environ)
@@ -70,33 +84,59 @@ class ReviewServer:
             raise Forbidden("open the address that strsim review printed, with its token")
 
     def _answer(self, request: Request) -> Response:
-        session, query = self._session, request.args.get("search", "")
+        session, query, name = self._session, request.args.get("search", ""), request.args.get("name", "")
+
+        def number(name: str) -> int:
+            return request.args.get(name, 0, int)
+
+        if (request.method, request.path) == ("GET", "/"):
+            return Response(page("table", session.state()), mimetype="text/html")
+        start, count = number("start"), min(number("count"), MOST_LISTED)
         match request.method, request.path:
-            case "GET", "/":
-                return Response(page("table", session.state()), mimetype="text/html")
             case "GET", "/state":
-                return _json(session.state(query))
-            case "GET", "/version":
-                return _json(session.version)
-            case "GET", "/rows":
-                return _json(session.rows(query))
+                return _json(session.state(number("revision"), number("learnt")))
+            case "GET", "/list" if name in (*NAMES, "patterns"):
+                learnt, lists = session.lists(number("learnt"))
+                found = lists.like_cases(start, count) if name == "patterns" else lists.page(name, query, start, count)
+                return _json(found | {"learnt": learnt})
+            case "GET", "/lines" if name in NAMES:
+                learnt, lists = session.lists(number("learnt"))
+                if learnt != number("learnt"):
+                    raise Conflict("this list is out of date; press r to update it")
+                return _json(lists.lines(name, query, number("group"), start, count))
+            case "GET", "/partners":
+                return _json(session.lists(0)[1].partners(number("row"), query, count))
+            case "POST", "/rows":
+                return _json(session.rows(*[*_lists_of_texts(request.get_json()), [], []][:2]))
             case "POST", "/decide":
-                moved = session.decide(_changes(request.get_json()))
-                return _json({"moved": moved, "state": session.state(query)})
+                return _json(session.decide(_requests(request.get_json())))
             case "POST", "/export":
                 return _json(session.export())
         raise NotFound("there is no such page")
 
 
-def _changes(body: Any) -> list[Change]:
-    def is_valid(change: Any) -> bool:
-        if not (isinstance(change, list) and len(change) == 4 and all(isinstance(part, str) for part in change)):
-            return False
-        return change[2] == SPELLING or (change[2] == "decision" and change[3] in ("yes", "no", ""))
+def _lists_of_texts(body: Any) -> list[list[str]]:
+    if not isinstance(body, list) or not all(
+        isinstance(texts, list) and all(isinstance(text, str) for text in texts) for texts in body
+    ):
+        raise BadRequest("expected lists of texts")
+    return body
 
-    if not isinstance(body, list) or not all(map(is_valid, body)):
-        raise BadRequest("expected a list of [left id, right id, column, text]")
-    return list(map(Change._make, body))
+
+def _requests(body: Any) -> list[saving.Request]:
+    try:
+        requests = [
+            saving.Request(str(one["id"]), str(one["kind"]), list(map(Change._make, _lists_of_texts(one["changes"]))))
+            for one in body
+        ]
+    except (KeyError, TypeError):
+        raise BadRequest("expected requests with an id, a kind and changes") from None
+    for change in (change for request in requests for change in request.changes):
+        if change.column != SPELLING and (change.column != "decision" or change.text not in ("yes", "no", "")):
+            raise BadRequest("a change is [left id, right id, column, text, action]")
+    if not all(request.changes for request in requests):
+        raise BadRequest("a request needs a change")
+    return requests
 
 
 def _json(value: Any, status: int = 200) -> Response:

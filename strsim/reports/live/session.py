@@ -1,85 +1,149 @@
-"""The state of a live review: the current result, and the file that holds its decisions."""
+"""The state of a live review. An answer is saved at once, and the result catches up on another thread."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property
-from threading import Lock
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from threading import Condition, Lock, Thread
 from typing import Any
 
-import numpy as np
 import polars as pl
 
-from strsim.files.sources import PathLike
+from strsim.errors import InputError, StrsimError
 from strsim.records.dedupe.result import DedupeResult
-from strsim.records.inputs.row_ids import restored
 from strsim.records.join.result import JoinResult
-from strsim.records.review.changes import moved_rows
-from strsim.records.review.decisions import first_rows
+from strsim.records.review.decisions import rows_named
 from strsim.records.review.inspection import Inspection
-from strsim.reports.live.decisions_file import Change, DecisionsFile
-from strsim.reports.table_report import MOST_FOUND, rows_of, search, searchable, table_report
-from strsim.runtime.arrays import Ints
+from strsim.records.review.patterns import Patterns
+from strsim.records.review.questions import remaining_errors
+from strsim.reports.cards import both_sides, marks_of
+from strsim.reports.live.decisions_file import DecisionsFile
+from strsim.reports.live.exports import Export
+from strsim.reports.live.lists import Lists
+from strsim.reports.live.moves import moves
+from strsim.reports.live.saving import Request, Saving
+from strsim.reports.live.searching import Searchable
+from strsim.reports.table_report import overview, page_key
 
-MOST_MOVES_LISTED = 50
+LISTS_KEPT = 4  # earlier results, through whose lists a page may still be scrolling
 
 Result = DedupeResult[Any] | JoinResult[Any]
 
 
-class Session:
-    """`export` writes a result, and returns a sentence that says where."""
+@dataclass(frozen=True)
+class _Learnt:
+    revision: int  # of the decisions that it follows
+    result: Result
+    lists: Lists
+    summary: dict[str, Any]
 
-    def __init__(self, result: Result, decisions: PathLike, title: str, export: Callable[[Any], str]) -> None:
-        self._result, self._path, self._title, self._export = result, decisions, title, export
-        self._lock, self.version = Lock(), 0
+
+class Session:
+    """`result` is the one without decisions. The file's revisions are counted from 1."""
+
+    def __init__(self, result: Result, file: DecisionsFile, title: str, exports: Sequence[Export]) -> None:
+        found, self._review = result._review.inspect(), result._review
+        self._file, self._revision, self._exports = file, 1, exports
+        self._fixed = {"live": True, "title": title, "file": file.path}
+        self.key = page_key(found, os.path.realpath(file.path))
+        self._texts = [Searchable(side) for side in found.sides[: 1 + (found.job == "join")]]
+        self._patterns, self._history = Patterns(found), _history([], found)
+        self._replies: dict[str, dict[str, Any]] = {}
+        self._kept: dict[int, Lists] = {}
+        self._changing, self._exporting = Condition(), Lock()
+        self._is_learning, self._fault = False, ""
+        self._learnt = self._as_learnt(self._review.again(file.decisions) if file.lines.height else result, 1, None)
 
     @property
-    def _found(self) -> Inspection:
-        return self._result._review.inspect()
+    def result(self) -> Result:
+        return self._learnt.result
 
-    @cached_property
-    def _texts(self) -> list[pl.Series]:
-        return list(map(searchable, self._found.sides))
+    def state(self, revision: int = 0, learnt: int = 0) -> dict[str, Any]:
+        """Leaves out what a page already has, if it has seen these revisions."""
+        with self._changing:
+            try:
+                self._adopt(self._file.latest())
+                fault = self._fault
+            except StrsimError as error:
+                fault = str(error)
+            file, latest = self._file, self._learnt
+            state = {"revision": self._revision, "learnt": latest.revision, "isLearning": self._is_learning}
+        marks = {} if revision == state["revision"] else {"marks": marks_of(file.decisions)}
+        summary = {} if learnt == latest.revision else latest.summary | self._fixed | {"key": self.key}
+        return state | marks | summary | {"fault": fault}
 
-    def state(self, query: str = "") -> dict[str, Any]:
-        with self._lock:
-            found, version = self._found, self.version
-        rows = search(self._texts[0], query) if query.strip() else None
-        data = table_report(found, live=True, wanted=None if rows is None else rows[:MOST_FOUND])
-        matches = {} if rows is None else {"found": rows[:MOST_FOUND].tolist(), "foundInAll": len(rows)}
-        return data | matches | {"title": self._title, "version": version, "file": str(self._path)}
+    def decide(self, requests: Sequence[Request]) -> dict[str, Any]:
+        """When this returns, the changes are on the disk."""
+        with self._changing, self._file.locked() as file:
+            self._adopt(file)
+            before, new = self._revision, [request for request in requests if request.id not in self._replies]
+            saving = Saving(file, self._learnt.lists.found, self._review.check)
+            replies = saving.apply(new)
+            self._adopt(file if saving.file is file else saving.file.save())
+            self._replies.update(zip((request.id for request in new), replies, strict=True))
+            replies = [self._replies[request.id] for request in requests]
+            return {"before": before if len(new) == len(requests) else 0, "after": self._revision, "replies": replies}
 
-    def rows(self, query: str) -> dict[str, Any]:
-        """Rows that a left row could be matched to."""
-        found, rows = self._found, search(self._texts[1], query)
-        return {"rows": rows_of(found, int(found.job == "join"), rows[:MOST_FOUND]), "inAll": len(rows)}
+    def lists(self, learnt: int) -> tuple[int, Lists]:
+        """Those of an earlier result if it is still kept, so that pages follow on from each other."""
+        with self._changing:
+            learnt = learnt if learnt in self._kept else self._learnt.revision
+            self._kept[learnt] = lists = self._kept.pop(learnt, self._learnt.lists)
+            if len(self._kept) > LISTS_KEPT:
+                del self._kept[next(iter(self._kept))]
+        return learnt, lists
 
-    def decide(self, changes: Sequence[Change]) -> dict[str, Any]:
-        """Save the changes, unless they make a contradiction. Returns the other rows that moved."""
-        with self._lock:
-            before = self._found
-            # The file is read again each time, so that edits made to it elsewhere are kept.
-            file = DecisionsFile.read(self._path).changed(changes, before)
-            result = self._result._review.again(file.table)
-            file.save()
-            self._result, self.version = result, self.version + 1
-            after = self._found
-        moved = self._moved(before, after, changes)
-        listed = moved[:MOST_MOVES_LISTED]
-        were = dict(zip(listed.tolist(), before.describe(listed), strict=True))
-        return {"inAll": len(moved), "rows": rows_of(after, 0, listed), "were": were}
-
-    def export(self) -> str:
-        with self._lock:
-            return self._export(self._result)
-
-    @staticmethod
-    def _moved(before: Inspection, after: Inspection, changes: Sequence[Change]) -> Ints:
-        ids, is_join = after.sides[0].ids, after.job == "join"
-        typed = pl.Series([name for change in changes for name in change[: 1 if is_join else 2]], dtype=pl.String)
-        named = first_rows(restored(typed, ids), ids)
-        moved = (
-            before.outcomes != after.outcomes
-            if is_join
-            else moved_rows(before.outcomes, after.outcomes, named[named >= 0])
+    def rows(self, left_ids: list[str], right_ids: list[str]) -> dict[str, Any]:
+        found = self._learnt.lists.found
+        named = (
+            rows_named(pl.Series(ids, dtype=pl.String), side.ids)
+            for ids, side in zip((left_ids, right_ids), found.sides, strict=True)
         )
-        moved[named[named >= 0]] = False
-        return np.flatnonzero(moved[: after.totals["rows"]])
+        return {"rows": both_sides(found, *(rows[rows >= 0] for rows in named))}
+
+    def export(self) -> list[dict[str, str]]:
+        """Waits until the result follows every answer that has been saved."""
+        with self._changing:
+            self._adopt(self._file.latest())
+            wanted = self._revision
+            self._changing.wait_for(lambda: self._learnt.revision >= wanted or not self._is_learning)
+            if self._learnt.revision < wanted:
+                raise InputError(f"nothing was written: {self._fault}")
+        with self._exporting:
+            files = [export.save(self.result) for export in self._exports]
+        decisions = {"holds": "your answers, for --decisions", "path": os.path.abspath(self._file.path), "note": ""}
+        return files + [decisions] * (self._file.digest is not None)
+
+    def _adopt(self, file: DecisionsFile) -> None:
+        if file is not self._file:
+            self._file, self._revision = file, self._revision + 1
+            if not self._is_learning:
+                self._is_learning = True
+                Thread(target=self._learn, daemon=True).start()
+
+    def _learn(self) -> None:
+        tried = 0
+        while True:
+            with self._changing:
+                self._changing.notify_all()
+                if tried == self._revision:
+                    self._is_learning = False
+                    return
+                tried, file = self._revision, self._file
+            try:
+                self._learnt = self._as_learnt(self._review.again(file.decisions), tried, self._learnt.lists.found)
+                self._fault = ""
+            except Exception as error:  # such as a contradiction that was typed into the file. The page shows it
+                self._fault = str(error) or repr(error)
+
+    def _as_learnt(self, result: Result, revision: int, before: Inspection | None) -> _Learnt:
+        found = result._review.inspect()
+        self._history = _history(self._history, found)
+        progress = {"errors": remaining_errors(found.questions), "history": self._history}
+        summary = overview(found) | progress | {"moves": before and moves(before, found)}
+        return _Learnt(revision, result, Lists(found, self._texts, self._patterns), summary)
+
+
+def _history(earlier: list[tuple[int, float]], found: Inspection) -> list[tuple[int, float]]:
+    """The errors that remained after each number of answers. An undo takes its point away."""
+    answers = len(found.decisions.applied[0])
+    return [*(point for point in earlier if point[0] < answers), (answers, round(found.questions["error"].sum(), 2))]

@@ -1,0 +1,45 @@
+// A group of like cases: a sample of its pairs, and one answer for them all. A pair is [left id, right id, chosen, score].
+const MORE_PAIRS = 40;
+
+function answerAll(card, text) {
+  const chains = new Chains(marks), isNew = ([a, b]) => !chains.implied(a, b) && chains.add(a, b, text);
+  const parts = card.pairs.filter(isNew).map(([a, b]) => [a, b, "decision", text]);
+  if (parts.length) act("group", parts, card.label);
+}
+
+function drawPattern(card) {
+  const holder = make("div", { class: "scroll" }), open = () => card.pairs.filter(([a, b]) => !implied(a, b)).length;
+  const order = [...new Set([...card.sample, ...card.pairs.keys()])].map((at) => card.pairs[at]);
+  let shown = card.sample.length;
+  const draw = () => {
+    const pairs = order.slice(0, shown).map(([a, b, chosen, score]) => {
+      const row = { ...rowsById[RIGHT].get(b), score, role: chosen ? (isJoin ? "match" : "merged") : "" };
+      return [{ ...rowsById[0].get(a), beside: row }, row];
+    });
+    const differs = (at) => pairs.some(([a, b]) => a.cells[at] !== b.cells[at]), all = data.columns.map((_, at) => at);
+    const columns = [...all.filter(differs), ...all.filter((at) => !differs(at))].slice(0, MOST_COLUMNS_AT_FIRST);
+    holder.replaceChildren(tableOf(columns, pairs.map(([a, b]) => [drawRow(a, a, columns, []), drawRow(a, b, columns, [])])));
+    Object.assign(more, { hidden: shown >= order.length, textContent: `Show more of the other ${number(order.length - shown)}` });
+  };
+  const more = make("button", { class: "lines", click: once(() => busyWith(async () => {
+    await needRows(order.slice(shown, shown + MORE_PAIRS));
+    draw(shown += MORE_PAIRS);
+  })) });
+  const button = (label, text) => updated(
+    make("button", { class: text, "aria-label": `${label}: ${card.label}`, click: once(() => answerAll(card, text)) }, label),
+    (element) => element.setAttribute("aria-disabled", !open()),
+  );
+  const merged = card.pairs.filter(([, , chosen]) => chosen).length;
+  const counts = updated(make("span", { class: "soft" }), (element) => {
+    const answered = card.pairs.length - open();
+    element.textContent = `${counted(card.pairs.length, "pair")}, ${number(merged)} ${isJoin ? "matched" : "merged"}${answered ? `, ${number(answered)} answered` : ""}`;
+  });
+  draw();
+  return make(
+    "section",
+    { class: "card group pattern", "aria-label": card.label },
+    make("header", { class: "stop", tabindex: -1 }, make("h3", {}, card.label), counts, make("span", { class: "actions" }, button("All the same", "yes"), button("All different", "no"))),
+    holder,
+    make("footer", {}, more),
+  );
+}
