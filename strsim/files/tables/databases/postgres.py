@@ -25,7 +25,7 @@ from strsim.wording import quoted
 ERRORS = (dbapi.Error, pl.exceptions.ComputeError)  # an error in the middle of a result comes through Polars
 LONGEST_NAME = 63  # in bytes. The server cuts a longer one
 MOST_DECIMAL_DIGITS = 38
-_SCALARS = {
+_SCALARS: dict[object, str] = {
     pl.Boolean: "boolean",
     pl.Int16: "smallint",
     pl.Int32: "integer",

@@ -126,5 +126,5 @@ def _values(column: pl.Series) -> list[Any]:
         (Kind.BYTES, lambda cells: text_of(cells).str.decode("hex")),
     ):
         is_kind = kinds == int(kind)
-        values[is_kind.to_numpy()] = np.array(typed(column.filter(is_kind)).to_list(), object)  # type: ignore[no-untyped-call]
+        values[is_kind.to_numpy()] = np.array(typed(column.filter(is_kind)).to_list(), object)
     return values.tolist()
