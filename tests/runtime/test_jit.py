@@ -36,9 +36,9 @@ def run(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path / "cache"))
+    (tmp_path / "outer.py").write_text(OUTER)  # only once, since numba 0.63 takes a new date for an edit
 
     def run(offset=0, factor=2, size=math.inf, watched=True):
-        (tmp_path / "outer.py").write_text(OUTER)
         (tmp_path / "inner.py").write_text(INNER.format(offset, factor))
         for name in ("inner", "outer"):
             sys.modules.pop(name, None)
