@@ -21,7 +21,7 @@ from strsim.records.inputs.options import Columns, DedupeOptions, JoinOptions
 from strsim.wording import counted
 
 NOT_TAKEN = {"decisions", "executor", "on", "previous", "runner_up", "top"}
-FOR_ONE_TABLE = (*sorted(declared(DedupeOptions).keys() - declared(JoinOptions).keys() - NOT_TAKEN), "save_mapping")
+FOR_ONE_TABLE = (*sorted(declared(DedupeOptions).keys() - declared(JoinOptions).keys() - NOT_TAKEN),)
 FOR_TWO_TABLES = (*sorted(declared(JoinOptions).keys() - declared(DedupeOptions).keys() - NOT_TAKEN),)
 
 
@@ -98,7 +98,7 @@ def review_command(
         result = strsim.join(
             loaded.typed, reading.right.load([right], options["right_on"] or options["columns"]).typed, **options
         )
-    has_mapping = right is None and result.mapping is not None
+    has_mapping = bool(right is None or save_mapping) and result.mapping is not None
     if save_mapping and not has_mapping:
         raise OptionError("a mapping is for one column of text; name it with -c")
     subject = result._review.inspect().subject

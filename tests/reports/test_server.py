@@ -249,3 +249,11 @@ def test_a_port_that_is_taken(serve, cli, save):
     save("t.csv", TABLE)
     port = urlsplit(serve(*COMMAND)).port
     assert "cannot listen on port" in cli("review", *COMMAND, "--port", port).refusal
+
+
+def test_a_join_exports_its_answers_as_a_mapping(serve, save):
+    tables = save("paid.csv", "id,name\nx,Quux\n"), save("t.csv", TABLE)
+    address = serve(*tables, *COMMAND[1:], "--save-mapping", "m.csv")
+    decide(address, ["x", "c", "yes"])
+    assert "m.csv" in export(address)
+    assert strsim.read_table("m.csv").rows() == [("Quux", "Elm Mill", "1")]

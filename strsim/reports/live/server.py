@@ -1,89 +1,48 @@
 """Serves one review on 127.0.0.1. It answers only its own page, which proves itself with a random token."""
 
-import json
-import secrets
-import socket
-from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any
 
-from werkzeug.exceptions import BadRequest, Conflict, Forbidden, HTTPException, NotFound
-from werkzeug.serving import WSGIRequestHandler, make_server
+from werkzeug.exceptions import BadRequest, Conflict, Forbidden, NotFound
 from werkzeug.wrappers import Request, Response
 
-from strsim.errors import OptionError, StrsimError
 from strsim.records.review.decisions import SPELLING
 from strsim.reports.live import saving
 from strsim.reports.live.decisions_file import Change
 from strsim.reports.live.lists import NAMES
 from strsim.reports.live.session import Session
 from strsim.reports.page import page
+from strsim.runtime.web_server import LOOPBACK, WebServer, json_response
 
-LOOPBACK = "127.0.0.1"
 LARGEST_REQUEST = 50_000_000  # bytes. One answer on a group of like cases names all its pairs
 MOST_LISTED = 1000
 FREE_PORTS = range(49152, 65536)
 HEADERS = {
-    "Cache-Control": "no-store",
     "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
 
 
-class _Quiet(WSGIRequestHandler):
-    def log(self, *_: Any) -> None:
-        """A log of requests would print the token."""
+class ReviewServer(WebServer):
+    headers, refusal_status, largest_request = HEADERS, 409, LARGEST_REQUEST
 
-
-class ReviewServer:
     def __init__(self, session: Session, port: int = 0) -> None:
         """Port 0 is any free one. The same review tries the same one first, since a browser keeps by port any
         answers that it could not deliver.
         """
-        self._session, self._token = session, secrets.token_urlsafe(24)
-        for choice in [port] if port else [FREE_PORTS[int(session.key, 16) % len(FREE_PORTS)], 0]:
-            with suppress(OSError), socket.create_server((LOOPBACK, choice)) as listener:
-                self._server = make_server(
-                    LOOPBACK, choice, self._application, threaded=True, request_handler=_Quiet, fd=listener.fileno()
-                )
-                port = listener.getsockname()[1]
-                break
-        else:
-            raise OptionError(f"cannot listen on port {port}; leave out --port to use any free one")
-        self._hosts = [f"{name}:{port}" for name in (LOOPBACK, "localhost")]
-        self.address = f"http://{self._hosts[0]}/?token={self._token}"
-
-    def run(self) -> None:
-        self._server.serve_forever()
-
-    def stop(self) -> None:
-        self._server.shutdown()
-        self._server.server_close()
-
-    def _application(self, environ: Any, start_response: Any) -> Iterable[bytes]:
-        request = Request(environ)
-        request.max_content_length = LARGEST_REQUEST
-        try:
-            self._check(request)
-            response = self._answer(request)
-        except HTTPException as error:
-            response = _json({"error": error.description}, error.code or 400)
-        except StrsimError as error:
-            response = _json({"error": str(error)}, 409)
-        response.headers.update(HEADERS)
-        return response(environ, start_response)
+        super().__init__([port] if port else [FREE_PORTS[int(session.key, 16) % len(FREE_PORTS)], 0])
+        self._session, self._hosts = session, [f"{name}:{self.port}" for name in (LOOPBACK, "localhost")]
+        self.address = f"http://{self._hosts[0]}/?token={self.token}"
 
     def _check(self, request: Request) -> None:
         """The Host stops a site that points its own name at this address, and the Origin one that posts to it."""
         host, origin = request.headers.get("Host"), request.headers.get("Origin")
         is_own = origin == f"http://{host}" or (origin is None and request.method == "GET")
-        has_token = secrets.compare_digest(request.args.get("token", "").encode(), self._token.encode())
-        if host not in self._hosts or not is_own or not has_token:
+        if host not in self._hosts or not is_own or not self.is_token(request.args.get("token", "")):
             raise Forbidden("open the address that strsim review printed, with its token")
 
-    def _answer(self, request: Request) -> Response:
+    def answer(self, request: Request) -> Response:
+        self._check(request)
         session, query, name = self._session, request.args.get("search", ""), request.args.get("name", "")
 
         def number(name: str) -> int:
@@ -94,24 +53,24 @@ class ReviewServer:
         start, count = number("start"), min(number("count"), MOST_LISTED)
         match request.method, request.path:
             case "GET", "/state":
-                return _json(session.state(number("revision"), number("learnt")))
+                return json_response(session.state(number("revision"), number("learnt")))
             case "GET", "/list" if name in (*NAMES, "patterns"):
                 learnt, lists = session.lists(number("learnt"))
                 found = lists.like_cases(start, count) if name == "patterns" else lists.page(name, query, start, count)
-                return _json(found | {"learnt": learnt})
+                return json_response(found | {"learnt": learnt})
             case "GET", "/lines" if name in NAMES:
                 learnt, lists = session.lists(number("learnt"))
                 if learnt != number("learnt"):
                     raise Conflict("this list is out of date; press r to update it")
-                return _json(lists.lines(name, query, number("group"), start, count))
+                return json_response(lists.lines(name, query, number("group"), start, count))
             case "GET", "/partners":
-                return _json(session.lists(0)[1].partners(number("row"), query, count))
+                return json_response(session.lists(0)[1].partners(number("row"), query, count))
             case "POST", "/rows":
-                return _json(session.rows(*[*_lists_of_texts(request.get_json()), [], []][:2]))
+                return json_response(session.rows(*[*_lists_of_texts(request.get_json()), [], []][:2]))
             case "POST", "/decide":
-                return _json(session.decide(_requests(request.get_json())))
+                return json_response(session.decide(_requests(request.get_json())))
             case "POST", "/export":
-                return _json(session.export())
+                return json_response(session.export())
         raise NotFound("there is no such page")
 
 
@@ -137,7 +96,3 @@ def _requests(body: Any) -> list[saving.Request]:
     if not all(request.changes for request in requests):
         raise BadRequest("a request needs a change")
     return requests
-
-
-def _json(value: Any, status: int = 200) -> Response:
-    return Response(json.dumps(value, separators=(",", ":"), allow_nan=False), status, mimetype="application/json")
