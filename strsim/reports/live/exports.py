@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable
 from typing import Any
 
+from strsim.files.addresses import engine_for
 from strsim.reports.live.file_names import digest, free_path, with_tag
 
 
@@ -14,10 +15,14 @@ class Export:
     def __init__(self, path: str, is_named: bool, write: Callable[[Any, str], str]) -> None:
         """Make this before reading any input, so that a later change to the file is seen."""
         self.path, self._first_choice, self._write = path, path, write
-        self._given = digest(path) if is_named else None  # what the user asked to have replaced
+        self._given = (
+            digest(path) if is_named and not engine_for(path) else None
+        )  # what the user asked to have replaced
         self._written: bytes | None = None
 
     def save(self, result: Any) -> dict[str, str]:
+        if engine_for(self.path):  # a database gets a new table, and nothing else in it changes
+            return {"holds": self._write(result, self.path), "path": self.path, "note": ""}
         there, note = digest(self.path), ""
         if there in (None, self._written):
             holds = self._write(result, self.path)

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
 from pathlib import Path
@@ -11,6 +12,8 @@ import polars as pl
 import pytest
 
 import strsim
+from strsim.cli.writing import Writing
+from strsim.reports.live.exports import Export
 
 pytestmark = pytest.mark.xdist_group("databases")
 
@@ -290,3 +293,13 @@ def test_docs_compares_the_rows_of_two_tables(sqlite, cli):
     assert done.code == 0, done.err
     assert strsim.read_table("clean.csv")["text"].to_list() == ["A short note on canals."]
     assert len(sqlite.rows("select * from found")) == 1
+
+
+def test_a_review_exports_again_to_its_own_table_and_copies_no_database(sqlite):
+    sqlite.run(FARMS)
+    writing = Writing("shop.db", output_table="clean")
+    export = Export("shop.db", True, lambda table, path: replace(writing, output=path).write(table))
+    export.save(pl.DataFrame({"name": ["first"]}))
+    sqlite.run(INVOICES)
+    export.save(pl.DataFrame({"name": ["second"]}))
+    assert (sqlite.rows("select * from clean"), os.listdir()) == (["('second',)"], ["shop.db"])
