@@ -65,7 +65,8 @@ class Connection(ServerLike):
         for place, column in enumerate(plain(column, column.name in types) for column in table):
             kind = types.get(column.name) or ("HUGEINT" if column.dtype == pl.Int128 else None)
             columns.append(column.cast(pl.String) if column.dtype == pl.Int128 else column)
-            parts.append((f"cast(c{place} as {kind})" if kind else f"c{place}") + f" as {sql_name(column.name)}")
+            value = f"c{place}::timestamp" if kind == "TIMESTAMP_S" else f"c{place}"  # DuckDB 1 has no direct cast
+            parts.append((f"cast({value} as {kind})" if kind else value) + f" as {sql_name(column.name)}")
         if len({name.lower() for name in table.columns}) < table.width:  # DuckDB would rename one without a word
             raise InputError("two columns have names that differ only in case, which DuckDB cannot hold; rename one")
         self._db.register("strsim_output", Stream(columns))
