@@ -10,7 +10,7 @@ from strsim.records.inputs.options import Columns, DedupeOptions, JoinOptions
 HEAD = "# Reference\n\nEvery public name, from its docstring. `python -m tests.test_docs` writes this page.\n"
 OPTIONS = declared(Columns, DedupeOptions, JoinOptions)
 COMMAND_OF = {"compare_documents": "docs", "read_documents": "docs", "evaluate": "evaluate", "WordList": "suggest"}
-COMMAND_OF |= {"compare_rows": "docs", "read_table": "dedupe", "write_table": "dedupe"}
+COMMAND_OF |= {"compare_tables": "docs", "read_table": "dedupe", "write_table": "dedupe"}
 # Arguments that no flag or declared option describes, by name or by function and name.
 MEANINGS = {
     "n": "Characters in a gram.",
