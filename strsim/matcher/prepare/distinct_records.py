@@ -71,8 +71,8 @@ def umlaut_forms(columns: Sequence[Column]) -> Mapping[str, str]:
 
 def prepare(values: Sequence[pl.Series], cleaning: Cleaning, named: bool, workers: int | None) -> Records:
     """If the user `named` the columns, or gave a column's kind, none of those is left out."""
-    columns = list(run_chunks(lambda column: Column(column, cleaning), values, workers, "Reading columns"))
-    columns = _worth_cleaning(columns, cleaning)
+    chosen = _worth_cleaning(values, cleaning)
+    columns = list(run_chunks(lambda column: Column(column, cleaning), chosen, workers, "Reading columns"))
     forms = umlaut_forms(columns)
 
     def classed(place: int) -> tuple[Field, Keys, Bools]:
@@ -94,11 +94,11 @@ def prepare(values: Sequence[pl.Series], cleaning: Cleaning, named: bool, worker
     return replace(with_weights(records), ignored=ignored)
 
 
-def _worth_cleaning(columns: list[Column], cleaning: Cleaning) -> list[Column]:
-    """Cleaning has a fixed cost for each column, and can only lower its information. So a wide table is cut first."""
+def _worth_cleaning(columns: Sequence[pl.Series], cleaning: Cleaning) -> Sequence[pl.Series]:
+    """Cleaning has a fixed cost for each column, so a wide table is first cut to its most varied ones."""
     if len(columns) <= MOST_CLEANED:
         return columns
-    ranked = sorted(columns, key=lambda own: (own.name not in cleaning.kinds, -information(own.typed), own.name))
+    ranked = sorted(columns, key=lambda own: (own.name not in cleaning.kinds, -own.n_unique(), own.name))
     return ranked[:MOST_CLEANED]
 
 
