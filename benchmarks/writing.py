@@ -9,6 +9,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+import time
 import zlib
 from pathlib import Path
 
@@ -23,12 +24,12 @@ WORDS_PER_TYPO = 300
 WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 
 
-def misspellings(data, names, held_out):
-    """For each word, its misspellings. Half of the words are held out of the fit."""
+def misspellings(data, names):
+    """The misspellings of half of the words, by word."""
     found = {}
     for name in names:
         for typed, meant in spelling_sets(data)[0][name][1].rows():
-            if zlib.crc32(meant.encode()) % 2 == held_out:
+            if zlib.crc32(meant.encode()) % 2:
                 found.setdefault(meant, []).append(typed)
     return found
 
@@ -46,9 +47,9 @@ def planted(text, markup, typos, rng, every=WORDS_PER_TYPO):
     return text, dict(meant.values())
 
 
-def by_strsim(words, files, texts):
+def by_strsim(words, files, texts, strict):
     found = words._proofread([(text, prose_of(text, file.markup)) for file, text in zip(files, texts, strict=True)], 1)
-    return found["word"].to_list(), found.select("word", "fix").drop_nulls().rows()
+    return found.filter(found["is_likely"] | strict)["word"].to_list(), found.select("word", "fix").drop_nulls().rows()
 
 
 def by_hunspell(dictionary, texts):
@@ -72,10 +73,10 @@ def main():
     parser.add_argument("--words", help="a plain list, in place of the dictionary")
     options = parser.parse_args()
     dictionary = installed(options.language)
-    words = strsim.WordList.read(options.words or dictionary)
+    words = strsim.WordList.read(options.words or dictionary, workers=1)
     for path in options.paths:
         files, rng = [TextFile.read(file, None) for file in prose_files([path])], random.Random(0)
-        texts, typos = [file.text for file in files], misspellings(options.data, options.typos, held_out=True)
+        texts, typos = [file.text for file in files], misspellings(options.data, options.typos)
         every = [word for file in files for word in WORD.findall(prose_of(file.text, file.markup).text)]
         damaged, parts = zip(*(planted(file.text, file.markup, typos, rng) for file in files), strict=True)
         meant = {typed: word for part in parts for typed, word in part.items()}
@@ -84,17 +85,19 @@ def main():
         agreed = sum((word in words) != (word in refused) for word in distinct) / len(distinct)
         print(f"{path}: {len(every):,} words, {len(meant)} typos planted; {agreed:.2%} of verdicts are hunspell's")
         tools = {
-            "strsim": lambda own, files=files: by_strsim(words, files, own),
+            "strsim": lambda own, files=files: by_strsim(words, files, own, False),
+            "--strict": lambda own, files=files: by_strsim(words, files, own, True),
             "hunspell": lambda own: (by_hunspell(dictionary, own), []),
         }
         for name, tool in (tools | ({"codespell": by_codespell} if shutil.which("codespell") else {})).items():
-            (flags, changes), (flagged, fixes) = tool(texts), tool(damaged)
+            (flags, changes), start = tool(texts), time.perf_counter()
+            (flagged, fixes), seconds = tool(damaged), time.perf_counter() - start
             found, mended = len(meant.keys() & set(flagged)), len(meant.items() & set(fixes))
             spoilt = sum(meant.get(word, fix) != fix for word, fix in set(fixes))
             print(
-                f"  {name:10} {1000 * len(flags) / len(every):5.1f} flags in 1,000  {len(changes):3} changes  typos: "
+                f"  {name:10} {1000 * len(flags) / len(every):5.2f} flags in 1,000  {len(changes):3} changes  typos: "
                 f"{found / max(len(meant), 1):4.0%} flagged, {mended / max(len(meant), 1):4.0%} mended, "
-                f"{spoilt} made another word"
+                f"{spoilt} made another word; {len(every) / seconds:,.0f} words a second"
             )
 
 

@@ -1,5 +1,6 @@
 """`--interactive`: asks what to do with each unknown word."""
 
+import json
 import sys
 
 import polars as pl
@@ -19,22 +20,25 @@ def ask(found: pl.DataFrame, files: list[TextFile]) -> tuple[pl.DataFrame, list[
     settled: dict[str, str] = {}
     for row, use in enumerate(found.iter_rows(named=True)):
         file, word = files[use["text"]], use["word"]
-        if word in settled or file.original is None:
+        if use["entry"] in settled or file.original is None:
             continue
         choices = {str(number): meant for number, meant in enumerate(use["suggestions"], 1)}
         before = file.text[max(use["start"] - min(AROUND, use["column"] - 1), 0) : use["start"]]
-        after = "".join(file.text[use["start"] + len(word) :][:AROUND].splitlines()[:1])
+        after = "".join(file.text[use["stop"] : use["stop"] + AROUND].splitlines()[:1])
         _show(f"{file.path}:{use['line']}:{use['column']}: {before.lstrip()}[{word}]{after}")
         _show("  " + "  ".join(f"{number} {meant}" for number, meant in choices.items()))
         answer = _answer(choices)
         if answer == "q":
             break
         if answer in ("a", "i"):
-            settled[word] = answer
-        fixes[row] = choices.get(answer) or answer[1:] or None
+            settled[use["entry"]] = answer
+        if answer == "1" and " " in word:  # a doubled word, whose line break stays
+            fixes[row] = use["first"]
+        elif new := choices.get(answer) or answer[1:]:
+            fixes[row] = json.dumps(new, ensure_ascii=False)[1:-1] if file.markup == "notebook" else new
     found = found.with_columns(fix=pl.Series(fixes, dtype=pl.String))
     accepted = [word for word, answer in settled.items() if answer == "a"]
-    return found.filter(~pl.col("word").is_in(accepted) | pl.col("fix").is_not_null()), accepted
+    return found.filter(~pl.col("entry").is_in(accepted) | pl.col("fix").is_not_null()), accepted
 
 
 def _answer(choices: dict[str, str]) -> str:

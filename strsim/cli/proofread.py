@@ -1,4 +1,4 @@
-"""`strsim suggest --text`: lists the unknown words of some files, or corrects them."""
+"""`strsim suggest --text`: lists the unknown words and mistakes of some files, or corrects them."""
 
 import difflib
 import os
@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -34,6 +35,10 @@ class Proofreading:
     interactive: bool = False
     accepted: str | None = None
     accept_all: bool = False
+    check: bool = False
+    strict: bool = False
+    comments: bool = False
+    github: bool = False
 
     @property
     def corrects(self) -> bool:
@@ -44,7 +49,7 @@ class Proofreading:
         named = [*self.text, *arguments] if self.text or self.files else []
         if self.text and not all(map(os.path.exists, arguments)):
             raise OptionError("give words or --text FILE, not both")
-        for flag in ("fix", "diff", "interactive", "accept_all", "files"):
+        for flag in ("fix", "diff", "interactive", "accept_all", "files", "comments", "github"):
             if getattr(self, flag) and not named:
                 raise OptionError(f"--{flag.replace('_', '-')} needs {'FILE' if flag == 'files' else '--text FILE'}")
         if writing.in_place and (self.diff or not self.corrects):
@@ -53,6 +58,8 @@ class Proofreading:
             raise OptionError("--interactive reads its answers from stdin; save the text as a file")
         if self.accept_all and self.corrects:
             raise OptionError("correct the text first, and then give --accept-all alone")
+        if self.github and (self.corrects or writing.to_file):
+            raise OptionError("--github prints annotations for the log of a workflow; leave out -o and the corrections")
         return named
 
 
@@ -61,6 +68,10 @@ proofreading_options = bundled(
     Proofreading,
     click.option("--text", multiple=True, type=PATH, metavar="PATH", help="Check a file, a folder or a pattern."),
     click.option("--files", is_flag=True, help="The arguments are paths to check, not words."),
+    click.option("--comments", is_flag=True, help="Check the comments and docstrings of source files too."),
+    click.option("--check", is_flag=True, help="Exit with 1 if a text has likely mistakes, or a WORD is unknown."),
+    click.option("--strict", is_flag=True, help="As --check, but every unknown word in a text counts."),
+    click.option("--github", is_flag=True, help="Print annotations for GitHub Actions, not a table."),
     click.option("--fix", is_flag=True, help="Print the text with the sure corrections made."),
     click.option("--diff", is_flag=True, help="Show what --fix would change."),
     click.option("--interactive", is_flag=True, help="As --fix, but ask about each unknown word."),
@@ -76,7 +87,7 @@ def read_files(
     from strsim.files.prose.projects import prose_files
     from strsim.files.prose.text_files import TextFile
 
-    paths = prose_files(named)
+    paths = prose_files(named, how.comments)
     is_project = len(paths) > 1 or paths != list(named[:1])
     if is_project:
         own = {os.path.realpath(path) for path in (*lists, how.accepted) if path}
@@ -90,7 +101,7 @@ def read_files(
     files = []
     for path in paths:
         try:
-            files.append(TextFile.read(path, encoding))
+            files.append(TextFile.read(path, encoding, how.comments))
         except InputError as error:
             if not is_project or not os.path.exists(path):
                 raise
@@ -108,9 +119,15 @@ def read_files(
 
 
 def proofread(
-    words: "WordList", files: list["TextFile"], is_project: bool, top: int, how: Proofreading, writing: Writing
+    words: "WordList",
+    named: Sequence[str],
+    files: list["TextFile"],
+    is_project: bool,
+    top: int,
+    how: Proofreading,
+    writing: Writing,
 ) -> int:
-    """Returns the number of unknown words."""
+    """Returns the number of words that fail a check."""
     from strsim.files.prose import projects
     from strsim.files.prose.markups import prose_of
     from strsim.files.sources import naming
@@ -122,12 +139,16 @@ def proofread(
     store = how.accepted or projects.accepted_file()
     if how.accepted and not (os.path.exists(store) or how.accept_all or how.interactive):
         raise InputError(f"{store}: no such file; --accept-all makes it")
-    found = words._proofread(list(map(prose, files)), top, projects.accepted_words(store), fixing=how.corrects)
+    others = projects.rest_of_project(named, [file.path for file in files])
+    found = words._proofread(list(map(prose, files)), top, projects.accepted_words(store), others, how.corrects)
     if how.accept_all:
-        console.say(f"added {counted(projects.accept(found['word'], store), 'word')} to {store}")
+        console.say(f"added {counted(projects.accept(found.filter('is_unknown')['word'], store), 'word')} to {store}")
         return 0
+    total, found = found.height, found.filter("is_likely") if how.check and not how.strict else found
     if not how.corrects:
-        _list(found, files, is_project, writing)
+        _list(found, files, is_project, how, writing)
+        if unlisted := total - found.height:
+            console.say(f"not listed: {counted(unlisted, 'unknown word')} that may be right; --strict lists them")
         return found.height
     if how.interactive:
         from strsim.cli.asking import ask
@@ -138,20 +159,40 @@ def proofread(
     return found.height
 
 
-def _list(found: "pl.DataFrame", files: list["TextFile"], is_project: bool, writing: Writing) -> None:
+def _list(
+    found: "pl.DataFrame", files: list["TextFile"], is_project: bool, how: Proofreading, writing: Writing
+) -> None:
     import polars as pl
 
     names = pl.Series([os.fsencode(file.path).decode(errors="replace") for file in files]).gather(found["text"])
-    table = found.select("line", "column", "word", pl.col("suggestions").list.join("; "), file=names)
-    if is_project and sys.stdout.isatty() and not writing.to_file:
+    table = found.select("line", "column", "word", pl.col("suggestions").list.join("; "), "chance", file=names)
+    if how.github:
+        _print("".join(map(_annotation, table.rows(), found["is_likely"] | how.strict)).encode(), writing)
+    elif is_project and sys.stdout.isatty() and not writing.to_file:
         lines = (
             f"{file}:{line}:{column}: {word}{f' -> {meant}' if meant else ''}"
-            for line, column, word, meant, file in table.rows()
+            for line, column, word, meant, _, file in table.rows()
         )
         _print("".join(f"{line}\n" for line in lines).encode(), writing)
     else:
         writing.write(table if is_project else table.drop("file"))
-    console.say(counted(found.height, "unknown word") + f" in {counted(len(files), 'file')}" * is_project)
+    likely = int(found["is_likely"].sum())
+    others = f" and {counted(found.height - likely, 'other unknown word')}" * (found.height > likely)
+    console.say(counted(likely, "likely mistake") + others + f" in {counted(len(files), 'file')}" * is_project)
+
+
+def _annotation(row: tuple[int, int, str, str, float, str], fails: bool) -> str:
+    from strsim.files.prose.projects import repository_of
+
+    def escaped(text: str, reserved: str = "") -> str:
+        return re.sub(f"[%\r\n{reserved}]", lambda found: f"%{ord(found[0]):02X}", text)
+
+    line, column, word, meant, _, file = row
+    path = Path(file).resolve()
+    name = path.relative_to(root).as_posix() if (root := repository_of(path)) else Path(file).as_posix()
+    message = escaped(f"{word} -> {meant}" if meant else f"{word} is not in the dictionary")
+    where = f"file={escaped(name, ':,')},line={line},col={column}"
+    return f"::{'error' if fails else 'notice'} {where},title=Spelling::{message}\n"
 
 
 def _correct(found: "pl.DataFrame", files: list["TextFile"], is_project: bool, as_diff: bool, writing: Writing) -> None:
@@ -182,7 +223,7 @@ def _correct(found: "pl.DataFrame", files: list["TextFile"], is_project: bool, a
         f"{'would correct' if as_diff else 'corrected'} {counted(fixed, 'word')}"
         + f" in {counted(len(changed), 'file')}" * is_project
     )
-    console.say(f"{done}, and left {counted(found.height - fixed, 'unknown word')} in doubt")
+    console.say(f"{done}, and left {counted(found.height - fixed, 'word')} in doubt")
 
 
 def _diff(file: "TextFile", text: str) -> str:

@@ -32,7 +32,6 @@ FOUND_UNKNOWN = 1
 @click.option("-m", "--measure", metavar="NAME", help="Rank by this measure alone.")
 @click.option("--max-distance", type=float, metavar="N", help="The greatest distance that is a match.")
 @proofreading_options
-@click.option("--check", is_flag=True, help="Exit with 1 if any word is unknown.")
 @workers_option
 @reading_options
 @writing_options
@@ -44,7 +43,6 @@ def suggest_command(
     no_counts: bool,
     top: int,
     proofreading: Proofreading,
-    check: bool,
     reading: Reading,
     writing: Writing,
     **options: Any,
@@ -77,10 +75,10 @@ def suggest_command(
     while loaded:
         words.add(loaded.pop(0))
     if named:
-        unknown = proofread(words, files, is_project, top, proofreading, writing)
+        unknown = proofread(words, named, files, is_project, top, proofreading, writing)
     else:
         unknown = _answer(words, iter([list(queries)]) if queries else _batches(reading.encoding), top, writing)
-    return FOUND_UNKNOWN if check and unknown else 0
+    return FOUND_UNKNOWN if (proofreading.check or proofreading.strict) and unknown else 0
 
 
 def _batches(encoding: str | None) -> Iterator[list[str]]:

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -100,9 +101,14 @@ class Hunspell:
             ) from None
 
     def accepts(self, word: str) -> bool:
+        # The dictionaries of Indian languages list some letters decomposed, so the word as typed is tried too.
+        forms = {word} if word.isascii() else {word, unicodedata.normalize("NFC", word.replace("\u00ad", ""))}
+        return any(self._accepts(form.replace("’", "'")) for form in forms)
+
+    def _accepts(self, word: str) -> bool:
         try:
             with self._lock:
-                return bool(word and "\0" not in word and self._library.spell(word.replace("’", "'")))
+                return bool(word and "\0" not in word and self._library.spell(word))
         except UnicodeError:  # the dictionary's encoding has no such letter
             return False
 

@@ -30,6 +30,14 @@ class Dictionary(NamedTuple):
 
     def knows(self, words: list[str], in_phrases: bool = False) -> Bools:
         """A Hunspell dictionary minds the case of a word, and a plain list does not."""
+        known = self._knows(words, in_phrases)
+        # Turkish has İ as the capital of i, and I as that of ı. Other languages write its names with I.
+        for capital, letter in (("İ", "I"), ("I", "ı"))[: 1 + (self.language in ("tr", None))]:
+            if again := [at for at in np.flatnonzero(~known).tolist() if capital in words[at]]:
+                known[again] = self._knows([words[at].replace(capital, letter) for at in again], in_phrases)
+        return known
+
+    def _knows(self, words: list[str], in_phrases: bool) -> Bools:
         if not self.hunspells:
             return self.vocabulary.has(query_keys(words), in_phrases)
         known = np.array([any(own.accepts(word.strip()) for own in self.hunspells) for word in words], np.bool_)

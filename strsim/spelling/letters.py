@@ -44,7 +44,7 @@ def fold(text: str) -> str:
     "new york's"
     """
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("’", "'")
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("’", "'").replace("İ", "i")
     elif "  " not in text and "\t" not in text:
         return text.lower()
     return _SPACES.sub(" ", text.lower())

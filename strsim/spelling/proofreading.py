@@ -1,86 +1,113 @@
-"""Decides, for the unknown words of some texts, which are flagged and which can be corrected unasked."""
+"""Finds the unknown words and the other mistakes in some texts."""
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
-from strsim.files.prose.masking import Prose
-from strsim.runtime.arrays import Floats
-from strsim.spelling import running_text, typos, usage
-from strsim.spelling.answers import query_keys
+from strsim.files.prose.masking import BREAK, Prose
+from strsim.runtime.arrays import Ints, offsets_of
+from strsim.spelling import choices, neighbours, running_text, unknown_words
 from strsim.spelling.dictionaries import Dictionary
-from strsim.spelling.running_text import HEADING, OPENING, WITHIN
+from strsim.spelling.english import english
+from strsim.spelling.own_words import own_words
+from strsim.spelling.tokens import tokens_of
 
-# Chances of a typo: to correct a word, to do so where there is cause for doubt, and to flag one that may be a name.
-SURE, SURER, LIKELY = 0.88, 0.995, 0.5
-NEARBY = 150  # characters
-EVERYDAY = 4  # on the Zipf scale. A word so common is not odd, though a short list may lack it
-FARTHEST_FIX = 2
-SEVERAL = 3  # a word that is used so often is taken to be meant
-CAPITALISES_NOUNS = ("de",)
+BETWEEN = f"\n{BREAK}\n" * 60  # between two texts, so that no word of one is near a word of the other
+ENGLISH_SIGNS = "the and of to is that for it with you are be this we i".split()  # a fifth of most English text
+_FOUND = {
+    "start": pl.Int64,
+    "stop": pl.Int64,
+    "word": pl.String,
+    "suggestions": pl.List(pl.String),
+    "chance": pl.Float64,
+}
+_FOUND |= {"fix": pl.String, "first": pl.String, "is_likely": pl.Boolean, "entry": pl.String}
 
 
-class Unknown(NamedTuple):
-    places: pl.DataFrame  # a row for each use: `text`, its number, and the columns of `unknown_words`
-    words: pl.DataFrame  # a row for each word: its `suggestions`, and the first one's `distance` and `score`
-    features: pl.DataFrame  # for those that have a suggestion, which come first
+class Reading(NamedTuple):
+    """The texts as one."""
+
+    texts: Sequence[tuple[str, Prose]]
+    offsets: Ints
+    tokens: pl.DataFrame
+    numbers: Ints | None  # of the tokens, if they are English
+
+
+def read(texts: Sequence[tuple[str, Prose]], language: str | None) -> Reading:
+    tokens = tokens_of(BETWEEN.join(prose.text for _, prose in texts))
+    keys = tokens["key"].filter(tokens["key"].str.contains(r"^\p{L}"))
+    is_english = language == "en" or (language is None and keys.is_in(ENGLISH_SIGNS).sum() > len(keys) / 12)
+    offsets = offsets_of(np.array([len(text) + len(BETWEEN) for text, _ in texts]))
+    return Reading(texts, offsets, tokens, english().numbers(tokens["key"]) if is_english else None)
 
 
 def unknown_in(
-    texts: Sequence[tuple[str, Prose]],
+    reading: Reading,
     dictionary: Dictionary,
-    accepted: Iterable[str],
     suggest: Callable[[list[str]], pl.DataFrame],
-) -> Unknown:
-    parts = (running_text.unknown_words(*own, dictionary).with_columns(text=at) for at, own in enumerate(texts))
-    places = pl.concat(parts)
-    keys = pl.Series(query_keys(places["word"].to_list()), dtype=pl.String)
-    places = places.filter(~keys.is_in(query_keys(list(accepted))))
-    words = (
-        suggest(places["word"].unique().sort().to_list())
-        .group_by(word="query", maintain_order=True)
-        .agg(pl.col("suggestion", "distance", "score").first(), suggestions=pl.col("suggestion").drop_nulls())
-        .sort(pl.col("suggestion").is_null(), "word")
-    )
-    used = set().union(*(running_text.words_in(prose) for _, prose in texts))
-    return Unknown(places, words, typos.features(words.drop_nulls("suggestion"), dictionary, used))
+    accepted: Sequence[str] = (),
+    others: Sequence[tuple[str, bool]] = (),
+) -> unknown_words.Unknown:
+    """`others` are the rest of the project: each text, and whether it is source code."""
+    uses = running_text.unknown_words([prose for _, prose in reading.texts], reading.offsets, dictionary)
+    token = np.searchsorted(reading.tokens["start"].to_numpy(), uses["start"].to_numpy(), "right") - 1
+    uses = uses.with_columns(token=token, is_free=reading.tokens["is_free"].gather(token))
+    own = own_words([*((text, prose.is_code) for text, prose in reading.texts), *others])
+    return unknown_words.weighed(uses, own, accepted, dictionary, reading.numbers, suggest)
 
 
-def judged(unknown: Unknown, language: str | None, chances: Floats | None = None) -> pl.DataFrame:
-    """The uses that are flagged, each with its `suggestions`, and its `fix` if that is sure."""
-    chances = typos.chances(unknown.features, typos.fitted()) if chances is None else chances
-    pairs = unknown.words.select("word", "suggestion").iter_rows()
-    words = unknown.words.with_columns(
-        chance=pl.Series(chances, dtype=pl.Float64).extend_constant(0.0, unknown.words.height - len(chances)),
-        use=usage.zipf(unknown.words["word"], language or "en"),
-        may_be_right=pl.Series(
-            [not meant or typos.may_be_right(word, meant) for word, meant in pairs], dtype=pl.Boolean
-        ),
+def findings(
+    reading: Reading, unknown: unknown_words.Unknown, dictionary: Dictionary, accepted: Sequence[str]
+) -> pl.DataFrame:
+    """A row for each, in order. `start` and `stop` are in the `text` of that number, and `first` is what goes there
+    if the first suggestion is taken. `fix` is the same if that is sure, and `entry` is what accepts it."""
+    chances = choices.chances(unknown.features, unknown.rows["use"].to_numpy(), choices.fitted("typos"))
+    table = pl.concat(
+        [
+            unknown_words.judged(unknown, chances, dictionary.language).with_columns(is_unknown=True),
+            _in_context(reading, unknown, dictionary, accepted).with_columns(is_unknown=False),
+        ]
+    ).sort("start")
+    texts = reading.offsets.searchsorted(table["start"].to_numpy(), "right") - 1
+    table = table.with_columns(pl.col("start", "stop") - reading.offsets[texts], pl.col("chance").round(4), text=texts)
+    places = np.zeros((2, table.height), np.int64)
+    for text in np.unique(texts).tolist():
+        own = slice(*texts.searchsorted([text, text + 1]))
+        places[:, own] = running_text.lines_and_columns(reading.texts[text][0], table["start"][own].to_numpy())
+    return table.with_columns(line=places[0], column=places[1])
+
+
+def _in_context(
+    reading: Reading, unknown: unknown_words.Unknown, dictionary: Dictionary, accepted: Sequence[str]
+) -> pl.DataFrame:
+    if reading.numbers is None:
+        return pl.DataFrame(schema=_FOUND)
+    source, (typed, keys, starts) = BETWEEN.join(text for text, _ in reading.texts), reading.tokens[:, :3]
+    phrases, unknown_tokens, rows = (
+        {" ".join(phrase.lower().split()) for phrase in accepted},
+        set(unknown.uses["token"]),
+        [],
     )
-    word, place, chance = pl.col("word"), pl.col("place"), pl.col("chance")
-    is_rare = pl.len().over(word.str.to_lowercase()) < SEVERAL
-    is_shouted = word.str.contains(r"^\p{Lu}.*\p{Lu}")
-    has_own_capital = word.str.contains(r"^\p{Lu}") & (place == WITHIN) & (language not in CAPITALISES_NOUNS)
-    is_name = has_own_capital.any().over("word") | is_shouted
-    looks_mistyped = is_rare & (chance >= LIKELY) & ~pl.col("may_be_right") & (word.str.len_chars() > 4)
-    # Among other odd words, as in dialect or another language, an odd word is likelier to be meant.
-    odd, start = pl.col("is_odd"), pl.col("start")
-    nearby = odd.rolling_sum_by(start, f"{NEARBY}i") + odd.rolling_sum_by(-start, f"{NEARBY}i")
-    is_sure = (
-        (chance >= pl.when((pl.col("odd_nearby") > 1) | (pl.len().over("word") > 1)).then(SURER).otherwise(SURE))
-        & (
-            pl.col("distance")
-            <= pl.when(word.str.contains(r"^\p{Lu}") & (place != OPENING)).then(1).otherwise(FARTHEST_FIX)
-        )
-        & is_rare
-        & ~(is_name | pl.col("may_be_right") | pl.col("is_piece"))
-    )
-    return (
-        unknown.places.join(words, "word", maintain_order="left")
-        .with_columns(is_odd=((chance < LIKELY) & ~is_name & (pl.col("use") < EVERYDAY)).cast(pl.Int32))
-        .with_columns(odd_nearby=nearby.over("text"))
-        .with_columns(fix=pl.when(is_sure).then("suggestion"))
-        .filter(~is_name | (looks_mistyped & (~is_shouted | (place == HEADING))))
-        .select("text", "line", "column", "start", "word", "suggestions", "fix")
-    )
+    for first, last, suggestions, chance, is_sure in neighbours.mistakes(reading.tokens, reading.numbers, dictionary):
+        pairs = f"{keys[first - 1]} {keys[first]}", f"{keys[first]} {keys[first + 1]}"
+        if unknown_tokens & {first, last} or phrases.intersection(pairs):
+            continue
+        start, stop, new = starts[first], starts[last] + len(typed[last]), suggestions[0]
+        if last > first:
+            gap = source[start + len(new) : starts[last]]
+            if re.search(r"[*_`\[\]]", gap.partition("\n")[0]):
+                if not is_sure:  # as in "the instance *instance*"
+                    continue
+                is_sure = False
+            # The line break stays, with any marks that start the next line.
+            if source[stop : stop + 1] == " ":
+                new, stop = new + gap, stop + 1
+            elif not gap.isspace():
+                new, is_sure = new + gap, False
+        is_sure &= unknown_tokens.isdisjoint((first - 1, last + 1)) or last > first
+        word = " ".join(typed[first : last + 1])
+        rows.append((start, stop, word, suggestions, chance, new if is_sure else None, new, True, pairs[1]))
+    return pl.DataFrame(rows, _FOUND, orient="row")

@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
 import polars as pl
 
-from strsim.files.prose.masking import Prose
+from strsim.files.prose.masking import BREAK, Prose
 from strsim.files.prose.text_files import Edit
+from strsim.runtime.arrays import Ints
 from strsim.spelling.dictionaries import Dictionary
 from strsim.text.lexicon import SYLLABLES, UNSPACED_LETTERS
 
@@ -21,6 +22,9 @@ _CHUNK = re.compile(rf"[{_UNSPACED}]+|(?:(?!(?<=\S)--)[^\s—–…，。{_UNSPA
 _CODE_LIKE = re.compile(
     r"[\d@/\\=<>{}#$%^&|~+]|[^\W_]_+[^\W_]|__|\w(?:\.|::?|[(\[])\w|\w\(\)|^\W*(?:--|(?<!\.)\.)\w|[a-z][A-Z]"
 )
+_ALTERNATIVES = re.compile(
+    r"[(\"'“‘]*[^\W\d_]++(?:[-'’]?/?[^\W\d_]++)*+[)\"'”’.,;:!?]*"
+)  # read/write, but not /usr or a/b.c
 _SENTENCE_END = re.compile(r"(?:\A|[.!?。]['\"”’)\]*_]*\s|\n[ \t\r]*\n|[\r\n][ \t]*(?:[-*•>]|#+) |\r\r)[\W_]*\Z")
 _TITLE = re.compile(r"\b(?:[A-Z]|Mr|Mrs|Ms|Dr|Prof|St|Mt|vs|e\.g|i\.e|cf)\.\s+\Z")
 _COLUMNS = {"start": pl.Int64, "word": pl.String, "place": pl.Int8, "is_piece": pl.Boolean}
@@ -33,13 +37,16 @@ def _word_pattern() -> re.Pattern[str]:
     return re.compile(rf"{letters}(?:['’-]{letters})*")
 
 
-def words_in(prose: Prose) -> set[str]:
-    return {word for chunk in set(prose.text.lower().split()) for word in _word_pattern().findall(chunk)}
+def unknown_words(texts: Sequence[Prose], offsets: Ints, dictionary: Dictionary) -> pl.DataFrame:
+    """Each `start` counts from its text's offset. A piece is cut off by a hyphen, a slash or an apostrophe."""
+    texts = [prose._replace(text=prose.text.replace(BREAK, " ")) for prose in texts]
+    spaced = set().union(*(prose.text.split() for prose in texts))
+    unknown = _unknown_by_chunk(set(_CHUNK.findall(" ".join(spaced))), dictionary)
+    rows = [row for prose, at in zip(texts, offsets.tolist(), strict=False) for row in _uses(prose, at, unknown)]
+    return pl.DataFrame(rows, _COLUMNS, orient="row")
 
 
-def unknown_words(text: str, prose: Prose, dictionary: Dictionary) -> pl.DataFrame:
-    """`line` and `column` count from 1, and `start` from 0. A piece is cut off by a hyphen or an apostrophe."""
-    unknown = _unknown_by_chunk(set(_CHUNK.findall(prose.text)), dictionary)
+def _uses(prose: Prose, at: int, unknown: dict[str, list[tuple[int, str]]]) -> list[tuple[int, str, int, bool]]:
     chunks = (chunk for chunk in _CHUNK.finditer(prose.text) if chunk[0] in unknown)
     # An option such as -verbose follows a space, where a dash follows a word.
     found = [
@@ -48,25 +55,28 @@ def unknown_words(text: str, prose: Prose, dictionary: Dictionary) -> pl.DataFra
         if chunk[0][0] != "-" or prose.text[chunk.start() - 1 : chunk.start()] == "-"
         for offset, word in unknown[chunk[0]]
     ]
-    line_starts = np.array([0, *(match.end() for match in re.finditer(r"\r\n?|\n", text))])
     edges = np.array(sorted(edge for heading in prose.headings for edge in heading))
-    rows = [
+    return [
         (
-            start,
+            at + start,
             word,
             _place(prose.text, start, bool(edges.searchsorted(start, "right") % 2)),
-            _is_piece(text, start, word),
+            _is_piece(prose.text, start, word),
         )
         for start, word in found
     ]
-    table = pl.DataFrame(rows, _COLUMNS, orient="row")
-    lines = np.searchsorted(line_starts, table["start"], "right")
-    return pl.DataFrame({"line": lines, "column": table["start"] - line_starts[lines - 1] + 1}).hstack(table)
+
+
+def lines_and_columns(text: str, starts: Ints) -> tuple[Ints, Ints]:
+    """Both count from 1."""
+    line_starts = np.array([0, *(match.end() for match in re.finditer(r"\r\n?|\n", text))])
+    lines = np.searchsorted(line_starts, starts, "right")
+    return lines, starts - line_starts[lines - 1] + 1
 
 
 def _is_piece(text: str, start: int, word: str) -> bool:
     before, after = text[max(start - 2, 0) : start], text[start + len(word) : start + len(word) + 2]
-    return bool(re.search(r"\w['’]$", before) or re.match(r"['’](?!s\b)|-(?!\w|-)", after))
+    return bool(re.search(r"\w['’/]$", before) or re.match(r"['’](?!s\b)|-(?!\w|-)|/", after))
 
 
 def _place(text: str, start: int, is_heading: bool) -> int:
@@ -87,10 +97,15 @@ def _is_title(text: str, start: int) -> bool:
     return is_alone and len(line.split()) > 1 and line[-1] not in ".,;" and all(word[0].isupper() for word in words)
 
 
+def _is_code(chunk: str) -> bool:
+    are_words = 0 < chunk.count("/") < 3 and _ALTERNATIVES.fullmatch(chunk)
+    return bool(_CODE_LIKE.search(chunk.replace("/", " ") if are_words else chunk))
+
+
 def _unknown_by_chunk(chunks: set[str], dictionary: Dictionary) -> dict[str, list[tuple[int, str]]]:
     """For each distinct run of text between spaces, where its unknown words start."""
     runs = [chunk for chunk in chunks if re.match(f"[{_UNSPACED}]", chunk)]
-    plain = (chunk for chunk in chunks.difference(runs) if not _CODE_LIKE.search(chunk))
+    plain = (chunk for chunk in chunks.difference(runs) if not _is_code(chunk))
     words = [(chunk, word) for chunk in plain for word in _word_pattern().finditer(chunk)]
     # An abbreviation is listed with its full stop.
     wholes = [(word[0], word[0] + "." * chunk.startswith(".", word.end())) for chunk, word in words]
@@ -121,5 +136,4 @@ def _parts(word: str) -> Iterator[tuple[int, str]]:
 
 
 def edits(found: pl.DataFrame) -> list[Edit]:
-    rows = found.select("start", "word", "fix").drop_nulls().iter_rows()
-    return [Edit(start, start + len(word), fix) for start, word, fix in rows]
+    return [Edit(*row) for row in found.select("start", "stop", "fix").drop_nulls().iter_rows()]

@@ -1,89 +1,162 @@
-"""The chance that an unknown word is a mistyping of its first suggestion, and not a right word that the list lacks.
+"""What tells a mistyped word from a right one that the list lacks, and one correction from another.
 
-`python -m training.typos` fits the weights.
+`python -m training.typos` fits the network that reads these features.
 """
 
 import re
-from collections.abc import Mapping, Set
-from functools import cache
-from importlib.resources import files
+from collections.abc import Callable
 
 import numpy as np
 import polars as pl
 
-from strsim.runtime.arrays import Floats
+from strsim.runtime.arrays import Floats, Ints
 from strsim.spelling import _rank_kernels as kernels
 from strsim.spelling import usage
 from strsim.spelling.answers import query_keys
 from strsim.spelling.costs import fitted_costs
 from strsim.spelling.dictionaries import Dictionary
+from strsim.spelling.english import around, english
 from strsim.spelling.letters import spell
+from strsim.spelling.running_text import HEADING, OPENING
 
 SHORTEST_PART, COMMON_PART = 3, 3.5  # letters, and uses on the Zipf scale
+REGIONAL_GAP = 1.7  # on that scale
+CONTEXT_FEATURES = 44
 _ENDING = re.compile(r"(e?s|e?d|e?rs?|ors?|ly|e|e?n|ing|ness|ity|able|ful|less|ish|ism|ist|i[sz]e[ds]?|al|y|est|e?th)$")
 _PREFIX = re.compile(r"(un|re|de|non|pre|sub|mis|dis|over|anti|multi|inter|co|in|a|be)")
 # The ways in which British and American spelling differ, made the same.
-_REGIONAL = ((r"our", "or"), (r"([iy])s(?=[eai])", r"\1z"), (r"([tb])re", r"\1er"), (r"ae|oe", "e"), (r"ence", "ense"))
+_REGIONAL = {
+    r"(\w\w)our": "${1}or",
+    r"(\w\w[iy])s([eai])": "${1}z${2}",
+    r"(\w\w[tb])re": "${1}er",
+    r"(\w\w)[ao]e(\w\w)": "${1}e${2}",
+    r"^(lic|def|off|pret)ence": "${1}ense",
+    r"(\w\w[aeio]l)l(ed|ing|[eo]rs?|ous|ize[ds]?)$": "${1}${2}",
+    r"(\w\w)ogue": "${1}og",
+}
 
 
-def features(words: pl.DataFrame, dictionary: Dictionary, used: Set[str]) -> pl.DataFrame:
-    """`words` has each `word` with its first `suggestion`, `distance` and `score`. `used` is the text's words."""
-    typed, meant = (words[name].str.to_lowercase().to_list() for name in ("word", "suggestion"))
+def are_regional(typed: pl.Series, meant: pl.Series) -> pl.Series:
+    """`organise` is, beside `organize`. But `exercize` is too rare beside `exercise` to be anyone's spelling."""
+    is_usual = (typed != meant) & pl.Series(usage.zipf(typed, "en") > usage.zipf(meant, "en") - REGIONAL_GAP)
+    for pattern, plain in _REGIONAL.items():
+        typed, meant = (side.str.replace_all(pattern, plain) for side in (typed, meant))
+    return is_usual & (typed == meant)
+
+
+def are_usual(pairs: pl.DataFrame, language: str | None) -> pl.Series:
+    """Misspellings such as `teh` and `seperate`, which are so common that the network can take them for jargon.
+
+    They are in general use but in no manual, and differ from a far commoner word by a swap, a vowel or a doubling.
+    """
+    if language not in ("en", None):
+        return pl.repeat(False, pairs.height, eager=True)
+    own, other = (usage.zipf(pairs[side], "en") for side in ("key", "meant"))
+    is_near = (pairs["distance"] == 1).fill_null(False).to_numpy() & (own > usage.UNSEEN) & (other - own > 1.3)
+    rows = zip(is_near & (english().numbers(pairs["key"]) == 0), pairs["key"], pairs["meant"], strict=True)
+    return pl.Series([bool(near) and _is_slight(typed, meant) for near, typed, meant in rows], dtype=pl.Boolean)
+
+
+def _is_slight(typed: str, meant: str) -> bool:
+    consonants = {re.sub(r"(.)\1", r"\1", re.sub("[aeiouy]", "", word)) for word in (typed, meant)}
+    return sorted(typed) == sorted(meant) or (len(typed) > 5 and len(consonants) == 1 and typed[-1] == meant[-1])
+
+
+def features(pairs: pl.DataFrame, rows: pl.DataFrame, dictionary: Dictionary, numbers: Ints | None) -> Floats:
+    """`pairs` has each unknown word with each suggestion, and `rows` has each use of the word with each such `pair`.
+
+    A blank suggestion stands for any other word. `numbers` are the text's tokens, if it is in English.
+    """
+    place = pl.col("place")
+    of_use = rows.select(
+        pl.col("is_piece", "is_free", "as_name"),
+        pl.col("uses").clip(0, 50).log1p(),
+        opens=place == OPENING,
+        in_heading=place == HEADING,
+    )
+    of_context = np.zeros((rows.height, CONTEXT_FEATURES), np.float32)
+    if numbers is not None:
+        model, near = english(), around(numbers, rows["token"].to_numpy())
+        sides = [model.numbers(pairs[name])[rows["pair"]] for name in ("key", "meant")]
+        sources = np.log1p(model.sources[np.stack(sides, axis=1)])
+        parts = [*(model.fit(near, side) for side in sides), model.setting(near), sources, np.ones((rows.height, 1))]
+        of_context = np.hstack(parts, dtype=np.float32)
+    return np.hstack([_of_pairs(pairs, dictionary)[rows["pair"]], of_use.to_numpy(), of_context], dtype=np.float32)
+
+
+def _of_pairs(pairs: pl.DataFrame, dictionary: Dictionary) -> Floats:
     language = dictionary.language or ("en" if dictionary.vocabulary.is_english else None)
-    own, other = usage.zipf(typed, language), usage.zipf([text.split()[-1] for text in meant], language)
-    score, length = words["score"].clip(0.01, 0.999).to_numpy(), words["word"].str.len_chars().to_numpy()
-    pairs = list(zip(typed, meant, strict=True))
-    by_letter, by_sound = _costs(typed, meant, dictionary.vocabulary.is_english)
-    return pl.DataFrame(
-        {
-            "letter_cost": by_letter,
-            "sound_cost": by_sound,
-            "same_consonants": [_skeleton(a) == _skeleton(b) for a, b in pairs],
-            "score": np.log(score / (1 - score)),
-            "second_edit": words["distance"].to_numpy() > 1,
-            "length": np.log(length),
-            "is_short": length < 6,
-            "is_seen": own > usage.UNSEEN,
-            "use": own,
-            "use_of_suggestion": other,
-            "nearly_as_used": np.maximum(own - other + 2, 0),
-            # A long word has few neighbours, so one that is seen, but far less than its suggestion, is a usual mistake.
-            "is_usual_mistake": (length > 5)
-            & (own > usage.UNSEEN)
-            & (other - own > 1.3)
-            & (words["distance"] == 1).to_numpy(),
-            "suggestion_in_text": [text in used for text in meant],
-            "is_capitalised": [word[0].isupper() for word in words["word"]],
-            "suggestion_is_name": words["suggestion"].str.contains(r"^\p{Lu}")
-            & ~words["word"].str.contains(r"^\p{Lu}"),
-            "same_start": [a[0] == b[0] for a, b in pairs],
-            "same_end": [a[-1] == b[-1] for a, b in pairs],
-            "is_beginning": [b.startswith(a) for a, b in pairs],
-            "same_letters": [sorted(a) == sorted(b) for a, b in pairs],
-            "doubling": [_undoubled(a) == _undoubled(b) for a, b in pairs],
-            "is_shorter": [len(a) < len(b) for a, b in pairs],
-            "is_longer": [len(a) > len(b) for a, b in pairs],
-            "is_derived": _is_derived(typed, dictionary),
-            "is_compound": _is_compound(typed, dictionary, language),
-        }
-    ).cast(pl.Float64)
+    typed, meant, word = pl.col("key"), pl.col("meant"), pl.col("word")
+    last_words = pairs["meant"].str.extract(r"(\S*)$")
+    pairs = pairs.with_columns(own=usage.zipf(pairs["key"], language), other=usage.zipf(last_words, language))
+    own, other = pl.col("own"), pl.col("other")
+    score, length = pl.col("score").fill_null(0).clip(0.001, 0.999), typed.str.len_chars().cast(pl.Int32)
+    words = pairs["key"].unique().to_list()
+
+    def of_word(values: list[bool]) -> pl.Expr:
+        return typed.is_in([word for word, value in zip(words, values, strict=True) if value])
+
+    def same(change: Callable[[pl.Expr], pl.Expr]) -> pl.Expr:
+        return change(typed) == change(meant)
+
+    def undoubled(side: pl.Expr) -> pl.Expr:
+        return side.str.replace_many({letter * 2: letter for letter in "abcdefghijklmnopqrstuvwxyz"})
+
+    of_pair = [
+        *map(pl.Series, _costs(pairs["key"].to_list(), pairs["meant"].to_list(), dictionary.vocabulary.is_english)),
+        (score / (1 - score)).log(),
+        pl.col("score").is_null(),  # it is the project's own word, or jargon
+        pl.col("distance").clip(0, 4),
+        pl.col("distance") == 1,
+        other,
+        (own - other + 2).clip(0),
+        pl.col("meant_mentions").clip(0, 100).log1p(),
+        pl.col("suggestion").str.contains(r"^\p{Lu}") & ~word.str.contains(r"^\p{Lu}"),
+        meant.str.contains("[ -]"),
+        meant.str.starts_with(typed),
+        typed.str.starts_with(meant),
+        typed.str.ends_with(meant),
+        meant.str.len_chars() > length,
+        meant.str.len_chars() < length,
+        same(lambda side: side),
+        same(lambda side: side.str.replace_all("'", "")),
+        same(lambda side: side.str.head(1)),
+        same(lambda side: side.str.tail(1)),
+        same(lambda side: side.str.split("").list.sort()),
+        same(undoubled),
+        same(lambda side: undoubled(side.str.replace_all("[aeiouy]", ""))),
+    ]
+    columns = [
+        *(pl.when(meant != "").then(column).otherwise(0) for column in of_pair),
+        meant == "",
+        score.max().over("word"),
+        pl.col("distance").min().over("word").fill_null(4).clip(0, 4),
+        (pl.when(pl.col("distance") == 1).then(other).otherwise(0)).max().over("word"),
+        length.clip(1, 20).log(),
+        length < 4,
+        length < 6,
+        own,
+        own > usage.UNSEEN,
+        word.str.contains(r"^\p{Lu}"),
+        word.str.contains(r"^\p{Lu}.*\p{Lu}"),
+        ~word.str.contains("[aeiouy]"),
+        of_word(_is_derived(words, dictionary)),
+        of_word(_is_compound(words, dictionary, language)),
+    ]
+    return (
+        pairs.select(column.cast(pl.Float32).alias(str(at)) for at, column in enumerate(columns))
+        .fill_null(0)
+        .to_numpy()
+    )
 
 
 def _costs(typed: list[str], meant: list[str], is_english: bool) -> Floats:
     """How unlikely a mistake each is, by letter and by sound, whatever the other words that it might be."""
     costs, pairs = fitted_costs(is_english), np.zeros((len(typed), 1, 3), np.int32)
-    pairs[:, 0, 0] = np.arange(len(typed))
+    pairs[:, 0, 0] = np.where([bool(word) for word in meant], np.arange(len(typed)), -1)
     sides = spell(query_keys(typed)), spell(query_keys(meant))
     found = kernels.features(*sides, np.zeros(len(typed), np.float32), pairs, costs.singles, costs.doubles)
     return np.minimum(found[:, 0, :2].T, 20)
-
-
-def _skeleton(word: str) -> str:
-    return _undoubled(re.sub("[aeiouy]", "", word))
-
-
-def _undoubled(word: str) -> str:
-    return re.sub(r"(.)\1", r"\1", word)
 
 
 def _is_derived(words: list[str], dictionary: Dictionary) -> list[bool]:
@@ -110,27 +183,11 @@ def _is_compound(words: list[str], dictionary: Dictionary, language: str | None)
 def may_be_right(word: str, suggestion: str) -> bool:
     """Whether the change is of a kind that is never made unasked, however likely."""
     typed, meant = word.lower(), suggestion.lower()
-    regional = [typed, meant]
-    for pattern, plain in _REGIONAL:
-        regional = [re.sub(rf"(?<=\w\w){pattern}", plain, text) for text in regional]
+    ending = typed[len(meant) :]
     return (
         len(typed) < 3
         or " " in meant
         or typed in (meant, meant.replace("-", ""))
-        or regional[0] == regional[1]
-        or bool(typed.startswith(meant) and _ENDING.fullmatch(typed[len(meant) :]) and typed[len(meant)] != meant[-1])
+        or bool(typed.startswith(meant) and _ENDING.fullmatch(ending) and not meant.endswith(ending[0]))
         or (meant.isascii() and not typed.isascii())  # a loan word
     )
-
-
-@cache
-def fitted() -> dict[str, Floats]:
-    with files("strsim.spelling").joinpath("typos.npz").open("rb") as file, np.load(file) as stored:
-        return dict(stored)
-
-
-def chances(found: pl.DataFrame, weights: Mapping[str, Floats]) -> Floats:
-    """From a network with one hidden layer."""
-    inputs = (found.to_numpy() - weights["means"]) / weights["scales"]
-    odds = np.tanh(inputs @ weights["hidden"] + weights["biases"]) @ weights["output"] + inputs @ weights["linear"]
-    return 1 / (1 + np.exp(-odds - weights["bias"]))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from threading import Lock
 from typing import Any, NamedTuple, Self, TypeAlias
 
@@ -24,6 +25,7 @@ from strsim.spelling.catalogue import Catalogue, is_catalogue
 from strsim.spelling.costs import fitted_costs
 from strsim.spelling.dictionaries import Dictionary, joined
 from strsim.spelling.exact import ExactRanking, widening_criteria
+from strsim.spelling.unknown_words import WEIGHED, Unknown
 from strsim.text.column_names import folded
 from strsim.wording import listed, quoted
 
@@ -127,30 +129,44 @@ class WordList:
 
         return pl.concat(run_chunks(answer, chunks, self._workers, "Suggesting"), how="vertical_relaxed")
 
-    def check(self, text: str, top: int = 5, *, markup: str | None = None) -> pl.DataFrame:
-        """The unknown words of running text: `line`, `column`, `word` and a list of `suggestions`.
+    def check(self, text: str, top: int = 5, *, markup: str | None = None, strict: bool = True) -> pl.DataFrame:
+        """The unknown words and likely mistakes of running text: `line`, `column`, `word`, a list of `suggestions`
+        and the `chance` of a mistake. With `strict=False`, only the likely mistakes.
 
-        `markup` is markdown, rst, html or latex. Only the prose in it is then checked.
+        `markup` is markdown, rst, html, latex, notebook or a programming language such as python. Only the prose in it
+        is then checked.
         """
-        return self._proofread([(text, prose_of(text, markup))], top).select("line", "column", "word", "suggestions")
+        found = self._proofread([(text, prose_of(text, markup))], top)
+        return found.filter(pl.col("is_likely") | strict).select("line", "column", "word", "suggestions", "chance")
 
     def fix(self, text: str, *, markup: str | None = None) -> str:
         """The text with only the sure corrections made."""
         return edited(text, running_text.edits(self._proofread([(text, prose_of(text, markup))], 1, fixing=True)))
 
     def _proofread(
-        self, texts: Sequence[tuple[str, Prose]], top: int, accepted: Iterable[str] = (), fixing: bool = False
+        self,
+        texts: Sequence[tuple[str, Prose]],
+        top: int,
+        accepted: Sequence[str] = (),
+        others: Sequence[tuple[str, bool]] = (),
+        fixing: bool = False,
     ) -> pl.DataFrame:
         check_not_forked()
         if fixing and self._criteria:
             raise OptionError("only the fitted ranking knows when it is confident; leave out the measure and distance")
-        return proofreading.judged(self._unknown(texts, top, accepted), self._ready().dictionary.language)
-
-    def _unknown(
-        self, texts: Sequence[tuple[str, Prose]], top: int, accepted: Iterable[str] = ()
-    ) -> proofreading.Unknown:
+        self._suggestions([], top)  # refuses a bad `top`
         dictionary = self._ready().dictionary
-        return proofreading.unknown_in(texts, dictionary, accepted, lambda words: self._table(words, top, in_text=True))
+        reading = proofreading.read(texts, dictionary.language)
+        found = proofreading.findings(reading, self._unknown(reading, top, accepted, others), dictionary, accepted)
+        if self._criteria:
+            ranked = self.suggest_many(found["word"].unique(), top).group_by(word="query")
+            found = found.join(ranked.agg(pl.col("suggestion").drop_nulls()), "word", maintain_order="left")
+            found = found.with_columns(suggestions=pl.when("is_unknown").then("suggestion").otherwise("suggestions"))
+        return found.with_columns(pl.col("suggestions").list.head(top))
+
+    def _unknown(self, reading: proofreading.Reading, top: int, *project: Any) -> Unknown:
+        suggest = partial(self._table, top=max(top, WEIGHED), in_text=True)
+        return proofreading.unknown_in(reading, self._ready().dictionary, suggest, *project)
 
     def _suggestions(self, queries: list[str], top: int, in_text: bool = False) -> Suggestions:
         if not 1 <= top <= MOST_SUGGESTIONS:
@@ -162,7 +178,7 @@ class WordList:
         words = [query.strip()[len(head) :] if head else query for head, query in zip(heads, queries, strict=True)]
         keys = answers.query_keys(words)
         vocabulary = dictionary.vocabulary
-        if exact:
+        if exact and not in_text:
             found = exact.suggestions(keys, top)
         elif catalogue and not in_text:
             found = answers.likely_suggestions(vocabulary, fitted_costs(vocabulary.is_english), keys, max(top, 10))

@@ -26,7 +26,7 @@ def test_no_queries_give_a_header(cli):
 
 def test_check_sets_the_exit_code(cli, save):
     done = cli(*WORDS, "--text", FIXTURES / "letter.txt", "--check", "--top", "1")
-    assert (done.code, done.out.splitlines()[:2]) == (1, ["line,column,word,suggestions", "1,48,recieve,receive"])
+    assert (done.code, done.out.splitlines()[1].split(",")[:4]) == (1, ["1", "48", "recieve", "receive"])
     assert cli(*WORDS, "--text", save("fine.txt", "Thank you."), "--check").code == 0
 
 
@@ -72,8 +72,8 @@ def test_a_project(project, cli):
         ["--files", "docs/a.md", "kept.txt"],
     ):
         done = cli(*WORDS, *arguments, "--top", "1")
-        assert done.out.splitlines() == [
-            "line,column,word,suggestions,file",
+        assert [re.sub(r",[01]\.\d+,", ",", line) for line in done.out.splitlines()] == [
+            "line,column,word,suggestions,chance,file",
             f"1,4,recieve,receive,{Path('docs/a.md')}",
             "1,10,qqzx,,kept.txt",
             "2,5,seperate,separate,kept.txt",
@@ -110,3 +110,65 @@ def test_a_word_file_is_checked_but_not_corrected(cli, save):
 def test_the_pre_commit_hook(project, cli):
     (entry,) = re.findall("entry: strsim (.*)", (ROOT / ".pre-commit-hooks.yaml").read_text())
     assert cli(*entry.split(), *WORDS[1:], "kept.txt").code == 1
+
+
+def test_only_a_strict_check_fails_on_jargon(cli, save):
+    path = save("a.md", "We thank you for the mutex.")
+    done = cli(*WORDS, "--text", path, "--check")
+    assert (done.code, done.rows, "--strict" in done.err) == (0, [], True)
+    assert float(cli(*WORDS, "--text", path).rows[0]["chance"]) < 0.1
+    done = cli(*WORDS, "--text", path, "--strict")
+    assert (done.code, ",mutex," in done.out) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("others", "fails"),
+    [
+        ({}, True),
+        ({"src/a.py": "def send_invoyce(): pass"}, False),
+        ({"src/a.js": "let sendInvoyce = 1"}, False),
+        ({"src/a.py": "# an invoyce"}, True),
+        ({"src/a.py": "invoyce = 1", ".gitignore": "src"}, True),
+        ({"b.md": "invoyce", "c.rst": "Invoyce"}, False),
+    ],
+)
+def test_a_word_of_the_project_is_right(cli, save, others, fails):
+    for name, text in {".git/HEAD": "", "docs/a.md": "We thank you for the invoyce.", **others}.items():
+        save(name, text)
+    assert cli(*WORDS, "--check", "--files", "docs/a.md").code == fails
+    assert fails or "invoyce" in cli(*WORDS, "--text", "docs/a.md", "--fix").out
+
+
+@pytest.mark.parametrize(
+    "others", [{".strsim-words.txt": "frobnicator"}, {"a.py": "frobnicator = 1\nprint(frobnicator)"}]
+)
+def test_a_near_miss_of_the_projects_own_word(cli, save, others):
+    for name, text in {".git/HEAD": "", "a.md": "We thank you for the frobincator.", **others}.items():
+        save(name, text)
+    assert ",frobincator,frobnicator," in cli(*WORDS, "--check", "--text", "a.md").out
+
+
+def test_a_doubled_word_can_be_accepted_or_corrected(cli, save):
+    path = save("a.md", "We thank you for\nfor the order.")
+    assert cli(*WORDS, "--text", path, "--interactive", stdin="1\n").out == "We thank you for\nthe order."
+    assert cli(*WORDS, "--text", path, "--check").code == 1
+    cli(*WORDS, "--text", path, "--interactive", stdin="a\n")
+    assert cli(*WORDS, "--text", path, "--check").code == 0
+
+
+def test_comments_are_checked_on_request(cli, save):
+    save("src/a.py", "# We recieve the order\nadress = 1\n")
+    save("src/a.md", "Thank you.")
+    assert cli(*WORDS, "--text", "src").rows == []
+    assert [row["word"] for row in cli(*WORDS, "--text", "src", "--comments").rows] == ["recieve"]
+
+
+def test_annotations_name_the_file_from_the_repositorys_root(cli, save, monkeypatch):
+    save(".git/HEAD", "")
+    save("docs/a,b%.md", "\nWe recieve the order.")
+    monkeypatch.chdir("docs")
+    done = cli(*WORDS, "--text", ".", "--check", "--github", "--top", "1")
+    assert (done.code, done.out) == (
+        1,
+        "::error file=docs/a%2Cb%25.md,line=2,col=4,title=Spelling::recieve -> receive\n",
+    )

@@ -125,3 +125,10 @@ def test_a_dictionary_with_billions_of_forms_is_indexed_by_its_entries(dictionar
     words = WordList.read(dictionary(f"SET UTF-8\n{rules}", f"window/A {stems}"))
     assert (len(words), "windowbakmot" in words) == (3601, True)
     assert [words.suggest(word)[0].word for word in ("windwo", "winodwbakmot")] == ["window", "windowbakmot"]
+
+
+def test_other_ways_to_type_a_word_are_not_flagged(dictionary):
+    entries = "café receive istanbul ışık Izmir"
+    text = "cafe\u0301 re\u00adceive. İstanbul. Işık. İzmir."
+    for words in (WordList(entries.split()), WordList.read(dictionary("SET UTF-8\nLANG tr_TR\n", entries))):
+        assert words.check(text).is_empty()

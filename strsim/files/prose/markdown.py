@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from strsim.files.prose.html import CODE_TAGS, show_html
-from strsim.files.prose.masking import Mask
+from strsim.files.prose.masking import BREAK, Mask
 
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(["text_join", "entity"])
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\r?\n[\s\S]*?\n(?:\1|\.\.\.)[ \t]*(?=[\r\n]|\Z)")
@@ -32,7 +32,11 @@ def show_markdown(mask: Mask) -> None:
             show_html(mask, start, stop)
         elif token.type == "inline":
             mask.headings += [(start, stop)] * is_heading
+            if mask.source.startswith(("*", " "), start):  # a list's item does not run on from the one before
+                mask.put(start, BREAK)
             _show_inline(mask, token.children or [], stop)
+            if is_heading and mask.source[stop : stop + 1].islower():
+                mask.put(stop - 1, BREAK)
     for found in _EXTENSIONS.finditer(mask.source):
         if "`" not in found[0]:
             mask.join(found.start() + found[0].startswith("]"), found.end())

@@ -2,35 +2,63 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from strsim.errors import InputError
 from strsim.files.atomic import replacing
 from strsim.files.guard import will_update
 from strsim.files.prose.ignoring import Rule, is_ignored, rules_in
-from strsim.files.prose.markups import MARKUPS
+from strsim.files.prose.markups import LANGUAGES, MARKUPS
 from strsim.files.prose.text_files import DOCUMENT_SUFFIXES, Edit, TextFile
-from strsim.files.sources import expanded, read_text
+from strsim.files.sources import STDIN, expanded, read_text
 
 ACCEPTED = ".strsim-words.txt"
+MOST_PROJECT_FILES, MOST_PROJECT_BYTES, LARGEST_PROJECT_FILE = 20_000, 20_000_000, 500_000
 PROSE_SUFFIXES = (".txt", ".text", *MARKUPS, *DOCUMENT_SUFFIXES)
 PROSE_NAMES = ("README", "CHANGELOG", "CHANGES", "NEWS", "CONTRIBUTING")
 
 
-def prose_files(paths: Iterable[str]) -> list[str]:
+def prose_files(paths: Iterable[str], comments: bool = False) -> list[str]:
     """A file that is named is always taken. A folder gives its prose, except what is hidden or what git ignores."""
     found: dict[str, str] = {}
     for path in expanded(paths):
-        own = [str(file) for file in files_in(Path(path)) if is_prose(file)] if os.path.isdir(path) else [path]
+        own = (
+            [str(file) for file in files_in(Path(path)) if is_prose(file, comments)] if os.path.isdir(path) else [path]
+        )
         if not own:
-            raise InputError(f"{path}: it holds no text, Markdown, reStructuredText, HTML, LaTeX, Word or PDF file")
+            raise InputError(
+                f"{path}: it holds no text, Markdown, reStructuredText, HTML, LaTeX, notebook, Word or PDF file"
+            )
         for file in own:
             found.setdefault(os.path.realpath(file), file)
     return list(found.values())
 
 
-def is_prose(file: Path) -> bool:
-    return file.suffix.lower() in PROSE_SUFFIXES or file.name in PROSE_NAMES
+def is_prose(file: Path, comments: bool) -> bool:
+    suffix = file.suffix.lower()
+    return suffix in PROSE_SUFFIXES or file.name in PROSE_NAMES or (comments and suffix in LANGUAGES)
+
+
+def rest_of_project(named: Iterable[str], read: Iterable[str]) -> list[tuple[str, bool]]:
+    """The text of each other file of prose or code, and whether it is code.
+
+    The project is the repository that a named path is in, or else the folder that is named.
+    """
+    paths = [Path(path).resolve() for path in expanded(named) if path != STDIN]
+    roots = {repository_of(path) or path for path in paths}
+    seen, texts, room = {Path(path).resolve() for path in read}, [], MOST_PROJECT_BYTES
+    for root in sorted(filter(os.path.isdir, roots)):
+        with suppress(InputError):  # a folder that nobody asked about cannot be read
+            for file in islice(files_in(root), MOST_PROJECT_FILES):
+                if is_prose(file, True) and file.suffix.lower() not in DOCUMENT_SUFFIXES and file not in seen:
+                    seen.add(file)
+                    with suppress(OSError):
+                        if (size := file.stat().st_size) <= min(room, LARGEST_PROJECT_FILE):
+                            texts.append((file.read_text("utf-8", "replace"), file.suffix.lower() in LANGUAGES))
+                            room -= size
+    return texts
 
 
 def repository_of(path: Path) -> Path | None:

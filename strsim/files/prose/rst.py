@@ -15,6 +15,11 @@ _PROSE_DIRECTIVE = re.compile(
     r"\.\. (?:\w+:)?(?:\w*(?:function|method|class)|attribute|data|exception|decorator|module|member|type|macro|var|"
     r"describe|object|(?:cmd)?option|envvar|seealso|version\w+|deprecated|todo|glossary|only|impl-detail)::"
 )
+# A role holds prose if it gives a link its own title, or if it names a term or a label on the screen.
+_ROLE = re.compile(
+    r":(?:[\w+-]+:)*(?:ref|doc|term|numref|download|any|pep|rfc):`([^`<]+?)\s*<[^`]*>`"
+    r"|:(?:term|dfn|abbr|guilabel|menuselection):`([^`<&]+)`"
+)
 _SHOWN = (nodes.emphasis, nodes.strong, nodes.Text)
 
 
@@ -70,6 +75,11 @@ def _show_inline(mask: Mask, node: nodes.Element) -> None:
             isinstance(child, nodes.reference) and child.get("refuri") and child.get("name")
         ):
             mask.follow(child.astext(), limit, is_prose=True)
+        elif role := _ROLE.fullmatch(getattr(child, "rawsource", "")):
+            mask.at = max(mask.source.find("`", mask.at, limit), mask.at)
+            mask.follow(role[1] or role[2], limit, is_prose=True)
+            mask.at = max(mask.source.find("`", mask.at, limit), mask.at)
+            mask.at += 1
         elif not isinstance(child, nodes.target):
             mask.follow(getattr(child, "rawsource", ""), limit, is_prose=False)
     mask.headings += [(start, mask.at)] * isinstance(node, nodes.title)

@@ -9,7 +9,7 @@ import numpy as np
 
 from strsim.errors import InputError
 from strsim.files.documents.formats import OFFICE_SUFFIXES, UNREAD_SUFFIXES, extract_text
-from strsim.files.prose.markups import MARKUPS
+from strsim.files.prose.markups import LANGUAGES, MARKUPS
 from strsim.files.sources import decode, encoded_like, naming, read_bytes, suffix_of
 
 DOCUMENT_SUFFIXES = (*OFFICE_SUFFIXES, ".pdf")
@@ -39,7 +39,7 @@ class TextFile(NamedTuple):
     encoding: str | None
 
     @classmethod
-    def read(cls, path: str, encoding: str | None) -> "TextFile":
+    def read(cls, path: str, encoding: str | None, comments: bool = False) -> "TextFile":
         with naming(path):
             data, suffix = read_bytes(path), suffix_of(path)
             if suffix in (*DOCUMENT_SUFFIXES, *UNREAD_SUFFIXES, ".doc"):
@@ -48,7 +48,7 @@ class TextFile(NamedTuple):
             text, found, _, doubt = decode(data, encoding)
             if encoding and not codecs.lookup(encoding).name.startswith("utf-8"):
                 found = encoding  # even if the text is all ASCII, since a correction may not be
-            return cls(path, text, MARKUPS.get(suffix), doubt, data, found)
+            return cls(path, text, (MARKUPS | LANGUAGES if comments else MARKUPS).get(suffix), doubt, data, found)
 
     def encoded(self, edits: Sequence[Edit]) -> bytes:
         """Every byte outside the edits stays as it was."""

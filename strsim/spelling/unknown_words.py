@@ -1,0 +1,172 @@
+"""Judges the words that a dictionary lacks: how likely each use is a mistake, and whether to correct it unasked."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from strsim.runtime.arrays import Floats, Ints
+from strsim.spelling import typos, usage
+from strsim.spelling.answers import in_case_of, query_keys
+from strsim.spelling.dictionaries import Dictionary
+from strsim.spelling.english import english
+from strsim.spelling.own_words import near_misses
+from strsim.spelling.running_text import HEADING, OPENING, WITHIN
+
+# Chances of a typo: to list a word as a likely mistake, to correct it, and to do so where there is cause for doubt.
+LIKELY, SURE, SURER = 0.05, 0.6, 0.85
+LIKELIER = 0.5  # to list a name, a regional spelling or a word that is in several files
+MENTIONED = 0.1  # multiplies the odds of a word that is also in a code span, an address or another file
+USUAL = 100  # multiplies the odds of a misspelling that many people make
+CLEAR = 0.93  # the share of the chance that one correction must hold
+WEIGHED = 5  # the fewest suggestions that are weighed
+NEARBY = 150  # characters
+EVERYDAY = 4  # on the Zipf scale. A word so common is not odd, though a short list may lack it
+FARTHEST_FIX = 2
+SEVERAL = 3  # a word that is used so often, or in so many files, is taken to be meant
+CAPITALISES_NOUNS = ("de",)
+
+
+class Unknown(NamedTuple):
+    uses: pl.DataFrame  # a row for each `use`
+    rows: pl.DataFrame  # a row for each use and suggestion, and one with a blank suggestion for any other word
+    features: Floats
+
+
+def weighed(
+    uses: pl.DataFrame,
+    own: pl.DataFrame,
+    accepted: Sequence[str],
+    dictionary: Dictionary,
+    numbers: Ints | None,
+    suggest: Callable[[list[str]], pl.DataFrame],
+) -> Unknown:
+    """`uses` has the columns of `unknown_words`, and each one's `token`. `own` is from `own_words`."""
+    word = pl.col("word")
+    has_own_capital = word.str.contains(r"^\p{Lu}") & (pl.col("place") == WITHIN)
+    uses = (
+        uses.with_columns(key=pl.Series(query_keys(uses["word"].to_list()), dtype=pl.String))
+        .filter(~pl.col("key").is_in(query_keys(list(accepted))))
+        .join(own, "key", "left", maintain_order="left")
+        .with_columns(
+            pl.col("mentions", "files", "in_code").fill_null(strategy="zero"),
+            uses=pl.len().over("key"),
+            as_name=(has_own_capital & (dictionary.language not in CAPITALISES_NOUNS)).any().over("word"),
+        )
+        .with_row_index("use")
+    )
+    words = uses["word"].unique().sort()
+    listed = suggest(words.to_list()).drop_nulls("suggestion")
+    pairs = pl.concat(
+        [
+            listed.select("suggestion", "distance", "score", word="query"),
+            _own_suggestions(uses, own, accepted, dictionary, numbers is not None),
+            words.to_frame().with_columns(suggestion=pl.lit("")),
+        ],
+        how="diagonal_relaxed",
+    )
+    key, meant = (pl.Series(query_keys(pairs[side].to_list()), dtype=pl.String) for side in ("word", "suggestion"))
+    pairs = (
+        pairs.with_columns(key=key, meant=meant)
+        .unique(["word", "meant"], keep="first", maintain_order=True)
+        .join(
+            own.select(meant="key", meant_mentions="mentions", meant_files="files"),
+            "meant",
+            "left",
+            maintain_order="left",
+        )
+        .with_columns(pl.col("meant_mentions", "meant_files").fill_null(0))
+        .with_columns(pl.col("meant_mentions").clip(pl.col("meant").is_in(query_keys(list(accepted))) * 10))
+        .with_row_index("pair")
+    )
+    pairs = pairs.with_columns(is_regional=typos.are_regional(pairs["key"], pairs["meant"]))
+    pairs = pairs.with_columns(is_usual=typos.are_usual(pairs, dictionary.language) & ~pairs["is_regional"])
+    rows = uses.join(pairs.drop("key"), "word", maintain_order="left_right")
+    return Unknown(uses, rows, typos.features(pairs, rows, dictionary, numbers))
+
+
+def _own_suggestions(
+    uses: pl.DataFrame, own: pl.DataFrame, accepted: Sequence[str], dictionary: Dictionary, is_english: bool
+) -> pl.DataFrame:
+    """Accepted words, the project's own, and the jargon of English manuals, for the words that are near them."""
+    is_own = (pl.col("in_code") & (pl.col("mentions") > 1)) | (pl.col("files") >= SEVERAL)
+    repeated = uses.filter(pl.col("uses") >= SEVERAL).group_by("key").agg(pl.col("word").mode().max()).sort("key")
+    entries = [*accepted, *repeated["word"], *own.filter(is_own).sort("mentions", "key", descending=True)["key"]]
+    entries += english().jargon.to_list() if is_english and dictionary.language == "en" else []
+    once = {entry.lower(): entry for entry in reversed(entries)}
+    near = near_misses(uses["word"].unique().sort().to_list(), list(reversed(once.values())))
+    near = near.filter(~dictionary.knows(near["suggestion"].to_list()))
+    cased = [in_case_of(*pair) for pair in near.select("word", "suggestion").iter_rows()]
+    return near.with_columns(suggestion=pl.Series(cased, dtype=pl.String))
+
+
+def judged(unknown: Unknown, chances: Floats, language: str | None) -> pl.DataFrame:
+    """The uses that are listed, each with its `suggestions`, its `chance`, and its `fix` if that is sure."""
+    word, place, chance, share = pl.col("word"), pl.col("place"), pl.col("chance"), pl.col("share")
+    factor = pl.when(pl.col("mentions") > pl.col("uses")).then(MENTIONED).otherwise(1)
+    factor = (
+        pl.when("is_usual").then(pl.when(share == share.max().over("use")).then(USUAL).otherwise(1)).otherwise(factor)
+    )
+    best = (
+        unknown.rows.with_columns(share=pl.Series(chances, dtype=pl.Float64))
+        .with_columns(share=share * factor / (1 - (share * (1 - factor)).sum().over("use")))
+        .sort("use", pl.col("suggestion") == "", ~pl.col("is_regional"), -share, maintain_order=True)
+        .group_by("use", maintain_order=True)
+        .agg(
+            pl.col(
+                "suggestion", "distance", "share", "is_regional", "is_usual", "meant_mentions", "meant_files"
+            ).first(),
+            suggestions=pl.col("suggestion").filter(pl.col("suggestion") != ""),
+            chance=share.sum(),
+        )
+    )
+    pairs = zip(unknown.uses["word"], best["suggestion"], strict=True)
+    table = unknown.uses.hstack(best.drop("use")).with_columns(
+        common=usage.zipf(unknown.uses["word"], language or "en"),
+        may_be_right=pl.Series(
+            [not meant or typos.may_be_right(word, meant) for word, meant in pairs], dtype=pl.Boolean
+        ),
+    )
+    # A misspelling spreads too, if it is one that many people make, or if the project nearly always gets it right.
+    has_spread = (chance >= LIKELIER) & (
+        (pl.col("common") > usage.UNSEEN) | (pl.col("meant_files") >= 10 * pl.col("files"))
+    )
+    is_own = pl.col("in_code") | ((pl.col("files") >= SEVERAL) & ~has_spread)
+    # The other side of the Atlantic's spelling is a mistake only in a project that mostly avoids it.
+    as_regional = pl.col("meant_mentions") / (
+        pl.col("meant_mentions") + 2 * pl.col("uses").clip(pl.col("mentions")) + 1
+    )
+    is_shouted = word.str.contains(r"^\p{Lu}.*\p{Lu}")
+    is_name = pl.col("as_name") | is_shouted
+    # Among other odd words, as in dialect or another language, an odd word is likelier to be meant.
+    odd, start = pl.col("is_odd"), pl.col("start")
+    among_odd = odd.rolling_sum_by(start, f"{NEARBY}i") + odd.rolling_sum_by(-start, f"{NEARBY}i") > 1
+    has_doubt = (among_odd & ~pl.col("is_usual")) | (pl.col("uses") > 1) | (pl.col("distance") > 1)
+    is_sure = (
+        (share >= pl.when(has_doubt).then(SURER).otherwise(SURE))
+        & (share >= CLEAR * chance)
+        & (
+            pl.col("distance")
+            <= pl.when(word.str.contains(r"^\p{Lu}") & (place != OPENING)).then(1).otherwise(FARTHEST_FIX)
+        )
+        & (pl.col("uses") < SEVERAL)
+        & (pl.col("files") < SEVERAL)
+        & ~pl.any_horizontal(is_name, "in_code", "may_be_right", "is_regional", "is_piece")
+    )
+    return (
+        table.with_columns(chance=pl.when(is_own).then(0).when("is_regional").then(as_regional).otherwise(chance))
+        .with_columns(is_odd=((chance < LIKELY) & ~is_name & (pl.col("common") < EVERYDAY)).cast(pl.Int32))
+        .with_columns(fix=pl.when(is_sure).then("suggestion"), stop=start + word.str.len_chars())
+        .filter(~is_name | ((chance >= LIKELIER) & (~is_shouted | (place == HEADING))))
+        .select(
+            "start",
+            "stop",
+            "word",
+            "suggestions",
+            "chance",
+            "fix",
+            first="suggestion",
+            is_likely=chance >= pl.when("is_regional").then(LIKELIER).otherwise(LIKELY),
+            entry=word,
+        )
+    )
