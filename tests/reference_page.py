@@ -26,6 +26,7 @@ MEANINGS = {
     "column": "The column of words, if the file is a table.",
     "counts": "Read a number beside a word as how often it is used.",
     "markup": "The format of the text, such as `markdown`, so that only its prose is checked.",
+    "strict": "List every unknown word, and not only the likely mistakes.",
     "progress.report": "A function to call in place of drawing the bar.",
     "read_documents.exclude": "Files and folders to leave out.",
     "only_against": "Compare the texts only with the sources, and not with each other.",
