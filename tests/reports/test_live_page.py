@@ -197,9 +197,5 @@ def test_it_says_when_to_stop_and_offers_the_files(serve, save, show):
         given = {"counts": {"questions": 500}, "errors": {"likeliest": likeliest, "next": 1, "nextRows": 9}}
         return page.evaluate("([given, recent]) => (Object.assign(data, given), advice(recent)[0])", [given, recent])
 
-    assert [advice(1, []), advice(1, ["correct"] * 3), advice(8, []), advice(8, ["confirm"] * 40)] == [
-        "stop",
-        "",
-        "",
-        "stop",
-    ]
+    assert advice(1, []) == "stop"
+    assert advice(1, ["correct"] * 3) == advice(8, []) == advice(8, ["confirm"] * 40) == ""

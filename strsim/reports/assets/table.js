@@ -93,8 +93,8 @@ const KEYS = {
   s: () => (list ? onFocused(() => inCard(".spelling")?.select() || inCard(".spelling")?.focus()) : answer("skip")),
   f: () => inCard(".partners") && Object.assign(inCard(".partners"), { open: true }).querySelector("input").focus(),
   u: () => undo(),
-  j: () => step(1),
-  k: () => step(-1),
+  j: (event) => step(1, event.shiftKey),
+  k: (event) => step(-1, event.shiftKey),
   r: updateList,
   ...Object.fromEntries(Object.keys(SECTIONS).map((name, at) => [at + 1, () => showSection(name)])),
 };
@@ -114,7 +114,7 @@ document.addEventListener("keydown", (event) => {
   if (event.repeat && key !== "j" && key !== "k") return void (key === "enter" && event.preventDefault());
   if (!Object.hasOwn(KEYS, key)) return;
   event.preventDefault();
-  KEYS[key]();
+  KEYS[key](event);
 });
 
 byId("sections").append(...Object.entries(SECTIONS).map(([name, label], at) => make("button", { id: `show-${name}`, "aria-keyshortcuts": at + 1, click: () => showSection(name) }, label)));

@@ -36,6 +36,12 @@ function differences(text, other) {
   return runs.map((run, at) => ((run.same && !isChance(run, at)) || !run.text.trim() ? run.text : make("mark", {}, run.text)));
 }
 
+// Stray spaces are shown, or two values would look the same.
+function drawText(text, other) {
+  const shown = (own) => own?.replace(/^ +| +$| {2,}/g, (spaces) => "␣".repeat(spaces.length));
+  return make("bdi", {}, differences(shown(text), shown(other)));
+}
+
 function shareBar(percent) {
   const bar = make("i");
   bar.style.width = `${percent * 0.6}px`;
@@ -82,7 +88,7 @@ function drawRow(anchor, row, columns, cardRows) {
   const cell = (at) => make(
     "td",
     { class: "cell", "data-label": data.columns[at] },
-    row.cells[at] !== "" && make("bdi", {}, differences(row.cells[at], other?.cells[at])),
+    row.cells[at] !== "" && drawText(row.cells[at], other?.cells[at]),
     data.columns.length > 1 && row.shares?.[at] > 0 && shareBar(row.shares[at]),
   );
   const where = !row.isValue ? `row ${number(row.at + 1)}` : row.count ? counted(row.count, "row") : "in the mapping";

@@ -63,13 +63,15 @@ async function updateList() {
 
 const stops = () => [...byId(list ? "groups" : "question").querySelectorAll(".stop")];
 
-// The next or the previous row. From a row that has been scrolled away, the first one in sight.
-async function step(by) {
-  const own = document.activeElement.closest(".stop"), isHere = own && isOnScreen(own);
-  const next = isHere ? stops().indexOf(own) + by : Math.max(stops().findIndex(isOnScreen), 0);
-  if (next >= stops().length) await showMore();
-  stops()[next]?.focus({ preventScroll: true });
-  stops()[next]?.scrollIntoView({ block: stops()[next].matches("header") ? "start" : "nearest" });
+// The next or the previous row, or card. From a row that has been scrolled away, the first one in sight.
+async function step(by, byCard) {
+  const cardOf = (stop) => stop?.closest(".card"), places = () => stops().filter((stop, at, all) => !byCard || cardOf(stop) !== cardOf(all[at - 1]));
+  const own = document.activeElement.closest(".stop"), isOwn = (stop) => (byCard ? cardOf(stop) === cardOf(own) : stop === own);
+  const next = own && isOnScreen(own) ? places().findIndex(isOwn) + by : Math.max(places().findIndex(isOnScreen), 0);
+  if (next >= places().length) await showMore();
+  const stop = places()[next];
+  stop?.focus({ preventScroll: true });
+  stop?.scrollIntoView({ block: byCard || stop.matches("header") ? "start" : "nearest" });
 }
 
 byId("more").onclick = () => showMore();

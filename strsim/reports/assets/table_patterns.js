@@ -18,7 +18,15 @@ function drawPattern(card) {
     });
     const differs = (at) => pairs.some(([a, b]) => a.cells[at] !== b.cells[at]), all = data.columns.map((_, at) => at);
     const columns = [...all.filter(differs), ...all.filter((at) => !differs(at))].slice(0, MOST_COLUMNS_AT_FIRST);
-    holder.replaceChildren(tableOf(columns, pairs.map(([a, b]) => [drawRow(a, a, columns, []), drawRow(a, b, columns, [])])));
+    // With one column a pair is one line, so that the whole sample fits on the screen with its buttons.
+    const sideBySide = (a, b) => {
+      const line = drawRow(a, b, columns, []);
+      line.firstChild.replaceChildren(make("small", {}, b.role));
+      line.firstChild.after(make("td", { class: "cell" }, drawText(a.cells[0], b.cells[0])));
+      return [line];
+    };
+    const stacked = (a, b) => [drawRow(a, a, columns, []), drawRow(a, b, columns, [])], isOne = all.length === 1;
+    holder.replaceChildren(tableOf(isOne ? [0, 0] : columns, pairs.map(([a, b]) => (isOne ? sideBySide : stacked)(a, b))));
     Object.assign(more, { hidden: shown >= order.length, textContent: `Show more of the other ${number(order.length - shown)}` });
   };
   const more = make("button", { class: "lines", click: once(() => busyWith(async () => {

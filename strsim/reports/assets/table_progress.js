@@ -11,12 +11,13 @@ function advice(recent) {
   const corrected = recent.filter((kind) => kind === "correct").length, isFinding = corrected >= WORTHWHILE * Math.max(recent.length, NEXT);
   const seen = recent.length ? ` Of your last ${counted(recent.length, "answer")}, ${corrected} changed the result.` : "";
   if (!data.counts.questions) return ["stop", "No question is left. Export the result."];
-  if (recent.length >= 2 * NEXT && !isFinding) return ["stop", `You can stop: more answers are no longer worth it.${seen}`];
-  if (!data.errors) return ["", `Go on until fewer than 1 answer in 10 changes the result.${seen}`];
+  const isBarren = recent.length >= 2 * NEXT && !isFinding;
+  if (!data.errors) return isBarren ? ["stop", `You can stop: more answers are no longer worth it.${seen}`] : ["", `Go on until fewer than 1 answer in 10 changes the result.${seen}`];
   const { likeliest, next, nextRows } = data.errors, asked = Math.min(NEXT, data.counts.questions);
   if (likeliest < WORTHWHILE * asked) {
     return isFinding ? ["", `Go on: the estimate seems too low.${seen}`] : ["stop", `You can stop: fewer than 1 answer in 10 would change anything.${seen}`];
   }
+  if (isBarren) return ["", `Single questions are no longer worth it.${seen} Look for the errors that remain under Like cases and ${SECTIONS.taken}.`];
   const gain = `The next ${counted(asked, "answer")} should mend ${next < 0.5 ? "at most one error" : `about ${about(next, "error")}, in ${about(nextRows, "row")}`}.`;
   const isSmall = nextRows < SMALL_SHARE * data.totals.rows && data.counts.questions > 10 * NEXT;
   return ["", `${isSmall ? "Go on only if every row matters." : "Worth going on."} ${gain}${seen}`];
