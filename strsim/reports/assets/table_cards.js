@@ -142,7 +142,8 @@ function spellingInput(card, rows) {
     if (text || cleared.length) act("spell", [...cleared, ...(text ? mergedBySpelling(rows, text) : []), [anchor.id, anchor.id, "spelling", text]]);
     show();
   };
-  input.onblur = commit;
+  // Leaving the window keeps the field active, and half a spelling must not merge clusters.
+  input.onblur = () => document.activeElement === input || commit();
   input.onkeydown = (event) => {
     if (event.key === "Escape") show();
     // A choice from the list reaches the field only after this key.
