@@ -104,8 +104,10 @@ class DecisionsFile:
         bare = ((table[FINGERPRINT] == "") & (rows.min_horizontal() >= 0)).arg_true()
         prints = self.subject.fingerprints(*(rows[name].gather(bare).to_numpy() for name in ("left", "right")))
         table = table.with_columns(table[FINGERPRINT].scatter(bare, prints))
-        table = table.filter(pl.any_horizontal(pl.exclude(*COLUMNS[:2], ACTION, FINGERPRINT) != ""))
-        return replace(self, table=table, lines=located(table, self.subject))
+        is_used = table.select(pl.any_horizontal(pl.exclude(*COLUMNS[:2], ACTION, FINGERPRINT) != "")).to_series()
+        # Only the new lines are located, or each answer would hash the rows of all the earlier ones.
+        lines = pl.concat([self.lines.filter(is_kept), located(lines, self.subject)])
+        return replace(self, table=table.filter(is_used), lines=lines.filter(is_used))
 
     @property
     def decisions(self) -> Decisions:
