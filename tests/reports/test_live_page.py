@@ -107,6 +107,7 @@ def test_double_clicks_held_keys_and_quick_undos(firms, serve, show):
     firms(8)
     page, seen = ready(show(serve(*COMMAND))), []
     for button in ("#yes", "#no", "#no"):
+        page.wait_for_timeout(450)
         seen.append(on_screen(page))
         page.dblclick(button)
     seen.append(on_screen(page))

@@ -9,8 +9,16 @@ function updated(element, update) {
   return element;
 }
 
-// The second click of a double click is not an answer.
-const once = (work) => (event) => event.detail < 2 && work(event);
+// The second click of a double click is not an answer. It is known by its count, or else by its time.
+const DOUBLE_CLICK_MILLISECONDS = 400;
+function once(work) {
+  let last = -Infinity;
+  return (event) => {
+    const isSecond = event.detail > 1 || (event.detail === 1 && event.timeStamp - last < DOUBLE_CLICK_MILLISECONDS);
+    if (event.detail) last = event.timeStamp;
+    if (!isSecond) work(event);
+  };
+}
 
 // The text, with whatever is outside its longest common subsequence with the other marked. Case is ignored.
 function differences(text, other) {
