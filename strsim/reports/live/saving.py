@@ -1,6 +1,7 @@
 """Applies what the page asks for to the decisions, as far as it makes no contradiction."""
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,10 +32,15 @@ class Saving:
 
     def apply(self, requests: Sequence[Request]) -> list[dict[str, Any]]:
         """For each request, the `changes` that were made, and the `fault` that stopped any others."""
-        is_plain = len(requests) > 1 and all(request.kind not in ("spell", "undo") for request in requests)
-        if is_plain and not self._try([change for request in requests for change in request.changes]):
-            return [{"changes": request.changes, "fault": ""} for request in requests]
-        return list(map(self._one, requests))
+        replies: list[dict[str, Any]] = []
+        # A trial of many changes costs no more than that of one, so answers that have queued up are tried together.
+        for is_plain, group in groupby(requests, lambda request: request.kind not in ("spell", "undo")):
+            run = list(group)
+            if is_plain and len(run) > 1 and not self._try([change for request in run for change in request.changes]):
+                replies += [{"changes": request.changes, "fault": ""} for request in run]
+            else:
+                replies += map(self._one, run)
+        return replies
 
     def _one(self, request: Request) -> dict[str, Any]:
         changes = request.changes

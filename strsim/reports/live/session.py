@@ -49,7 +49,8 @@ class Session:
         self._patterns, self._history = Patterns(found), _history([], found)
         self._replies: dict[str, dict[str, Any]] = {}
         self._kept: dict[int, Lists] = {}
-        self._changing, self._exporting = Condition(), Lock()
+        # `_changing` is held only for moments, so that no page or question waits for a save.
+        self._changing, self._saving, self._exporting = Condition(), Lock(), Lock()
         self._is_learning, self._fault = False, ""
         self._learnt = self._as_learnt(self._review.again(file.decisions) if file.lines.height else result, 1, None)
 
@@ -59,21 +60,24 @@ class Session:
 
     def state(self, revision: int = 0, learnt: int = 0) -> dict[str, Any]:
         """Leaves out what a page already has, if it has seen these revisions."""
-        with self._changing:
+        fault = ""
+        if self._saving.acquire(blocking=False):  # a save that is under way reads the latest file itself
             try:
                 self._adopt(self._file.latest())
-                fault = self._fault
             except StrsimError as error:
                 fault = str(error)
+            finally:
+                self._saving.release()
+        with self._changing:
             file, latest = self._file, self._learnt
             state = {"revision": self._revision, "learnt": latest.revision, "isLearning": self._is_learning}
         marks = {} if revision == state["revision"] else {"marks": marks_of(file.decisions)}
         summary = {} if learnt == latest.revision else latest.summary | self._fixed | {"key": self.key}
-        return state | marks | summary | {"fault": fault}
+        return state | marks | summary | {"fault": fault or self._fault}
 
     def decide(self, requests: Sequence[Request]) -> dict[str, Any]:
         """When this returns, the changes are on the disk."""
-        with self._changing, self._file.locked() as file:
+        with self._saving, self._file.locked() as file:
             self._adopt(file)
             before, new = self._revision, [request for request in requests if request.id not in self._replies]
             saving = Saving(file, self._learnt.lists.found, self._review.check)
@@ -102,9 +106,10 @@ class Session:
 
     def export(self) -> list[dict[str, str]]:
         """Waits until the result follows every answer that has been saved."""
-        with self._changing:
+        with self._saving:
             self._adopt(self._file.latest())
             wanted = self._revision
+        with self._changing:
             self._changing.wait_for(lambda: self._learnt.revision >= wanted or not self._is_learning)
             if self._learnt.revision < wanted:
                 raise InputError(f"nothing was written: {self._fault}")
@@ -114,7 +119,9 @@ class Session:
         return files + [decisions] * (self._file.digest is not None)
 
     def _adopt(self, file: DecisionsFile) -> None:
-        if file is not self._file:
+        if file is self._file:
+            return
+        with self._changing:
             self._file, self._revision = file, self._revision + 1
             if not self._is_learning:
                 self._is_learning = True
