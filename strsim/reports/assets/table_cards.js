@@ -9,14 +9,17 @@ function updated(element, update) {
   return element;
 }
 
-// The second click of a double click is not an answer. It is known by its count, or else by its time.
+// The second click of a double click is not an answer. It is known by its count. Some pointers count no clicks, so it
+// is also known by the pause from the end of the first one's work to its press, which slow work cannot stretch.
 const DOUBLE_CLICK_MILLISECONDS = 400;
+let pressedAt = -Infinity;
+addEventListener("mousedown", (event) => (pressedAt = event.timeStamp), true);
 function once(work) {
-  let last = -Infinity;
+  let doneAt = -Infinity;
   return (event) => {
-    const isSecond = event.detail > 1 || (event.detail === 1 && event.timeStamp - last < DOUBLE_CLICK_MILLISECONDS);
-    if (event.detail) last = event.timeStamp;
-    if (!isSecond) work(event);
+    if (event.detail > 1 || (event.detail === 1 && pressedAt - doneAt < DOUBLE_CLICK_MILLISECONDS)) return;
+    work(event);
+    if (event.detail) doneAt = performance.now();
   };
 }
 
