@@ -129,3 +129,10 @@ def test_mypy_sees_the_kind_of_table(tmp_path):
     command = [sys.executable, "-m", "mypy", "--follow-imports=silent", "--cache-dir", tmp_path, script]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
+
+
+def test_a_fragment_of_a_word_is_not_the_best_match():
+    towns = ["Ar", "Harl", "Harlow Green Park", "Harloe"]
+    assert [choice.value for choice in strsim.best_matches("harlox", towns, 1)] == ["Harloe"]
+    assert strsim.best_match("harlox", towns, measure="weighted-ratio").value == "Ar"
+    assert strsim.best_match("bp garage 1041", ["BP", "Shell"]).score >= 0.6

@@ -1,44 +1,39 @@
-"""Fits every weight that strsim ships, and prints the figures with each family of sets left out of the fit."""
+"""Fits the networks of `dedupe`, `join` and `Lookup`, and judges them on the sets that no fit uses."""
 
 import argparse
 import os
-import subprocess
-import sys
-import tempfile
+import shutil
 from pathlib import Path
 
-from training.known_words import write_known_words
-from training.letter_tables import write_letter_tables
-from training.runs import run
+from platformdirs import user_cache_path
 
-PARTS = ("words", "dedupe", "join", "spelling", "typos")
+from strsim.matcher.score import networks
+from training.manifest import FAMILIES
+from training.runs import run
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of labelled data")
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="the parts to fit")
-    parser.add_argument("--no-folds", action="store_true", help="skip the fits that leave a family out")
+    parser.add_argument("--seed", type=int, default=0, help="on one machine, a seed always gives the same weights")
+    parser.add_argument("--out", type=Path, help="the file for the weights; by default build/weights-SEED.npz")
+    parser.add_argument("--ship", action="store_true", help="also put the weights in the package")
     parser.add_argument(
-        "--cache", type=Path, help="a folder that keeps the prepared tables and the fits, for the next run"
+        "--without", nargs="+", choices=FAMILIES, default=[], help="leave these families out, and judge on them too"
     )
-    parser.add_argument("--prose", nargs="+", default=[], help="well-edited English, for the typos")
+    parser.add_argument(
+        "--cache", type=Path, default=user_cache_path("strsim") / "training", help="where to keep the features"
+    )
     options = parser.parse_args()
-    if "dedupe" not in options.only and "join" in options.only and not (options.cache or options.no_folds):
-        parser.error("the join's folds start from those of dedupe; give --cache or --no-folds")
+    if options.ship and options.without:
+        parser.error("the shipped weights are fitted on every family")
     os.environ |= {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1"}  # each process that is started has one core
-    if "words" in options.only:
-        write_letter_tables()
-        write_known_words()
-    with tempfile.TemporaryDirectory() as scratch:
-        (cache := options.cache or Path(scratch)).mkdir(exist_ok=True)
-        for job in ("dedupe", "join"):
-            if job in options.only:
-                run(job, options, cache)
-    if "spelling" in options.only:
-        subprocess.run([sys.executable, "-m", "training.spelling", "--data", options.data], check=True)
-    if "typos" in options.only and options.prose:
-        subprocess.run([sys.executable, "-m", "training.typos", "--data", options.data, *options.prose], check=True)
+    os.environ |= dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(1 << 28))  # reuse memory
+    out = (options.out or Path(f"build/weights-{options.seed}")).with_suffix(".npz")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    run(options, out)
+    if options.ship:
+        shutil.copyfile(out, Path(networks.__file__).with_name("weights.npz"))
 
 
 if __name__ == "__main__":

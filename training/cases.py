@@ -1,4 +1,4 @@
-"""A labelled table, taken through the stages that need no weights."""
+"""A labelled table or lookup, taken through the stages that need no weights."""
 
 from dataclasses import dataclass
 
@@ -6,23 +6,26 @@ import numpy as np
 import polars as pl
 import scipy.sparse
 
+from strsim.matcher.between.automatic import AutoFinder
 from strsim.matcher.block import neighbours
 from strsim.matcher.block.candidates import LEAST_COSINE_SCORED, block
 from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.distinct_records import prepare
 from strsim.matcher.prepare.fields import Cleaning
-from strsim.matcher.score.evidence import FeatureExtractor
+from strsim.matcher.score.context import Context
+from strsim.matcher.score.evidence import FeatureExtractor, Queries
 from strsim.matcher.score.profiles import Profile, profile
+from strsim.matcher.score.rivals import AllRivals, OwnRivals
 from strsim.matcher.score.scoring import incomplete_copies
 from strsim.runtime.arrays import pair_codes
+from training.manifest import Origin, origin_of
 
 LEAST_EFFORT_SHARE = 0.4  # of the larger generated tables: searched with the little effort that a huge one gets
 
 
 @dataclass
 class Case:
-    name: str
-    family: str | None
+    origin: Origin
     weight: float  # of each pair
     extractor: FeatureExtractor
     profile: Profile
@@ -33,15 +36,20 @@ class Case:
     labels: np.ndarray  # for each pair in `near`: 1, 0, or -1 if not known
     is_judged: bool
     copies: tuple  # records of identical rows with a blank, and the share of their pairs that are one thing
+    queries = None
 
-    def examples(self):
+    @property
+    def mass(self):
+        return self.weight * len(self.rows)
+
+    def pairs(self):
         """For the pair network: the candidates and then the copies, with their cosines and labels."""
         copies, sameness = self.copies
         ends = (np.append(side, copies) for side in self.near[:2])
         return *ends, np.append(self.near.scores, np.ones(len(copies))), np.append(self.labels, sameness)
 
-    def evidence(self, left, right):
-        return self.extractor.evidence(left, right)
+    def view(self, pair_scores):
+        return Context(self.near, pair_scores, self.rows, self.profile.shares, self.neighbours)
 
     def sameness(self, cluster_of, first, second):
         """For pairs of clusters: the share of the pairs between them that are one thing, or -1 if none is known."""
@@ -84,10 +92,9 @@ def case_of(table, weight):
     weight /= len(records) * np.sqrt(1 + (labels == 1).sum() / len(records))
     copies = _copies(table, records)
     extractor = FeatureExtractor(records, candidates.vectors)
-    found = extractor, profile(records, extractor, *candidates.nearest[:2]), near, candidates.effort.neighbours
-    return Case(
-        table.name, table.family, weight, *found, records.rows, entities, labels, table.judged is not None, copies
-    )
+    found = extractor, profile(records, extractor, candidates.nearest), near, candidates.effort.neighbours
+    origin = origin_of(table.name, table.family)
+    return Case(origin, weight, *found, records.rows, entities, labels, table.judged is not None, copies)
 
 
 def _copies(table, records):
@@ -110,6 +117,40 @@ def _labels(table, record_of_row, entities, near):
     return labels
 
 
-def cases_of(job):
-    tables, arguments = job
-    return [case for table, weight in tables(*arguments) if (case := case_of(table, weight))]
+@dataclass
+class JoinCase:
+    origin: Origin
+    weight: float  # of each pair
+    extractor: FeatureExtractor
+    queries: Queries
+    profile: Profile
+    near: Edges
+    labels: np.ndarray
+    is_together: bool  # as in a `join`; otherwise as in a `Lookup`
+
+    @property
+    def mass(self):
+        return self.weight * len(self.queries.side.cells)
+
+    def pairs(self):
+        return *self.near, self.labels
+
+    def view(self, pair_scores):
+        targets, queries = len(self.extractor.side.cells), len(self.queries.side.cells)
+        if self.is_together:
+            return AllRivals(self.near, pair_scores, targets, queries, self.profile.shares, False)
+        return OwnRivals(self.near, pair_scores, targets)
+
+
+def join_case_of(task, weight, is_together):
+    if task.asked.is_empty() or task.listed.is_empty():
+        return None
+    asked, listed = task.asked.get_columns(), task.listed.get_columns()
+    finder = AutoFinder.of(listed, asked if is_together else None, Cleaning(), None, 1)
+    (key_of_query, (side,)), targets = finder.asking(asked), finder.segments[0][1]
+    near, _ = targets.candidates(side)
+    true = pair_codes(key_of_query[task.truth[:, 0]], finder.key_of_row[task.truth[:, 1]])
+    labels = np.isin(pair_codes(near.left, near.right), true).astype(np.int8)
+    found = targets.extractor, side.queries, targets.profile, near, labels, is_together
+    origin = origin_of(task.name, task.family)
+    return JoinCase(origin, weight / len(side.places), *found) if len(labels) else None

@@ -1,4 +1,4 @@
-"""The tables that the weights are fitted on, and how much each counts."""
+"""The tables and lookups that the weights are fitted on, and how much each counts."""
 
 import zlib
 from dataclasses import replace
@@ -7,91 +7,153 @@ import numpy as np
 
 from strsim.runtime.arrays import slices
 from training import manifest, statistics
+from training.cases import case_of, join_case_of
 from training.generators import generate, with_copies
+from training.generators.extras import with_more_columns
+from training.generators.queries import generate_task
 
 # For each batch of generated tables: the fewest and most rows, the number of tables, their weight in all, their domain.
 GENERATED = (
-    (2, 14, 4500, 9.0, None),
-    (15, 300, 1200, 9.0, None),
-    (300, 3000, 220, 7.0, None),
-    (4000, 50_000, 12, 2.0, None),
-    (1500, 15_000, 24, 2.0, "people"),  # the commonest large table
-    (15, 80, 400, 1.5, "people"),
-    (2, 14, 1500, 6.0, "close calls"),
-    (15, 90, 500, 4.5, "close calls"),
-    (8, 300, 240, 1.5, "descriptions"),
-    (300, 9000, 60, 3.0, "descriptions"),
+    (2, 14, 2000, 11.0, None),
+    (15, 300, 700, 9.0, None),
+    (300, 3000, 140, 7.0, None),
+    (4000, 30_000, 8, 1.5, None),
+    (1500, 15_000, 16, 2.0, "people"),  # the commonest large table
+    (15, 300, 300, 2.0, "people"),
+    (2, 14, 1000, 9.0, "close calls"),
+    (15, 90, 300, 6.0, "close calls"),
+    (8, 300, 200, 1.5, "descriptions"),
+    (300, 12_000, 50, 5.0, "descriptions"),
+    (4, 60, 400, 3.5, "changing people"),
+    (60, 3000, 120, 6.0, "changing people"),
+    (20, 1500, 70, 2.0, "specifications"),
+    (60, 5000, 24, 1.0, "many spellings"),
+    (8, 300, 120, 1.5, "hierarchies"),
+    (300, 4000, 50, 4.0, "hierarchies"),
+    (8, 1000, 60, 1.5, "posts"),
+    (2, 14, 500, 3.0, "near names"),
+    (15, 600, 220, 4.0, "near names"),
+    (2, 14, 250, 1.5, "scripts"),
+    (15, 600, 140, 2.5, "scripts"),
+    (4, 300, 150, 1.0, "handles"),
 )
-SET_WEIGHTS = {"dedupe": 1.2, "link": 0.3, "distinct": 0.45}
-MOST_ROWS = {"dedupe": 60_000, "link": 6000, "distinct": 8000}
-STATISTICS_WEIGHT = 7.0
-TABLES_PER_JOB = 25
+# The same for generated lookups.
+GENERATED_LOOKUPS = ((2, 12, 800, 7.0), (13, 200, 350, 6.0), (200, 2000, 80, 6.0))
+SET_WEIGHTS = {"dedupe": 1.2, "link": 0.8, "distinct": 0.7}
+LOOKUP_WEIGHTS = {"link": 0.9, "dedupe": 0.3, "distinct": 0.1}
+MOST_ROWS = {"dedupe": 6000, "link": 3500, "distinct": 4000}
+MOST_QUERIES = {"link": 700, "dedupe": 400, "distinct": 300}
+# Each real set is looked up several times: the share of partners removed, the weight, and whether as a `join`.
+LOOKUP_VARIANTS = ((0, 0.35, True), (0.5, 0.25, True), (0.85, 0.05, True), (0.25, 0.35, False))
+# A `Lookup` cannot see which words recur among its queries, so it needs a stronger prior that extra words are noise.
+STATEMENTS_IN_A_LOOKUP = 3
+STATISTICS_WEIGHT = 6.0
+ROWS_PER_JOB, MOST_PER_JOB = 8000, 150
 
 
 def jobs(folder):
-    """Each job is a function that yields (table, weight), with its arguments."""
-    found = [(real_tables, (folder, *entry)) for entry in manifest.SETS]
+    """Each job is a function that yields cases, then its arguments."""
+    found = [(real_tables, folder, *entry) for entry in manifest.SETS]
+    found += [(real_lookups, folder, *entry) for entry in (*manifest.SETS, *manifest.JOINS_ONLY)]
     names = statistics.names()
-    found += [(statistics_tables, (names[part], len(names))) for part in slices(len(names), TABLES_PER_JOB)]
-    for batch, (_, _, count, *_) in reversed(list(enumerate(GENERATED))):
-        step = TABLES_PER_JOB if count > 100 else 2
-        found += [
-            (generated_tables, (batch, range(start, min(start + step, count)))) for start in range(0, count, step)
-        ]
+    found += [(statistics_tables, names[part], len(names)) for part in slices(len(names), 25)]
+    for function, batches in ((generated_tables, GENERATED), (generated_lookups, GENERATED_LOOKUPS)):
+        for batch in batches:
+            step = min(int(ROWS_PER_JOB / np.sqrt(batch[0] * batch[1])) + 1, MOST_PER_JOB)
+            found += [(function, batch, range(batch[2])[part]) for part in slices(batch[2], step)]
     return found
 
 
-def generated_tables(batch, numbers):
-    fewest, most, count, weight, domain = GENERATED[batch]
+def _seeds_and_rows(batch, numbers):
+    fewest, most, _, _, *domain = batch
     for number in numbers:
-        seed = 1_000_000 * (batch + 1) + number  # the tests use smaller seeds
-        rows = round(fewest * (most / fewest) ** np.random.default_rng(seed).random())
-        yield generate(seed, rows, domain), weight / count
+        seed = 1_000_000 * (zlib.crc32(f"{fewest} {most} {domain}".encode()) % 10_000 + 1) + number  # tests use less
+        yield seed, round(fewest * (most / fewest) ** np.random.default_rng(seed).random())
+
+
+def generated_tables(batch, numbers):
+    *_, count, weight, domain = batch
+    for seed, rows in _seeds_and_rows(batch, numbers):
+        yield case_of(generate(seed, rows, domain), weight / count)
+
+
+def generated_lookups(batch, numbers):
+    *_, count, weight = batch
+    for seed, rows in _seeds_and_rows(batch, numbers):
+        task, is_together = generate_task(seed, rows), seed % 2 == 0
+        is_stressed = task.name.startswith("statement") and not is_together
+        yield join_case_of(task, weight / count * (STATEMENTS_IN_A_LOOKUP if is_stressed else 1), is_together)
 
 
 def statistics_tables(names, count):
     for name in names:
         rng, weight = np.random.default_rng(zlib.crc32(name.encode())), STATISTICS_WEIGHT / count
-        whole = statistics.load(name, int(rng.choice([200, 500, 1500])))
-        yield whole, 0.6 * weight
+        whole = statistics.load(name, int(rng.choice([100, 300, 800])))
+        yield case_of(whole, 0.6 * weight)
         # Without these, the fit would learn that such a table never has duplicates.
-        yield with_copies(whole.records.head(int(rng.choice([8, 30, 120]))), 0, name, whole.family), 0.4 * weight
+        copied = with_copies(whole.records.head(int(rng.choice([8, 30, 120]))), 0, name, whole.family)
+        yield case_of(copied, 0.4 * weight)
 
 
 def real_tables(folder, family, sort, name):
     rng = np.random.default_rng(zlib.crc32(name.encode()))
     whole = manifest.load(folder, family, sort, name).sampled(MOST_ROWS[sort], rng)
     parts = list((_from_list if sort == "distinct" else _from_labelled)(whole, rng))
-    weight = SET_WEIGHTS[sort] * (0.5 if family == "titles" else 1)  # that family is many sets from one source
-    for table, share in parts:
-        if table.records.height > 1:
-            yield table, weight * share / sum(share for _, share in parts)
+    weight = SET_WEIGHTS[sort] * manifest.novelty(name) / sum(share for _, share in parts)
+    yield from (case_of(table, weight * share) for table, share in parts if table.records.height > 1)
 
 
 def _from_labelled(whole, rng):
-    yield whole, 8
+    yield whole, 7
     if whole.judged is not None or (whole.entities < 0).any():
         rows = whole.records.height
         yield from ((whole.where(rng.random(rows) < share), 1) for share in (0.05, 0.2, 0.5))
         return
     yield whole.thinned(0.2, rng), 4
-    yield whole.sampled(6000, rng).thinned(0.03, rng), 1.5
-    yield whole.sampled(2500, rng).thinned(0, rng), 1
-    for rows in (600, 200):
-        yield whole.sampled(rows, rng), 0.7
+    yield whole.sampled(2500, rng).thinned(rng.choice([0, 0.02, 0.05]), rng), 1.5
+    for rows in (500, 150):
+        yield whole.sampled(rows, rng), 0.6
         yield whole.thinned(0.3, rng).sampled(rows, rng), 0.5
     yield from ((whole.thinned(0.5, rng).sampled(rows, rng), 0.1) for rows in (16, 30, 60))
-    # People often have fewer columns than a benchmark does.
+    # People often have fewer columns than a benchmark does, or more that say little.
     columns = whole.records.columns
     for _ in range(2 if len(columns) > 3 else 0):
         kept = [name for place, name in enumerate(columns) if place < 2 or rng.random() < 0.5]
-        yield replace(whole, records=whole.records.select(kept)).sampled(3000, rng), 0.7
+        yield replace(whole, records=whole.records.select(kept)).sampled(1500, rng), 0.7
+    for rows in (1200, 400, 100):
+        part = whole if rng.random() < 0.5 else whole.thinned(rng.choice([0.05, 0.2, 0.5]), rng)
+        yield with_more_columns(part.sampled(rows, rng), rows), 0.7
 
 
 def _from_list(whole, rng):
     yield whole, 6
-    yield whole.sampled(200, rng), 1
-    yield from ((whole.stretch(rows, rng), 0.15) for rows in (3, 5, 8, 12, 20, 40, 200))
-    for rows in (2500, 600, 200, 30, 10, 6):
+    yield whole.sampled(200, rng), 1.5
+    yield from ((whole.stretch(rows, rng), 0.15) for rows in (3, 5, 8, 12, 20, 40))
+    yield whole.stretch(200, rng), 0.7
+    yield with_more_columns(whole.sampled(700, rng), 0), 0.5
+    for rows in (1500, 500, 200, 30, 10, 6):
         part = whole.sampled(rows, rng) if rows > 100 else whole.stretch(rows, rng)
-        yield with_copies(part.records, rows, whole.name, whole.family), 1 if rows > 100 else 0.15
+        copied = with_copies(part.records, rows, whole.name, whole.family)
+        yield copied, 1 if rows > 100 else 0.15
+        if rows in (1500, 200):
+            yield with_more_columns(copied, rows), 0.6
+
+
+def real_lookups(folder, family, sort, name):
+    rng, weight = np.random.default_rng(zlib.crc32(name.encode())), LOOKUP_WEIGHTS[sort] * manifest.novelty(name)
+    if sort == "link":
+        whole = manifest.load_task(folder, family, name).listing(5000, rng)
+    else:
+        table = manifest.load(folder, family, sort, name).sampled(2000, rng)
+        if table.judged is not None or (table.entities < 0).any():
+            return
+        whole = (with_copies(table.records, 1, name, family) if sort == "distinct" else table).as_task(rng)
+    for removed, share, is_together in LOOKUP_VARIANTS:
+        # How many of the listed rows are asked for is evidence, so the first variant keeps more of the queries.
+        part = whole.asking(MOST_QUERIES[sort] * (1 if removed else 3), rng)
+        yield join_case_of(part.without_partners(removed, rng), weight * share, is_together)
+    for queries in (3, 10, 30, 100):
+        part = whole.asking(queries, rng).listing(3 * queries, rng).without_partners(0.3, rng)
+        yield join_case_of(part, weight * 0.03, queries != 30)
+    part = whole.asking(300, rng).listing(600, rng).without_partners(rng.choice([0, 0.3]), rng)
+    yield join_case_of(part.through(lambda table: with_more_columns(table, 0)), weight * 0.08, rng.random() < 0.7)

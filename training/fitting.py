@@ -1,149 +1,203 @@
-"""Fits the three steps in turn, each on what the steps before it give."""
+"""Fits the networks in turn, each on what those before it give.
+
+The first network is surer of the tables that it was fitted on than of any other. So it is also fitted without each
+third of them, and the later networks learn from the scores of a fit that did not see the table.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import torch
 
 from strsim.matcher.decide.cluster_pairs import ScoredEdges
 from strsim.matcher.decide.merging import NodeConstraints, merge
-from strsim.matcher.score.context import Context
+from strsim.matcher.score.context import HOPELESS
 from strsim.matcher.score.networks import chance, log_odds
 from strsim.matcher.score.pairs import PairScorer
 from strsim.matcher.score.scoring import ScoredPairs
 from strsim.runtime.arrays import joined_ranges, offsets_of, pair_codes
+from training import cache
+from training.cases import Case
+from training.examples import drawn, hardness_of, quota
+from training.manifest import FAMILIES, FOLDS
 from training.networks import Input, PairNetwork, Plain, train
 
-PAIR_EXAMPLES, CONTEXT_EXAMPLES, CLUSTER_EXAMPLES = 1_000_000, 1_000_000, 600_000
-PAIR_STEPS, CONTEXT_STEPS, CLUSTER_STEPS = 6500, 5000, 3000
+PAIR_STEPS, FOLD_STEPS = 14_000, 4000
+STEPS = {"context": 6000, "join": 3500, "lookup": 2500, "clusters": 3000}
+# On top of the weights in the curriculum, so that they can change without filling the cache again. Labelled sets count
+# this much more in the first network and in the later ones, and small generated tables in the later ones.
+FIRST_EMPHASIS, LATER_EMPHASIS, SMALL_EMPHASIS = 1.5, 1.25, 2.0
+MOST_AT_STAKE = 50
+SMALL = 100  # records
 TRAIT_NOISE = 0.3
 LOWEST_THRESHOLD = 0.3  # clusters are fitted with a lenient threshold too, since users may choose one
 MEAN_CHANCE = 2  # the feature of a pair of clusters that stands in for their network before it is fitted
 
 
-def fit(cases, say=lambda _: None):
-    torch.set_num_threads(1)
-    torch.manual_seed(0)
-    rng = np.random.default_rng(0)
-    total = sum(map(_mass, cases))
-    shares = [_mass(case) / total for case in cases]
-    weights = fit_pairs(cases, [max(share * PAIR_EXAMPLES, 40) for share in shares], rng, PAIR_STEPS)
-    say("fitted pairs")
-    scorers = [PairScorer(case.extractor, case.profile, weights) for case in cases]
-    pair_scores = [scorer.score(*case.near[:2], 1) for case, scorer in zip(cases, scorers, strict=True)]
+@dataclass(frozen=True)
+class Fit:
+    shards: list[Path]
+    seed: int
+    without: tuple[str, ...]  # families that no stage sees
+    scratch: Path
 
-    contexts = [
-        Context(case.near, own, case.rows, case.profile.shares, case.neighbours)
-        for case, own in zip(cases, pair_scores, strict=True)
-    ]
-    weights |= _fit_context(cases, shares, pair_scores, contexts, rng)
-    say("fitted context")
-    scored = [
-        ScoredPairs(
-            pair_codes(*case.near[:2]),
-            own.logits,
-            context.logits(weights, 1),
-            np.ones(len(case.rows)),
-            scorer,
-            context.table_traits,
-        )
-        for case, own, context, scorer in zip(cases, pair_scores, contexts, scorers, strict=True)
-    ]
-    del pair_scores, contexts
-    # A rough fit comes first, so that the real one sees clusters like those that it will make.
-    for part, steps in ((slice(0, None, 4), CLUSTER_STEPS // 3), (slice(None), CLUSTER_STEPS)):
-        examples = _cluster_examples(cases[part], shares[part], scored[part], weights, rng)
-        weights |= fit_plain("clusters", examples, len(scored[0].table_traits), steps)
+    def kept(self, path):
+        """Each case with its fold. Generated tables take the folds in turn."""
+        return [
+            (case, case.origin.fold if case.origin.family else place % FOLDS)
+            for place, case in enumerate(cache.load(path))
+            if case.origin.family not in self.without
+        ]
+
+    def rng(self, *numbers):
+        torch.set_num_threads(1)
+        torch.set_flush_denormal(True)
+        rng = np.random.default_rng([self.seed, *numbers])
+        torch.manual_seed(rng.integers(1 << 30))
+        return rng
+
+
+def fit_all(fit, pool, say):
+    firsts = list(pool.map(partial(fit_pairs, fit), [None, *range(FOLDS)]))
+    say("fitted pairs")
+    list(pool.map(partial(score_shard, fit, firsts), range(len(fit.shards))))
+    say("scored each table out of fold")
+    weights = firsts[0] | fit_second(fit, pool)
+    say("fitted contexts and rivals")
+    weights |= fit_clusters(fit, firsts, weights, pool)
     say("fitted clusters")
     return weights
 
 
-def _mass(case):
-    return case.weight * len(case.rows)
-
-
-def drawn(hardness, quota, rng):
-    """Hard examples are drawn more often. Returns their places, and how many examples each stands for."""
-    chances = np.minimum(hardness * quota / max(hardness.sum(), 1e-9), 1)
-    places = np.flatnonzero(rng.random(len(chances)) < chances)
-    return places, 1 / chances[places]
-
-
-def hardness_of(labels, chances):
-    return (labels >= 0) * (np.sqrt(np.abs(labels - chances)) + 0.02)
-
-
-def fit_pairs(cases, quotas, rng, steps, start=None):
-    """`start` are weights to go on from."""
-    parts, first_trait = [], 0
-    for case, quota in zip(cases, quotas, strict=True):
-        left, right, cosines, labels = case.examples()
-        places, stands_for = drawn(np.select([labels > 0, labels == 0], [0.6, 0.03 + cosines**2]), quota, rng)
-        evidence = case.evidence(left[places], right[places])
-        present = evidence.features["both_filled"] + evidence.features["one_blank"] > 0
-        columns = evidence.matrix[present].astype(np.float16), np.nonzero(present)[1] + first_trait
-        parts.append((*columns, present.sum(axis=1), labels[places], stands_for * case.weight))
-        first_trait += len(case.profile.shares)
-    features, column_of, counts, labels, weights = map(np.concatenate, zip(*parts, strict=True))
-    del parts
-    traits, shares = (
-        torch.from_numpy(np.concatenate(part)) for part in zip(*(case.profile for case in cases), strict=True)
+def fit_pairs(fit, left_out):
+    """The first network, without one fold or on everything."""
+    rng = fit.rng(0, FOLDS if left_out is None else left_out)
+    parts = [own for path in fit.shards for own, fold in fit.kept(path.with_suffix(".pairs")) if fold != left_out]
+    parts = [
+        own._replace(weights=own.weights * (FIRST_EMPHASIS if own.origin.family in FAMILIES else 1)) for own in parts
+    ]
+    firsts = offsets_of(np.array([len(own.profile.shares) for own in parts]))
+    column_of = torch.from_numpy(
+        np.concatenate([own.fields + first for own, first in zip(parts, firsts, strict=False)])
     )
-    starts, features, column_of = offsets_of(counts), torch.from_numpy(features), torch.from_numpy(column_of)
+    _, profiles, features, _, counts, labels, weights = zip(*parts, strict=True)
+    features, counts, labels, weights = map(np.concatenate, (features, counts, labels, weights))
+    traits, shares, _ = (torch.from_numpy(np.concatenate(part)) for part in zip(*profiles, strict=True))
+    starts, features = offsets_of(counts), torch.from_numpy(features)
+    del parts
 
     def inputs_of(pairs):
         own = counts[pairs.numpy()]
         rows = torch.from_numpy(joined_ranges(starts[pairs.numpy()], own))
-        return features[rows].float(), traits[column_of[rows]], shares[column_of[rows]], torch.from_numpy(own)
+        columns = column_of[rows]
+        return features.index_select(0, rows).float(), traits[columns], shares[columns], torch.from_numpy(own)
 
-    sample = inputs_of(torch.from_numpy(rng.integers(len(labels), size=50_000)))
-    network = PairNetwork(*sample[:2], TRAIT_NOISE)
-    if start:
-        network.start_from(start)
-    return train(network, inputs_of, labels, weights, steps).weights()
+    network = PairNetwork(*inputs_of(torch.from_numpy(rng.integers(len(labels), size=50_000)))[:2], TRAIT_NOISE)
+    return train(network, inputs_of, labels, weights, FOLD_STEPS if left_out is not None else PAIR_STEPS, rng).weights()
 
 
-def _fit_context(cases, shares, pair_scores, contexts, rng):
-    examples = []
-    for case, share, own, context in zip(cases, shares, pair_scores, contexts, strict=True):
-        hardness = hardness_of(case.labels, chance(own.logits))
-        places, stands_for = drawn(hardness, max(share * CONTEXT_EXAMPLES, 40), rng)
-        examples.append((context.features(places), case.labels[places], stands_for * case.weight))
-    return fit_plain("context", examples, len(context.table_traits), CONTEXT_STEPS)
+def _is_small_and_generated(case):
+    return case.origin.family is None and len(case.extractor.side.cells) < SMALL
 
 
-def _cluster_examples(cases, shares, scored, weights, rng):
-    examples = []
-    for case, share, pairs in zip(cases, shares, scored, strict=True):
+def _importance(case):
+    """Of one pair, to the later networks."""
+    if _is_small_and_generated(case):
+        return case.weight * SMALL_EMPHASIS
+    return case.weight * (LATER_EMPHASIS if case.origin.family in FAMILIES else 1)
 
-        def judge(found, cluster_of, case=case, share=share):
-            is_fitted = "clusters.0" in weights
-            chances = (
-                chance(log_odds(weights, "clusters", found.features)) if is_fitted else found.features[:, MEAN_CHANCE]
-            )
-            labels, sizes = case.sameness(cluster_of, found.left, found.right), np.bincount(cluster_of)
-            at_stake = np.sqrt(sizes[found.left] * sizes[found.right])
-            places, stands_for = drawn(
-                hardness_of(labels, chances) * at_stake, max(share * CLUSTER_EXAMPLES / 4, 10), rng
-            )
-            examples.append((found.features[places], labels[places], stands_for * at_stake[places] * case.weight))
+
+def _scorer(case, firsts, fold):
+    """Small generated tables are too many to be learnt by heart, so the network that ships scores those."""
+    weights = firsts[0 if _is_small_and_generated(case) else 1 + fold]
+    return PairScorer(case.extractor, case.profile, weights).asking(case.queries)
+
+
+def score_shard(fit, firsts, number):
+    found = [_scorer(case, firsts, fold).score(*case.near[:2], 1) for case, fold in fit.kept(fit.shards[number])]
+    cache.save(fit.scratch / f"{number}.scores", found)
+
+
+def _scored(fit, number):
+    return zip(fit.kept(fit.shards[number]), cache.load(fit.scratch / f"{number}.scores"), strict=True)
+
+
+def _second_examples(fit, number):
+    rng, found = fit.rng(1, number), defaultdict(list)
+    for (case, _), pair_scores in _scored(fit, number):
+        view, hardness = case.view(pair_scores), hardness_of(case.labels, chance(pair_scores.logits))
+        at_stake = np.ones(len(hardness))
+        if isinstance(case, Case):  # a mistake costs more between two values that many rows hold
+            fewer_rows = np.minimum(case.rows[case.near.left], case.rows[case.near.right])
+            at_stake = np.minimum(fewer_rows**2, MOST_AT_STAKE) * (pair_scores.logits > HOPELESS)
+        places, stands_for = drawn(hardness * at_stake, 1.5 * quota(case), rng)
+        stands_for *= at_stake[places]
+        examples = (
+            view.features(places).astype(np.float16),
+            case.labels[places],
+            stands_for * _importance(case),
+        )
+        found[view.network, len(view.traits)].append(examples)
+    return {key: _joined(examples) for key, examples in found.items()}
+
+
+def _joined(examples):
+    return tuple(map(np.concatenate, zip(*examples, strict=True)))
+
+
+def _gathered(parts):
+    """Each network's examples, from those of every shard."""
+    parts = list(parts)
+    keys = sorted({key for part in parts for key in part})
+    return [(*key, _joined([part[key] for part in parts if key in part])) for key in keys]
+
+
+def fit_second(fit, pool):
+    jobs = _gathered(pool.map(partial(_second_examples, fit), range(len(fit.shards))))
+    return {name: own for found in pool.map(partial(_fit_plain, fit, 1), jobs) for name, own in found.items()}
+
+
+def fit_clusters(fit, firsts, weights, pool):
+    """A rough fit comes first, so that the real one sees clusters like those that it will make."""
+    for numbers, effort in ((range(0, len(fit.shards), 5), 0.3), (range(len(fit.shards)), 1)):
+        (job,) = _gathered(pool.map(partial(_cluster_examples, fit, firsts, weights), numbers))
+        weights = weights | _fit_plain(fit, effort, job)
+    return weights
+
+
+def _cluster_examples(fit, firsts, weights, number):
+    rng, examples = fit.rng(2, number), []
+    for (case, fold), pair_scores in _scored(fit, number):
+        if not isinstance(case, Case):
+            return {}
+
+        def judge(found, cluster_of, case=case):
+            chances = found.features[:, MEAN_CHANCE]
+            if "clusters.0" in weights:
+                chances = chance(log_odds(weights, "clusters", found.features))
+            labels, sizes = case.sameness(cluster_of, found.left, found.right), np.bincount(cluster_of, case.rows)
+            at_stake = np.minimum(np.sqrt(sizes[found.left] * sizes[found.right]), MOST_AT_STAKE)
+            places, stands_for = drawn(hardness_of(labels, chances) * at_stake, quota(case) / 4, rng)
+            importance = stands_for * at_stake[places] * _importance(case)
+            examples.append((found.features[places].astype(np.float16), labels[places], importance))
             return chances
 
-        threshold = rng.choice([LOWEST_THRESHOLD, 0.5, 0.5])
-        merge(
-            ScoredEdges(pairs.edges(), pairs.alone, pairs.copy_chances),
-            case.rows,
-            pairs.logits,
-            judge,
-            threshold,
-            pairs.table_traits,
-            NodeConstraints(),
-        )
-    return examples
+        context, ones = case.view(pair_scores), np.ones(len(case.rows))
+        logits = pair_scores.logits, context.logits(weights, 1)
+        pairs = ScoredPairs(pair_codes(*case.near[:2]), *logits, ones, _scorer(case, firsts, fold), context.traits)
+        scored, threshold = ScoredEdges(pairs.edges(), pairs.alone, ones), rng.choice([LOWEST_THRESHOLD, 0.5, 0.5])
+        merge(scored, case.rows, pairs.logits, judge, threshold, context.traits, NodeConstraints())
+    return {("clusters", len(context.traits)): _joined(examples)} if examples else {}
 
 
-def fit_plain(name, examples, trait_count, steps):
+def _fit_plain(fit, effort, job):
     """The last inputs are the traits of the whole file."""
-    features, labels, weights = map(np.concatenate, zip(*examples, strict=True))
-    features, noise = torch.from_numpy(features), np.zeros(features.shape[1], np.float32)
+    name, trait_count, (features, labels, weights) = job
+    rng, features, noise = fit.rng(3, len(name)), torch.from_numpy(features), np.zeros(features.shape[1], np.float32)
     noise[-trait_count:] = TRAIT_NOISE
-    network = Plain(Input(features[:: len(features) // 50_000 + 1], 64, noise), 32)
-    return train(network, features.__getitem__, labels, weights, steps).weights(name)
+    network = Plain(Input(features[:: len(features) // 50_000 + 1].float(), 64, noise), 32)
+    steps = int(effort * STEPS[name])
+    return train(network, lambda at: features.index_select(0, at).float(), labels, weights, steps, rng).weights(name)

@@ -1,12 +1,15 @@
 """The figures of a fit, through `strsim.dedupe` itself."""
 
+from functools import partial
+
 import numpy as np
 import polars as pl
 from scipy.stats import mannwhitneyu
 
 import strsim
+from strsim.matcher.score import networks
 from strsim.runtime.arrays import pair_codes
-from training import manifest, statistics
+from training import manifest
 
 THINNED_SHARE = 0.2
 FEW_ROWS = 200
@@ -58,14 +61,6 @@ def calibration(frame):
     return found
 
 
-def judge_statistics(most_rows=1500):
-    """The mean over tables of the share of rows that stay alone, and the share of tables where it is under a half."""
-    shares = np.array(
-        [(clustered(statistics.load(name, most_rows))["size"] == 1).mean() for name in statistics.names()]
-    )
-    return {"apart": shares.mean(), "collapsed": (shares < 0.5).mean()}
-
-
 def judge_set(folder, family, sort, name):
     table = manifest.load(folder, family, sort, name)
     if sort == "distinct":
@@ -97,17 +92,29 @@ def join_figures(task, as_lookup=False):
 
 def judge_join(folder, family, name):
     task = manifest.load_task(folder, family, name)
-    found = join_figures(task) | {"halved": join_figures(task.without_partners(0.5, np.random.default_rng(1)))["f1"]}
-    return found | {"lookup": join_figures(task, as_lookup=True)["f1"]} if name.startswith("lookup-") else found
+    halved = join_figures(task.without_partners(0.5, np.random.default_rng(1)))["f1"]
+    return join_figures(task) | {"halved": halved, "lookup": join_figures(task, as_lookup=True)["f1"]}
 
 
-def report(title, sets, of_statistics=None):
-    def line(name, figures):
-        print(f"  {name:28}", *(f"{key} {value:.3f}" for key, value in figures.items() if value is not None))
+def _judged(folder, weights, entry):
+    networks.trial_weights.set(weights)
+    family, sort, name = entry
+    found = judge_join(folder, family, name) if sort == "link" else {}
+    return found if name.startswith("lookup-") else found | judge_set(folder, *entry)
 
+
+def judge(folder, weights, without, pool):
+    """Prints the figures of the sets that no fit uses, and of the families that this fit left out."""
+    unseen = [(None, path.parent.name, path.stem) for path in sorted(folder.glob("unseen/*/*"))]
+    left_out = [entry for entry in manifest.SETS if entry[0] in without]
+    for title, own, entries in (("unseen", folder / "unseen", unseen), ("left out", folder, left_out)):
+        found = dict(zip(entries, pool.map(partial(_judged, own, weights), entries), strict=True))
+        for sort in sorted({sort for _, sort, _ in entries}):
+            report(f"{title}: {sort}", {entry[2]: figures for entry, figures in found.items() if entry[1] == sort})
+
+
+def report(title, sets):
     print(title)
-    for name, figures in sets.items():
-        line(name, figures)
-    line("mean", pl.DataFrame(list(sets.values()), infer_schema_length=None).mean().row(0, named=True))
-    if of_statistics:
-        line(f"{len(statistics.names())} tables of statistics", of_statistics)
+    mean = pl.DataFrame(list(sets.values()), infer_schema_length=None).mean().row(0, named=True)
+    for name, figures in (sets | {"mean": mean}).items():
+        print(f"  {name:24}", *(f"{key} {value:.3f}" for key, value in figures.items()), flush=True)

@@ -59,3 +59,7 @@ def write_known_words():
     common = (word for word, level in levels.items() if level < RAREST_COMMON)
     lists = [_keys(words) for words in (english, others, _names(), common)]
     Path(prepare.__file__).with_name("known_words.bin").write_bytes(word_filter(lists).astype("<u4").tobytes())
+
+
+if __name__ == "__main__":
+    write_known_words()

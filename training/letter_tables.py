@@ -84,3 +84,7 @@ def write_letter_tables():
     head = "# A letter or two, then their Latin spellings. From anyascii (ISC) and training/letter_tables.py."
     lines = (", ".join([letters, *spellings]) for letters, spellings in latin_spellings().items())
     (TABLES / "latin_spellings.txt").write_text("\n".join([head, *lines, ""]), "utf-8")
+
+
+if __name__ == "__main__":
+    write_letter_tables()

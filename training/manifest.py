@@ -4,6 +4,9 @@ A data folder holds `dedupe/NAME/{records,truth}.csv`, `link/NAME/{left,right,tr
 Sets in one family are alike or share a source, so a fair figure leaves the whole family out of the fit.
 """
 
+import zlib
+from typing import NamedTuple
+
 import numpy as np
 import polars as pl
 
@@ -11,23 +14,40 @@ from strsim.matcher.decide.clustering import components
 from training.tables import Table, Task
 
 _TITLES = "amphibian case drug footballmatch hospital motorsportseason noble rugbyleague song tennistournament".split()
+_SHOPS = " ".join(f"pricerunner-{name}" for name in "cameras cpus fridges phones tvs washers".split())
 FAMILIES = {
     "people": {"dedupe": "census-households febrl3 historical-50k residents"},
-    "works": {"dedupe": "cds references-haematology references-stroke", "link": "dblp-acm games"},
+    "personal-names": {"dedupe": "acl-authors git-authors gutenberg-authors ofac-people"},
+    "works": {
+        "dedupe": "artists cds references-haematology references-stroke scholar-citations",
+        "link": "books dblp-acm games itunes-amazon tv-episodes",
+        "distinct": "anime",
+    },
     "products": {
-        "dedupe": "offers-cameras offers-shoes",
-        "link": "abt-buy walmart-amazon",
+        "dedupe": f"offers-cameras offers-shoes {_SHOPS}",
+        "link": "abt-buy es-tariffs walmart-amazon",
         "distinct": "clothing payments",
     },
     "organisations": {
-        "dedupe": "affiliations chicago-childcare virginia-colleges",
-        "link": "company-names",
-        "distinct": "universities",
+        "dedupe": "affiliations chicago-childcare ror-affiliations uk-councils virginia-colleges",
+        "link": "chicago-food uk-schools",
+        "distinct": "ru-public-bodies uk-pharmacies universities",
+    },
+    "companies": {
+        "dedupe": "br-suppliers ca-vendors ofac-organisations",
+        "link": "company-names de-companies-1900 ja-companies-1957 listed-companies zh-companies",
+        "distinct": "ships",
     },
     "places": {
-        "dedupe": "settlements survey-cities",
-        "link": "birds lookup-cities zh-abbreviations",
-        "distinct": "airports counties countries languages zh-townships",
+        "dedupe": "country-names country-names-arabic country-names-cyrillic language-names settlements survey-cities",
+        "link": "airfields birds lookup-cities venues-edinburgh venues-pittsburgh venues-singapore venues-toronto "
+        "zh-abbreviations zh-addresses",
+        "distinct": "airports counties countries indian-stations languages meteorites zh-townships",
+    },
+    "terms": {
+        "dedupe": "diseases drug-spellings licences phenotypes",
+        "link": "icd10-short icd9-short journals-archaeology journals-mathematics journals-medicine",
+        "distinct": "icd10-injuries",
     },
     "titles": {
         "link": " ".join(f"autofj-{name}" for name in _TITLES),
@@ -41,6 +61,28 @@ SETS = [
     for name in names.split()
 ]
 JOINS_ONLY = [("products", "link", "lookup-cards-may")]  # lines of one vendor are not one payment
+
+
+FOLDS = 3
+_FOLD_FAMILIES = ("people products organisations", "personal-names places titles", "works companies terms")
+_ONE_SOURCE = ("pricerunner", "offers", "references", "venues", "country-names", "icd", "journals", "autofj", "titles")
+
+
+class Origin(NamedTuple):
+    family: str | None
+    fold: int
+
+
+def origin_of(name, family):
+    """A labelled set is in the fold of its family."""
+    folds = (fold for fold, own in enumerate(_FOLD_FAMILIES) if family in own.split())
+    return Origin(family, next(folds, zlib.crc32(name.encode()) % FOLDS))
+
+
+def novelty(name):
+    """Several sets from one source count for less than as many from different ones."""
+    source = next((start for start in _ONE_SOURCE if name.startswith(start)), None)
+    return sum(other.startswith(source) for *_, other in SETS) ** -0.4 if source else 1
 
 
 def read(path):

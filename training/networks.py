@@ -8,6 +8,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from strsim.matcher.score._network_kernels import POOLED_EXTRAS
 
 LEAST_SPREAD = 0.15  # a feature that is seldom set is not blown up by standardising
+NOISY_ROWS = 1 << 16
 VOTE_LOSS = 0.2
 WEIGHT_DECAY = 0.05
 
@@ -18,13 +19,16 @@ class Input(nn.Module):
     def __init__(self, sample, width, noise=0.0):
         super().__init__()
         self.mean, self.spread = sample.mean(0), sample.std(0).clamp(min=LEAST_SPREAD)
-        self.linear, self.noise = nn.Linear(sample.shape[1], width), torch.as_tensor(noise)
+        self.linear, self.noises = nn.Linear(sample.shape[1], width), None
+        if np.any(noise):  # drawn once, since drawing it for each batch takes a tenth of the fit's time
+            self.noises = torch.randn(NOISY_ROWS, sample.shape[1]) * torch.as_tensor(noise) * self.spread
 
     def forward(self, inputs):
-        inputs = (inputs - self.mean) / self.spread
-        if self.training and self.noise.any():
-            inputs = inputs + self.noise * torch.randn_like(inputs)
-        return self.linear(inputs)
+        if self.training and self.noises is not None:
+            start = int(torch.randint(NOISY_ROWS - len(inputs), ()))
+            inputs = inputs + self.noises[start : start + len(inputs)]
+        matrix = self.linear.weight / self.spread
+        return nn.functional.linear(inputs, matrix, self.linear.bias - matrix @ self.mean)
 
 
 def exported(name, layer):
@@ -63,13 +67,17 @@ class PairNetwork(nn.Module):
 
     def __init__(self, features, traits, noise, first=96, second=32):
         super().__init__()
-        self.column, self.profile = Input(features, first), Input(traits, first, noise)
+        self.column, self.profile = Input(features, first), Input(traits, 48, noise)
+        self.reading = nn.Linear(48, 1 + first)  # a gate, and a bias for each unit
+        nn.init.constant_(self.reading.bias[:1], 1.5)
         self.inner, self.vote = nn.Linear(first, second), nn.Linear(second, 1)
         self.head = Plain(nn.Linear(2 * second + POOLED_EXTRAS, 64), 16)
 
     def forward(self, features, traits, shares, counts):
         """Each pair's log odds, and the sum of its columns' votes."""
-        hidden = self.inner((self.column(features) + self.profile(traits)).relu()).relu()
+        gates, biases = self.reading(self.profile(traits).relu()).split([1, self.inner.in_features], 1)
+        gates = gates.sigmoid()
+        hidden = self.inner((self.column(features) + biases).relu()).relu() * gates
         votes = hidden @ self.vote.weight.T
         pair = torch.repeat_interleave(counts)
 
@@ -77,7 +85,7 @@ class PairNetwork(nn.Module):
             return values.new_zeros(len(counts), values.shape[1]).index_add(0, pair, values)
 
         greatest = torch.segment_reduce(torch.cat([hidden, (-votes).relu(), votes.relu()], 1), "max", lengths=counts)
-        covered, voted = total(shares[:, None]), total(votes)
+        covered, voted = total(shares[:, None] * gates), total(votes)
         mean = total(hidden * shares[:, None]) / covered.clamp(min=1e-6)
         pooled = torch.cat([greatest[:, :-2], mean, voted, -greatest[:, -2:-1], greatest[:, -1:], covered], 1)
         return self.head(pooled), voted[:, 0] + self.vote.bias
@@ -89,29 +97,17 @@ class PairNetwork(nn.Module):
             voted, labels, reduction="none"
         )
 
-    @torch.no_grad()
-    def start_from(self, weights):
-        """The inverse of `weights`."""
-        weights = {"column.0.bias": np.zeros_like(weights["profile.bias"]), **weights}
-        layers = {"column.0": self.column, "profile": self.profile, "column.1": self.inner}
-        for name, layer in (layers | {f"pair.{at}": layer for at, layer in enumerate(self.head.layers)}).items():
-            matrix, bias = torch.tensor(weights[name]), torch.tensor(weights[f"{name}.bias"])
-            if isinstance(layer, Input):
-                matrix, bias, layer = matrix * layer.spread[:, None], bias + layer.mean @ matrix, layer.linear
-            layer.weight.copy_(matrix.T)
-            layer.bias.copy_(bias)
-        self.vote.weight.copy_(torch.tensor(weights["vote"])[None])
-
     def weights(self):
-        found = exported("column.0", self.column) | exported("profile", self.profile) | exported("column.1", self.inner)
-        found["profile.bias"] += found.pop("column.0.bias")
+        layers = {"column.0": self.column, "column.1": self.inner, "profile.0": self.profile, "profile.1": self.reading}
+        found = {key: value for name, layer in layers.items() for key, value in exported(name, layer).items()}
+        found["profile.1.bias"][1:] += found.pop("column.0.bias")
         return found | self.head.weights("pair") | {"vote": self.vote.weight.detach().numpy()[0].copy()}
 
 
-def train(network, inputs_of, labels, weights, steps, batch=1024, rate=6e-3):
+def train(network, inputs_of, labels, weights, steps, rng, batch=1024, rate=6e-3):
     """`inputs_of` gives the inputs of some examples. Heavy examples are both drawn more often and counted more."""
     roots = np.sqrt(weights)
-    drawn = np.random.default_rng(0).choice(len(roots), (steps, batch), p=roots / roots.sum())
+    drawn = rng.choice(len(roots), (steps, batch), p=roots / roots.sum())
     labels, roots = torch.tensor(labels, dtype=torch.float32), torch.tensor(roots, dtype=torch.float32)
     roots /= roots[drawn[:20]].mean()
     optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=WEIGHT_DECAY, fused=True)

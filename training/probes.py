@@ -12,7 +12,6 @@ from strsim.matcher.decide.clustering import link
 from strsim.matcher.prepare.distinct_records import prepare
 from strsim.matcher.prepare.fields import Cleaning
 from strsim.matcher.score.context import Context
-from strsim.matcher.score.networks import of_join
 from strsim.matcher.score.pairs import PairScorer
 from strsim.matcher.score.rivals import AllRivals
 from strsim.matcher.score.scoring import score
@@ -20,6 +19,10 @@ from training.generators import DOMAINS, generate
 from training.generators.queries import generate_task
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "customers.csv"
+
+
+def fingerprints(weights):
+    return {"fingerprint": fingerprint(weights), "join_fingerprint": join_fingerprint(weights)}
 
 
 def fingerprint(weights):
@@ -54,9 +57,7 @@ def join_fingerprint(weights):
         finder = AutoFinder.of(task.listed.get_columns(), task.asked.get_columns(), Cleaning(), None, 1)
         targets = finder.segments[0][1]
         (near, _), queries = targets.candidates(targets.known), targets.known.queries
-        pair_scores = (
-            PairScorer(targets.extractor, targets.profile, of_join(weights)).asking(queries).score(*near[:2], 1)
-        )
+        pair_scores = PairScorer(targets.extractor, targets.profile, weights).asking(queries).score(*near[:2], 1)
         rivals = AllRivals(near, pair_scores, finder.keys, task.asked.height, targets.profile.shares, False)
         columns = targets.extractor.evidence(*near[:2], queries).matrix.mean(axis=1)
         means.append(

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
+from strsim.matcher.decide.clustering import components
+
 
 @dataclass(frozen=True)
 class Task:
@@ -26,6 +28,13 @@ class Task:
     def without_partners(self, share, rng):
         partners = np.unique(self.truth[:, 1])
         return self.where(listed=~np.isin(np.arange(self.listed.height), partners[rng.random(len(partners)) < share]))
+
+    def through(self, change):
+        """After a change to the table that both sides make together."""
+        rows = self.asked.height
+        entities = components(self.truth[:, 0], self.truth[:, 1] + rows, rows + self.listed.height)
+        records = change(Table(self.name, self.family, pl.concat([self.asked, self.listed]), entities)).records
+        return replace(self, asked=records[:rows], listed=records[rows:])
 
     def asking(self, rows, rng):
         return self.where(asked=rng.permutation(self.asked.height) < rows)

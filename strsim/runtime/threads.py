@@ -39,8 +39,8 @@ def run_chunks(
 ) -> Iterator[Result]:
     """Yield `work(chunk)` for each chunk. The caller only waits, so Ctrl-C reaches it at once."""
     threads = worker_count(workers)
-    if len(chunks) == 1 and not (stage and progress.get()):
-        yield work(chunks[0])
+    if 1 in (len(chunks), threads) and not (stage and progress.get()):
+        yield from map(work, chunks)  # a new thread would have to compile Polars' patterns again
         return
     pool = ThreadPoolExecutor(threads)
     try:

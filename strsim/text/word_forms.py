@@ -17,6 +17,7 @@ from strsim.text.repairs import repaired
 _ENDINGS = "strasse|str|weg|platz|gasse|allee|damm|ufer|straat|laan|plein|gracht|gatan|vagen|gade|vej|veien|katu|pl"
 _IN_ADDRESSES = rf"([a-z]{{2}})({_ENDINGS})\b"
 _ELSEWHERE = rf"([a-z]{{2}})({_ENDINGS})\b( [0-9])|([a-z]{{2}})(strasse|straat)\b|([b-df-hj-np-tv-z])(str)\b"
+_FLAT_SIGN = r"(?i)^([0-9][^#]*?)(?: (?:apt|apartment|flat|unit|suite|ste)\.?)? # ?([0-9a-z])"  # as in 12 Quay St #3
 
 
 @cache
@@ -71,6 +72,8 @@ class WordCleaner:
             values = scripts.with_signs_plain(values)
         if is_standard and self._kind in ("name", "text"):
             values = quantities.in_standard_units(values)
+        if is_standard and self._kind == "address":
+            values = where(values, "#", lambda own: own.str.replace(_FLAT_SIGN, "${1} apt ${2}"))
         keys = with_digits(self._own(keyed(with_signs_spelled(values) if is_standard else values)))
         keys = scripts.with_numbers_in_digits(keys) if has_scripts else keys
         forms = where(self._found(keys), _streets()[0], self._with_short_streets)

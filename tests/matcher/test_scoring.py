@@ -103,7 +103,7 @@ def scored():
 
 def test_the_pair_network_equals_matrix_products(scored):
     _, candidates, pairs = scored
-    weights, (traits, shares) = networks.shipped(), pairs.scorer.profile
+    weights, (traits, shares, _) = networks.shipped(), pairs.scorer.profile
     evidence = pairs.scorer.extractor.evidence(*candidates.near[:2])
 
     def through(name, inputs):
@@ -111,16 +111,18 @@ def test_the_pair_network_equals_matrix_products(scored):
 
     for matrix, features, logit in zip(evidence.matrix, evidence.features, pairs.alone, strict=True):
         present = features["both_filled"] + features["one_blank"] > 0
-        first = (matrix @ weights["column.0"] + through("profile", traits)).clip(0)
-        hidden, own = through("column.1", first).clip(0)[present], shares[present]
+        read = through("profile.1", through("profile.0", traits).clip(0))
+        first, gates = (matrix @ weights["column.0"] + read[:, 1:]).clip(0), networks.chance(read[:, 0])
+        hidden, own = (through("column.1", first).clip(0) * gates[:, None])[present], shares[present]
+        covered = own @ gates[present]
         votes = hidden @ weights["vote"]
         pooled = [
             *hidden.max(0),
-            *(own @ hidden / own.sum()),
+            *(own @ hidden / covered),
             votes.sum(),
             min(votes.min(), 0),
             max(votes.max(), 0),
-            own.sum(),
+            covered,
         ]
         expected = through("pair.2", through("pair.1", through("pair.0", np.array(pooled)).clip(0)).clip(0))
         assert logit == pytest.approx(expected[0], abs=2e-3, rel=1e-4)

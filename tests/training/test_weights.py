@@ -36,7 +36,7 @@ def test_duplicates_are_found():
     found = pl.DataFrame(
         [figures(generate(seed, 400, domain, 0.25)) | {"domain": domain} for domain in DOMAINS for seed in SEEDS]
     )
-    assert found["precision"].mean() > 0.92
+    assert found["precision"].mean() > 0.94
     assert found["recall"].mean() > 0.85
     assert found.group_by("domain").mean()["f1"].min() > 0.65
 

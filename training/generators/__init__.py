@@ -4,10 +4,13 @@ import polars as pl
 
 from training.generators.assembly import assemble, draw_duplicates
 from training.generators.domains import (
+    changing_people,
     close_calls,
     descriptions,
     events,
+    hierarchies,
     lists,
+    many_spellings,
     near_names,
     organisations,
     people,
@@ -16,6 +19,7 @@ from training.generators.domains import (
     products,
     registers,
     scripts,
+    specifications,
     works,
 )
 from training.generators.draws import Draws
@@ -41,14 +45,18 @@ DOMAINS = {
     "scripts": scripts.scripts,
     "near names": near_names.near_names,
     "handles": near_names.handles,
+    "changing people": changing_people.changing_people,
+    "specifications": specifications.specifications,
+    "hierarchies": hierarchies.hierarchies,
+    "many spellings": many_spellings.many_spellings,
 }
-_SHARES = (22, 15, 5, 13, 8, 9, 10, 6, 16, 8, 0, 0, 0, 0, 0, 0)
+_SHARES = (22, 15, 5, 13, 8, 9, 10, 6, 16, 8)  # of the first domains. The others come only when asked for
 
 
 def generate(seed: int, rows: int, domain: str | None = None, duplicates: float | None = None) -> Table:
     """A table of about `rows` rows, of which the share `duplicates` are copies."""
     draws = Draws(f"{seed} {domain}")
-    domain = domain or draws.choices(list(DOMAINS), _SHARES)[0]
+    domain = domain or draws.choices(list(DOMAINS)[: len(_SHARES)], _SHARES)[0]
     recipe = DOMAINS[domain](draws, rows)
     if duplicates is None:
         duplicates = draw_duplicates(draws, rows) if recipe.duplicates is None else recipe.duplicates

@@ -180,4 +180,6 @@ def assemble(draws, recipe, rows, duplicates, name):
             if kinds:
                 add_extras(thing)
             assembly.add_original(thing)
-    return assembly.table(name, more=extras.row_columns(draws, len(assembly.rows)) if wide else None)
+    table = assembly.table(name, more=extras.row_columns(draws, len(assembly.rows)) if wide else None)
+    is_widened = recipe.takes_more_columns and rows >= TINY and len(recipe.columns) < 8 and draws.chance(0.15)
+    return extras.with_more_columns(table, rows) if is_widened else table

@@ -112,6 +112,8 @@ class Damage:
         chosen = {draws.choices(range(len(cells)), cum_weights=self.cumulative)[0]}
         chosen.update(i for i, rate in enumerate(self.rates) if draws.random() < rate * self.further)
         spare = sum(map(bool, cells)) // 3  # how many cells may go blank
+        if len(facts := [i for i, kind in enumerate(self.kinds) if kind != "category"]) == 1:
+            telling = (*telling, *facts)
         for i in sorted(chosen):
             if spare and i not in telling and draws.chance(self.blanks):
                 cells[i] = ""

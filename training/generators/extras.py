@@ -1,6 +1,12 @@
 """Columns and values that real files carry beside the facts."""
 
-from training.generators.words import invented, phrase
+import zlib
+from dataclasses import replace
+
+import polars as pl
+
+from training.generators.draws import Draws
+from training.generators.words import invented, nouns, phrase, words
 
 CODES = ("######", "########", "??-#####", "?#######", "###-##-####", "??##??##", "C-######")
 
@@ -66,3 +72,45 @@ def row_columns(draws, count):
         filled = draws.uniform(0.1, 0.8)
         extras["notes"] = [phrase(draws, "en_US", 2, 6) if draws.chance(filled) else "" for _ in range(count)]
     return extras
+
+
+def _category_values(draws, count, changes):
+    """A thing seldom changes its town. Its name in another town is more often another thing."""
+    form = draws.one("words|words|words|numbers|letters|names" + "|towns|towns" * (changes <= 0.1))
+    if form == "numbers":
+        return [f"{number:0{draws.offset % 2 + 1}}" for number in range(1, count + 1)]
+    if form == "letters":
+        return [draws.letters(2 + draws.offset % 2) for _ in range(count)]
+    if form == "names":
+        return [f"{draws.pick(words('female'))} {draws.pick(words('surname'))}" for _ in range(count)]
+    return draws.choices(words("town") if form == "towns" else nouns(), k=count)
+
+
+def with_more_columns(table, seed):
+    """Adds categories that are drawn for each row, as a status is, or for each thing, as a region is.
+
+    A thing's own may still change between its rows, and things that look alike often share it.
+    """
+    draws, rows = Draws(f"{seed} {table.name} columns"), table.records.height
+    count, of_rows = draws.pick((1, 1, 2, 3, 4, 4, 6)), draws.pick((0, 0.3, 1, 1))
+    shared = _category_values(draws, draws.between(3, 8), 1) if draws.chance(0.15) else None
+    longest = max(table.records, key=lambda column: column.n_unique())
+    # Only to make the rows of one thing agree.
+    entities = [entity if entity >= 0 else -1 - row for row, entity in enumerate(table.entities.tolist())]
+    added = {}
+    for number in range(count):
+        changes = 1 if draws.chance(of_rows) else draws.pick((0, 0.02, 0.1, 0.3, 0.6))
+        values = shared or _category_values(draws, int(draws.spread(2, 10 if changes == 1 else 70)), changes)
+        pick, end = draws.pick((draws.pick, draws.zipf)), draws.pick((0, -1))
+        follows_name, blanks, own = draws.pick((0, 0.3, 0.8)), draws.pick((0, 0, 0, 0.1, 0.5)), {}
+        for entity, text in zip(entities, longest, strict=True):
+            word = (text.lower().split() or [""])[end]
+            own.setdefault(
+                entity, values[zlib.crc32(word.encode()) % len(values)] if draws.chance(follows_name) else pick(values)
+            )
+        cells = (pick(values) if draws.chance(changes) else own[entity] for entity in entities)
+        added[f"more {number}"] = ["" if draws.chance(blanks) else cell for cell in cells]
+    if draws.chance(0.12):
+        year = draws.between(2005, 2024)
+        added["entered"] = [draws.date(year, year + 2) for _ in range(rows)]
+    return replace(table, records=table.records.hstack(pl.DataFrame(added, dict.fromkeys(added, pl.String))))

@@ -19,6 +19,7 @@ class Recipe:
     level: str | None = None
     missing: float | None = None
     hidden: bool = False  # whether a blank may hide all that tells two siblings apart
+    takes_more_columns: bool = True
 
 
 def columns(spec):

@@ -14,7 +14,7 @@ from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.distinct_records import Records, keyed, prepare_sides, with_weights
 from strsim.matcher.prepare.fields import Cleaning, Field
 from strsim.matcher.prepare.keys import Keys
-from strsim.matcher.score.learning import differences
+from strsim.matcher.score.learning import Differences, logit
 from strsim.matcher.score.networks import chance
 from strsim.matcher.score.pairs import PairScores
 from strsim.matcher.score.reasons import ColumnEvidence, phrase_numbers, reasons
@@ -131,10 +131,13 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
         def shares(at: Ints) -> Floats:
             return self._column_evidence(sides, left[at], right[at]).shares
 
-        def differences_of(at: Ints) -> Ints:
-            parts = (at[part] for part in first.scorer.chunks(len(at)))
-            return np.concatenate(
-                [differences(self._column_evidence(sides, left[own], right[own]).features) for own in parts]
+        def differences_of(at: Ints) -> Differences:
+            swaps = pair_scores.swaps[related]
+            return Differences.joined(
+                Differences.of(
+                    *self._column_evidence(sides, left[own], right[own])[:2], swaps[own], logit(chances[own])
+                )
+                for own in (at[part] for part in first.scorer.chunks(len(at)))
             )
 
         warnings = [f"{counted(capped, 'row has', 'rows have')} only very common words, so their blocks were capped"]
@@ -163,10 +166,10 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
         parts, places, shown = [], [], list(range(len(self.fields)))
         for (first, targets), asked in zip(self.segments, sides, strict=True):
             places.append(own := np.flatnonzero((right >= first) & (right < first + len(targets))))
-            parts.append(targets.scorer.asking(asked.queries).column_evidence(left[own], right[own] - first, shown)[:2])
+            parts.append(targets.scorer.asking(asked.queries).column_evidence(left[own], right[own] - first, shown)[:3])
         order = np.argsort(np.concatenate(places))
-        features, votes = (np.concatenate(part)[order] for part in zip(*parts, strict=True))
-        return ColumnEvidence(features, votes, shown)
+        features, differences, votes = (np.concatenate(part)[order] for part in zip(*parts, strict=True))
+        return ColumnEvidence(features, differences, votes, shown)
 
     def judge(self, best: Floats, second: Floats, are_rivals: Bools) -> tuple[Bools, Bools]:
         """Two rivals split the chance that one of them is right, so a near tie is judged by their sum."""

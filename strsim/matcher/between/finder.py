@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from strsim.matcher.prepare.fields import Cleaning, Field
-from strsim.matcher.score.learning import Corrections, logit
+from strsim.matcher.score.learning import Corrections, Differences, logit
 from strsim.matcher.score.networks import chance
 from strsim.matcher.score.scoring import HIGHEST_CHANCE
 from strsim.runtime.arrays import Bools, Floats, Ints
@@ -28,7 +28,7 @@ class Hits(NamedTuple):
     explain: Callable[[Ints], pl.Series]  # from positions among these pairs
     shares: Callable[[Ints], Floats] | None = None  # [pair, field]: each one's share of the evidence
     warnings: Sequence[str] = ()
-    differences: Callable[[Ints], Ints] | None = None  # [pair, field]: see `learning.differences`
+    differences: Callable[[Ints], Differences] | None = None
 
     def corrected(self, corrections: Corrections) -> "Hits":
         """Identical pairs keep their score of 1, and a query's chances still add up to no more than 1."""

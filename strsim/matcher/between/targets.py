@@ -12,9 +12,10 @@ from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.distinct_records import Records
 from strsim.matcher.prepare.encoding import Encoded, Frequencies, encode, encode_one
 from strsim.matcher.score import networks
+from strsim.matcher.score._difference_kernels import EQUAL
 from strsim.matcher.score.evidence import FeatureExtractor, Queries
 from strsim.matcher.score.pairs import PairScorer, PairScores
-from strsim.matcher.score.profiles import LEVELS, Profile, profile
+from strsim.matcher.score.profiles import Profile, profile
 from strsim.runtime.arrays import Bools, Ints, even_sample, pair_codes, run_starts, split_codes
 
 MOST_CANDIDATES = 16
@@ -59,7 +60,7 @@ class AutoTargets:
 
     @cached_property
     def scorer(self) -> PairScorer:
-        return PairScorer(self.extractor, self.profile, networks.of_join(networks.current()))
+        return PairScorer(self.extractor, self.profile, networks.current())
 
     @cached_property
     def _sounds(self) -> Ints:
@@ -94,7 +95,7 @@ class AutoTargets:
         """Also marks the pairs that are identical."""
         pair_scores = self.scorer.asking(asked.queries).score(near.left, near.right, self.workers, "Scoring candidates")
         blank = (asked.queries.side.cells[near.left] < 0) & (self.extractor.side.cells[near.right] < 0)
-        return pair_scores, ((pair_scores.levels == LEVELS - 2) | blank).all(axis=1)
+        return pair_scores, ((pair_scores.levels == EQUAL) | blank).all(axis=1)
 
     def _vectors(self, encoded: Encoded, is_counted: bool = False) -> Vectors:
         weighed = self.frequencies.weigh(encoded, self.workers, is_counted=is_counted)
@@ -108,8 +109,8 @@ class AutoTargets:
 
     def _profile(self, records: Records) -> Profile:
         if self.known is None:
-            return profile(records, self.extractor, *np.zeros((2, 0), np.int32))
+            return profile(records, self.extractor, None)
         queries, places = self.known
         rows, effort = even_sample(0, len(places), SAMPLE_QUERIES), Effort(self._effort.postings, 1)
         near, _ = self._index.nearest(queries.vectors, rows, places[rows], effort, self.workers)
-        return profile(records, self.extractor, near.left, near.right, queries)
+        return profile(records, self.extractor, near, queries)

@@ -8,10 +8,10 @@ import numpy as np
 from strsim.matcher.edges import Edges
 from strsim.matcher.score._context_kernels import SCALE, STRONGEST, WEAKEST
 from strsim.matcher.score.networks import chance
-from strsim.runtime.arrays import Floats, Groups, Ints, pair_codes, ranks_within, run_starts, split_codes
+from strsim.runtime.arrays import Bools, Floats, Groups, Ints, pair_codes, ranks_within, run_starts, split_codes
 
 LEAST_CHANCE_CONSIDERED = 0.004  # two clusters with no pair this likely are skipped, to save time
-SAMPLED_PAIRS = 6  # between two clusters, beside their candidate pairs
+SAMPLED_PAIRS = 8  # between two clusters, beside their candidate pairs
 
 
 class ScoredEdges(NamedTuple):
@@ -20,6 +20,10 @@ class ScoredEdges(NamedTuple):
     edges: Edges
     logits: Floats
     copy_chances: Floats  # for each node, the chance that its own rows are one thing
+
+    def where(self, kept: Bools) -> "ScoredEdges":
+        at = np.flatnonzero(kept)
+        return ScoredEdges(self.edges.where(at), self.logits[at], self.copy_chances)
 
 
 class ClusterPairs(NamedTuple):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from strsim.matcher.block.candidates import unordered
-from strsim.matcher.decide.cluster_pairs import ClusterPairs, ScoredEdges, cluster_pairs
-from strsim.matcher.decide.clustering import Dendrogram, link
+from strsim.matcher.decide.cluster_pairs import LEAST_CHANCE_CONSIDERED, ClusterPairs, ScoredEdges, cluster_pairs
+from strsim.matcher.decide.clustering import Dendrogram, components, link
 from strsim.matcher.decide.constraints import breaks_constraints, shared_bounds
 from strsim.matcher.decide.nodes import Nodes
 from strsim.matcher.edges import Edges, Scorer
@@ -15,7 +15,8 @@ from strsim.matcher.score.scoring import HIGHEST_CHANCE
 from strsim.runtime.arrays import Floats, Ints, distinct, split_codes
 
 # The least chance that merges in each round, unless the threshold is higher. Early merges are evidence for later ones.
-ROUNDS = (0.97, 0.85, 0.7, 0.5, 0.0, 0.0, 0.0)
+# A round may only double a cluster, so the last level is repeated until nothing merges.
+ROUNDS = (0.97, 0.85, 0.7, 0.5, *[0.0] * 40)
 
 TRIES_WITH_LATE_TIES = 2  # each is a whole clustering
 
@@ -45,7 +46,10 @@ def merge(
     cluster_of: Ints = np.arange(size, dtype=np.int32)
     into, heights = np.arange(size, dtype=np.int32), np.full(size, -np.inf)
     totals: Floats = scored.copy_chances * (rows - 1)
-    edges, tied_to = scored.edges, constraints.tied_to
+    tied_to = constraints.tied_to
+    group_of = _groups(scored.edges, into if tied_to is None else tied_to)
+    scored = scored.where(group_of[scored.edges.left] == group_of[scored.edges.right])
+    edges = scored.edges
     if tied_to is not None:  # what a person decided is certain
         edges = edges._replace(scores=np.where(tied_to[edges.left] == tied_to[edges.right], 1, edges.scores))
     for turn, level in enumerate(ROUNDS):
@@ -64,12 +68,21 @@ def merge(
             cluster_of = joined[cluster_of]
         elif turn and level <= threshold:
             break
-        if (len(merged) or not turn) and turn + 1 < len(ROUNDS):
-            pairs = cluster_pairs(scored, cluster_of, rows, logits_of, table_traits)
+        is_changed = np.bincount(group_of[merged], minlength=size)[group_of] > 0 if turn else np.ones(size, np.bool_)
+        if is_changed.any():
+            pairs = cluster_pairs(
+                scored.where(is_changed[scored.edges.left]), cluster_of, rows, logits_of, table_traits
+            )
             chances = np.minimum(judge(pairs, cluster_of), HIGHEST_CHANCE) if len(pairs.left) else np.zeros(0)
-            edges = Edges(pairs.left, pairs.right, chances)
+            edges = Edges._make(map(np.append, edges.where(~is_changed[edges.left]), (*pairs[:2], chances)))
     others = np.bincount(cluster_of, rows, size)[cluster_of] - 1
     return Dendrogram(into, heights, 0, np.where(others > 0, totals / np.maximum(others, 1), np.nan), edges)
+
+
+def _groups(edges: Edges, tied_to: Ints) -> Ints:
+    """No cluster can reach from one of these groups into another, so a round looks only at those that changed."""
+    left, right, _ = edges.at_least(LEAST_CHANCE_CONSIDERED)
+    return components(np.append(left, np.arange(len(tied_to))), np.append(right, tied_to), len(tied_to))
 
 
 def merge_nodes(nodes: Nodes, merge_under: Callable[[NodeConstraints], Dendrogram]) -> Dendrogram:

@@ -20,6 +20,7 @@ from strsim.matcher.prepare._token_kernels import (
     ROMANISABLE,
 )
 from strsim.matcher.score import features as f
+from strsim.matcher.score._difference_kernels import MOST_SURPRISE
 from strsim.matcher.score._pairing_kernels import (
     MOST_TOKENS,
     PARTNER,
@@ -124,6 +125,18 @@ def _describe_matched(xs: Structs, links: Ints, scale: float, out: Any) -> None:
                 last_number = partner
     out["equal_weight"], out["equal_words"] = _log(int(4 * weight)), words / max(count, 1)
     out["equal_names"] = names / max(count, 1)
+    out["equal_rarity"] = min(weight / MOST_SURPRISE, 1.0)
+
+
+@inlined
+def _describe_equal(xs: Structs, scale: float, out: Any) -> None:
+    weight = words = names = 0.0
+    for at in range(len(xs)):
+        weight += xs[at]["weight"] * scale
+        words, names = words + (xs[at]["marks"] & KNOWN_WORD > 0), names + (xs[at]["marks"] & KNOWN_NAME > 0)
+    out["equal"] = out["similarity"] = 1
+    out["equal_names"] = names / max(len(xs), 1)
+    out["equal_rarity"], out["equal_words"] = min(weight / MOST_SURPRISE, 1.0), words / max(len(xs), 1)
 
 
 @no_alloc_kernel
@@ -271,7 +284,7 @@ def compare(
             )
             is_equal = u == v if same else len(x) == len(y) and shared_ends(x, y)[0] == len(x)
             if is_equal and not found["romanised"]:
-                found["equal"] = found["similarity"] = 1
+                _describe_equal(_tokens(ours, u), scale, found)
                 continue
             xs, ys = _tokens(ours, u), _tokens(theirs, v)
             if not len(xs) or not len(ys):

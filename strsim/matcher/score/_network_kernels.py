@@ -21,10 +21,10 @@ def _plain_layer(inputs: Floats, weights: Floats, biases: Floats, rectify: bool,
     np.maximum(out, 0 if rectify else -np.inf, out=out)
 
 
-def _plain_pool(hidden: Floats, present: Floats, shares: Floats, worth: Floats, votes: Floats, out: Floats) -> None:
-    width, hidden = hidden.shape[2], hidden * (present > 0)[:, :, None]
+def _plain_pool(hidden: Floats, gates: Floats, shares: Floats, worth: Floats, votes: Floats, out: Floats) -> None:
+    width, hidden = hidden.shape[2], hidden * gates[:, :, None]
     votes[:] = (hidden * worth).cumsum(axis=2)[:, :, -1]  # unlike a sum, a running sum adds from left to right
-    covered = (shares * (present > 0)).cumsum(axis=1)[:, -1:]
+    covered = (shares * gates).cumsum(axis=1)[:, -1:]
     out[:, :width] = hidden.max(axis=1, initial=0)
     out[:, width : 2 * width] = (hidden * shares[:, None]).cumsum(axis=1)[:, -1] / np.maximum(covered, 1e-6)
     extras = votes.cumsum(axis=1)[:, -1], votes.min(axis=1, initial=0), votes.max(axis=1, initial=0), covered
@@ -57,26 +57,27 @@ def layer(inputs: Floats, weights: Floats, biases: Floats, rectify: bool, out: F
 
 @interpreted_as(_plain_pool)
 @no_alloc_kernel
-def pool(hidden: Floats, present: Floats, shares: Floats, worth: Floats, votes: Floats, out: Floats) -> None:
+def pool(hidden: Floats, gates: Floats, shares: Floats, worth: Floats, votes: Floats, out: Floats) -> None:
     """Sum up each pair's columns in `out`, which starts zeroed; `votes` gets each column's log odds for the pair.
 
     The summary is each unit's greatest value and weighted mean, then the votes' sum, least and greatest, and the
-    share of the record that either side has.
+    share of the record that either side has. Each column is first multiplied by its gate, which is 0 for two blanks.
     """
     pairs, fields, width = hidden.shape
     for pair in range(pairs):
         summary, covered = out[pair], np.float32(0)
         greatest, mean, extras = summary[:width], summary[width : 2 * width], summary[2 * width :]
         for field in range(fields):
-            if present[pair, field]:
-                units, share, vote = hidden[pair, field], shares[field], np.float32(0)
+            if gates[pair, field]:
+                units, share, gate, vote = hidden[pair, field], shares[field], gates[pair, field], np.float32(0)
                 for unit in range(width):
+                    units[unit] *= gate
                     greatest[unit] = max(greatest[unit], units[unit])
                     mean[unit] += share * units[unit]
                 for unit in range(width):
                     vote += worth[unit] * units[unit]
                 votes[pair, field] = vote
-                covered += share
+                covered += share * gate
                 extras[0], extras[1], extras[2] = extras[0] + vote, min(extras[1], vote), max(extras[2], vote)
         for unit in range(width):
             mean[unit] /= max(covered, np.float32(1e-6))

@@ -12,6 +12,7 @@ from strsim.matcher.block.vectors import Vectors
 from strsim.matcher.prepare.distinct_records import Records
 from strsim.matcher.prepare.encoding import UNSEEN_RECORDS, Values
 from strsim.matcher.score import _cell_kernels as kernels
+from strsim.matcher.score._difference_kernels import EQUAL, grade
 from strsim.matcher.score._pairing_kernels import MOST_TOKENS, NOTED_WORDS
 from strsim.matcher.score.features import FEATURES, WIDTH
 from strsim.runtime.arrays import Floats, Ints, Structs, offsets_of
@@ -38,6 +39,10 @@ class Side(NamedTuple):
 class Evidence(NamedTuple):
     features: Structs  # [pair, field], of the type FEATURES
     swaps: Ints  # [pair, 3]: hashes of the words that only the left has, only the right, and both
+    # For each [pair, field]; see `_difference_kernels`.
+    levels: Ints
+    differences: Ints
+    surprises: Floats
 
     @property
     def matrix(self) -> Floats:
@@ -103,13 +108,16 @@ class FeatureExtractor:
             _scratch.arrays = np.zeros(1 << 16, np.uint64), links, noted
         vectors, side = queries or (self.vectors, self.side)
         left, right = left.astype(np.int32), right.astype(np.int32)
-        found = Evidence(np.zeros((len(left), len(self.is_wordy)), FEATURES), np.zeros((len(left), 3), np.int32))
-        kernels.compare(side, self.side, queries is None, left, right, _scratch.arrays, *found)
+        shape = len(left), len(self.is_wordy)
+        grades = np.empty(shape, np.uint8), np.empty(shape, np.uint8), np.empty(shape, np.float32)
+        found = Evidence(np.zeros(shape, FEATURES), np.zeros((len(left), 3), np.int32), *grades)
+        kernels.compare(side, self.side, queries is None, left, right, _scratch.arrays, found.features, found.swaps)
         if found.features["romanised"].any():
             from strsim.matcher.score.across_scripts import compare_romanised
 
             compare_romanised(side, self.side, queries is None, left, right, _scratch.arrays, found.features)
-        fields, pairs = np.nonzero(((found.features["both_filled"] > found.features["equal"]) & self.is_wordy).T)
+        grade(found.features, *grades)
+        fields, pairs = np.nonzero(((found.levels < EQUAL) & self.is_wordy).T)
         values = side.cells[left[pairs], fields], self.side.cells[right[pairs], fields]
         found.features["cosine"][pairs, fields] = vectors.value_cosines(self.vectors, *values)
         return found

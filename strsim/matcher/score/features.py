@@ -5,6 +5,8 @@ A feature of size 2 has one value for each cell, ordered so that it never matter
 `_cell_kernels.compare` sets them all, through its helpers, except `cosine`, which `evidence.py` sets.
 """
 
+from itertools import accumulate
+
 import numpy as np
 
 # How a token is related to its partner in the other cell.
@@ -49,6 +51,7 @@ _SIZES = {
     # The tokens that have a partner.
     "related": RELATIONS,  # the share of the tokens' weight in each relation
     "equal_weight": 1,
+    "equal_rarity": 1,  # the rarities of the equal tokens, added up. Equal cells have this too
     "rarest_equal": 1,
     "rarest_equal_number": 1,
     "reordered": 1,
@@ -105,3 +108,9 @@ _SIZES = {
 }
 FEATURES = np.dtype([(name, np.float32, (size,) if size > 1 else ()) for name, size in _SIZES.items()])
 WIDTH = sum(_SIZES.values())
+
+
+def places(*names: str) -> list[int]:
+    """Where the values of these features lie among the `WIDTH`."""
+    starts = dict(zip(_SIZES, accumulate(_SIZES.values(), initial=0), strict=False))
+    return [starts[name] + at for name in names for at in range(_SIZES[name])]

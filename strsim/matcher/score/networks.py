@@ -13,29 +13,18 @@ from strsim.runtime.arrays import Floats
 
 Weights: TypeAlias = Mapping[str, Floats]  # such as "context.0" and "context.0.bias", for a network's first layer
 
-trial_weights: ContextVar[Weights | None] = ContextVar(
-    "weights", default=None
-)  # training sets this to test new weights
-
-
-JOIN = "join/"  # starts the names of the weights that a join uses
+# Training sets this to test new weights.
+trial_weights: ContextVar[Weights | None] = ContextVar("weights", default=None)
 
 
 @cache
 def shipped() -> Weights:
-    weights: dict[str, Floats] = {}
-    for name in ("weights.npz", "join_weights.npz"):
-        with files("strsim.matcher.score").joinpath(name).open("rb") as file, np.load(file) as stored:
-            weights |= stored
-    return weights
+    with files("strsim.matcher.score").joinpath("weights.npz").open("rb") as file, np.load(file) as stored:
+        return dict(stored)
 
 
 def current() -> Weights:
     return trial_weights.get() or shipped()
-
-
-def of_join(weights: Weights) -> Weights:
-    return {name.removeprefix(JOIN): matrix for name, matrix in weights.items() if name.startswith(JOIN)}
 
 
 def layer(weights: Weights, name: str, inputs: Floats, *, rectify: bool = True, biases: Floats | None = None) -> Floats:

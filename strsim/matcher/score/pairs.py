@@ -1,7 +1,8 @@
 """The first network: scores a pair from its own columns, without looking at other pairs.
 
-Its first layers read each column's features beside that column's profile. The columns are then pooled, and the last
-layers give the log odds of a match.
+Its first layers read each column's features beside that column's profile. The profile also sets a gate from 0 to 1,
+so that a column that tells nothing in this table adds nothing. The columns are then pooled, and the last layers give
+the log odds of a match.
 """
 
 from collections.abc import Callable
@@ -12,10 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from strsim.matcher.score import _network_kernels as kernels
+from strsim.matcher.score._difference_kernels import SUMMARY_EXTRAS, summarise
 from strsim.matcher.score.evidence import Evidence, FeatureExtractor, Queries
-from strsim.matcher.score.features import WIDTH
-from strsim.matcher.score.networks import Weights, layer
-from strsim.matcher.score.profiles import Profile, levels_of
+from strsim.matcher.score.features import WIDTH, places
+from strsim.matcher.score.networks import Weights, chance, layer, log_odds
+from strsim.matcher.score.profiles import Profile
 from strsim.matcher.score.reasons import ColumnEvidence
 from strsim.runtime.arrays import Floats, Ints, slices
 from strsim.runtime.dask import cluster_for
@@ -23,24 +25,35 @@ from strsim.runtime.threads import run_chunks
 
 CELLS_PER_CHUNK = 8000  # their features then stay in the processor's cache
 CELLS_PER_TASK = 200_000
+SUMMARISED = np.array(
+    places(
+        *("spelling", "cosine", "one_edit", "typos", "typo_words", "contained", "subsequence", "all_matched"),
+        *("unmatched_share", "rarest_unmatched", "commonest_unmatched", "unmatched_words", "other_number"),
+        *("other_given_name", "other_designator", "equal_words", "equal_names", "tokens", "digit_share"),
+        *("left_has_more", "romanised"),
+    )
+)
 
 
 class PairScores(NamedTuple):
     """A row for each pair."""
 
     logits: Floats  # log odds
-    summaries: Floats  # the last hidden layer, which the second network reads too
-    levels: Ints  # [pair, field]: see `profiles.LEVEL_EDGES`
-    swaps: Ints  # see `Evidence`
+    summaries: Floats  # a few features of the whole pair, which the second network reads; see `summarise`
+    levels: Ints  # this and the rest are as in `Evidence`
+    differences: Ints
+    swaps: Ints
 
 
 class PairScorer:
     def __init__(self, extractor: FeatureExtractor, profile: Profile, weights: Weights) -> None:
         self.extractor, self.profile, self.weights = extractor, profile, weights
         self.queries: Queries | None = None
-        self._biases = layer(weights, "profile", profile.traits, rectify=False)
+        read = layer(weights, "profile.1", layer(weights, "profile.0", profile.traits), rectify=False)
+        self._biases, self.gates = np.ascontiguousarray(read[:, 1:]), chance(read[:, 0])
+        self._fields = np.stack([profile.shares, profile.independence])
 
-    def asking(self, queries: Queries) -> "PairScorer":
+    def asking(self, queries: Queries | None) -> "PairScorer":
         """A copy that takes the left side of each pair from these queries."""
         scorer = copy(self)
         scorer.queries = queries
@@ -48,7 +61,7 @@ class PairScorer:
 
     def column_evidence(self, left: Ints, right: Ints, shown: list[int]) -> ColumnEvidence:
         evidence = self.extractor.evidence(left, right, self.queries)
-        return ColumnEvidence(evidence.features, self.pooled(evidence)[1], shown)
+        return ColumnEvidence(evidence.features, evidence.differences, self.pooled(evidence)[1], shown)
 
     def chunks(self, pairs: int) -> list[slice]:
         return slices(pairs, CELLS_PER_CHUNK // len(self._biases)) or [slice(0)]
@@ -59,7 +72,7 @@ class PairScorer:
             parts = slices(len(left), CELLS_PER_TASK // len(self._biases)) or parts
             pair_scores = cluster.run_each(lambda part: self._task(left[part], right[part]), parts, stage)
         else:
-            pair_scores = run_chunks(lambda part: _score(self, (left[part], right[part])), parts, workers, stage)
+            pair_scores = run_chunks(lambda part: self._score(left[part], right[part]), parts, workers, stage)
         if len(parts) == 1:
             return next(pair_scores)
         whole = None
@@ -90,14 +103,14 @@ class PairScorer:
         first = layer(self.weights, "column.0", evidence.matrix.reshape(-1, WIDTH), biases=self._biases)
         hidden = layer(self.weights, "column.1", first).reshape(*features.shape, len(worth))
         pooled = np.zeros((len(features), 2 * len(worth) + kernels.POOLED_EXTRAS), np.float32)
-        votes, present = np.zeros(features.shape, np.float32), features["both_filled"] + features["one_blank"]
-        kernels.pool(hidden, present, self.profile.shares, worth, votes, pooled)
+        votes = np.zeros(features.shape, np.float32)
+        gates = (features["both_filled"] + features["one_blank"]) * self.gates
+        kernels.pool(hidden, gates, self.profile.shares, worth, votes, pooled)
         return pooled, votes
 
-
-def _score(scorer: PairScorer, pairs: tuple[Ints, Ints]) -> PairScores:
-    evidence, weights = scorer.extractor.evidence(*pairs, scorer.queries), scorer.weights
-    summaries = layer(weights, "pair.1", layer(weights, "pair.0", scorer.pooled(evidence)[0]))
-    logits = layer(weights, "pair.2", summaries, rectify=False)[:, 0]
-    levels = levels_of(evidence.features["similarity"], evidence.features["both_filled"])
-    return PairScores(logits, summaries.astype(np.float16), levels, evidence.swaps)
+    def _score(self, left: Ints, right: Ints) -> PairScores:
+        evidence = self.extractor.evidence(left, right, self.queries)
+        summaries = np.zeros((len(left), SUMMARY_EXTRAS + len(SUMMARISED)), np.float32)
+        summarise(evidence.matrix, evidence.levels, evidence.surprises, self._fields, SUMMARISED, summaries)
+        logits = log_odds(self.weights, "pair", self.pooled(evidence)[0])
+        return PairScores(logits, summaries.astype(np.float16), evidence.levels, evidence.differences, evidence.swaps)

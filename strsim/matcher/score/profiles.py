@@ -6,37 +6,34 @@ from typing import NamedTuple
 
 import numpy as np
 
+from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.distinct_records import Records
 from strsim.matcher.prepare.fields import SAMPLE_CELLS
 from strsim.matcher.prepare.id_columns import density
+from strsim.matcher.score.agreement import agreement_traits
 from strsim.matcher.score.evidence import FeatureExtractor, Queries
-from strsim.runtime.arrays import Floats, Ints, Structs, even_sample
+from strsim.runtime.arrays import Floats, Ints, even_sample
 from strsim.text.kinds import KINDS
 
 SAMPLE_CELL_PAIRS = 40_000
 LARGEST_FITTED = 50_000  # records; a larger table is judged as one of this size, since the fit saw none larger
-LEVEL_EDGES = (0.35, 0.7, 0.999)  # similarity, cut into different, partly alike, near and equal
-LEVELS = len(LEVEL_EDGES) + 2  # and one for a blank
 
 
 class Profile(NamedTuple):
     traits: Floats  # [field, trait]
     shares: Floats  # each field's share of the information in a typical record
+    independence: Floats  # 1 for a field that repeats no other, and less for one that does
 
 
 def size_trait(records: int) -> float:
     return math.log(min(max(records, 1), LARGEST_FITTED), LARGEST_FITTED)
 
 
-def levels_of(similarity: Floats, both_filled: Floats) -> Ints:
-    levels = sum((similarity >= edge).view(np.uint8) for edge in LEVEL_EDGES)
-    return np.where(both_filled > 0, levels, LEVELS - 1).astype(np.uint8)
-
-
 def profile(
-    records: Records, extractor: FeatureExtractor, left: Ints, right: Ints, queries: Queries | None = None
+    records: Records, extractor: FeatureExtractor, nearest: Edges | None, queries: Queries | None = None
 ) -> Profile:
-    """`left` and `right` pair records, or a join's queries, with their nearest neighbours."""
+    """`nearest` pairs records, or a join's queries, with their nearest neighbours. A `Lookup` has none."""
+    left, right = nearest[:2] if nearest else np.zeros((2, 0), np.int32)
     count, width = records.cells.shape
     sample = extractor.side.cells[even_sample(0, count, 10 * SAMPLE_CELLS)]
     filled = np.maximum((records.cells >= 0).sum(axis=0), 1)
@@ -48,6 +45,8 @@ def profile(
     chosen = even_sample(0, len(left), SAMPLE_CELL_PAIRS // width)
     variety = np.array([len(texts) for texts in records.texts])
     is_unique = (variety == filled) & (records.rows.max(initial=1) == 1)
+    independence = np.minimum(weights * count / filled, 1).astype(np.float32)
+    evidence = extractor.evidence(left[chosen], right[chosen], queries)
     traits: Sequence[Floats | float] = [
         *(np.array([field.kind == kind for field in records.fields]) for kind in KINDS),
         filled / max(count, 1),
@@ -56,19 +55,26 @@ def profile(
         is_unique,
         np.array([density(texts) if alone else 0 for texts, alone in zip(records.texts, is_unique, strict=True)]),
         information * extractor.side.rarity_scales,
-        weights * count / filled,
+        independence,
         told / told.sum(),
         told / told.max(),
-        *_when_others_agree(extractor.evidence(left[chosen], right[chosen], queries).features, told),
+        *agreement_traits(evidence, told, independence, _chance_of_equality(sample)),
         *_without_each(records.cells),
+        nearest is None,
+        queries is not None,
         width == 1,
         np.log(min(width, 16)) / 3,
         size_trait(count),
         1 - count / max(records.rows.sum(), 1),
     ]
-    return Profile(
-        np.column_stack(np.broadcast_arrays(*traits)).astype(np.float32), (told / told.sum()).astype(np.float32)
-    )
+    shares = (told / told.sum()).astype(np.float32)
+    return Profile(np.column_stack(np.broadcast_arrays(*traits)).astype(np.float32), shares, independence)
+
+
+def _chance_of_equality(cells: Ints) -> Floats:
+    """For each field, the share of all pairs of filled cells that are equal."""
+    counts = [np.unique_counts(column[column >= 0]).counts for column in cells.T]
+    return np.array([own @ (own - 1) / (own.sum() * (own.sum() - 1) + 2) for own in counts])
 
 
 def _without_each(cells: Ints) -> list[Floats]:
@@ -85,20 +91,3 @@ def _without_each(cells: Ints) -> list[Floats]:
         equalled[field] = sizes[sizes > 1].sum() / (sizes.sum() + 1)
         crowds[field] = (sizes * np.log(sizes.clip(max=50))).sum() / (sizes[sizes > 1].sum() + 1) / 2
     return [np.sqrt(equalled), crowds]
-
-
-def _when_others_agree(features: Structs, told: Floats) -> list[Floats]:
-    """For each field: how often the other fields of two neighbours agree, and how this one then compares.
-
-    If it usually agrees too, the table has duplicates. If not, it is a row id, or it tells similar things apart.
-    """
-    similarity, compared = features["similarity"], features["both_filled"] * told
-    agreed = (compared * similarity).sum(axis=1, keepdims=True) - compared * similarity
-    others = np.maximum(compared.sum(axis=1, keepdims=True) - compared, (told.sum() - told) / 2)
-    counted = np.clip(5 * agreed / (others + 1e-6) - 3.5, 0, 1) * features["both_filled"]
-    levels, total = levels_of(similarity, features["both_filled"]), counted.sum(axis=0)
-    return [
-        np.sqrt(total / max(len(features), 1)),
-        *((counted * (levels == level)).sum(axis=0) / (total + 2) for level in range(LEVELS - 1)),
-        (similarity == 1).sum(axis=0) / (features["both_filled"].sum(axis=0) + 2),
-    ]

@@ -6,26 +6,23 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from strsim.matcher.score._difference_kernels import LEAST_ALIKE
 from strsim.runtime.arrays import Floats, Ints, Structs
 
 MOST_REASONS = 4
-# What may be wrong with a column, in order of precedence: the feature that shows it, and the words for it.
-_FAULTS = {
-    "other_number": "a number differs in {}",
-    "other_given_name": "the given name differs in {}",
-    "other_designator": "a telling word differs in {}",
-    "other_variant": "a telling word differs in {}",
-    "numbers_moved": "numbers change places in {}",
-}
+# What is said against a pair, in the order of `DIFFERENCES`.
 _OBJECTIONS = (
-    *_FAULTS.values(),
+    "a number differs in {}",
+    "the given name differs in {}",
+    "a telling word differs in {}",
+    "a telling word differs in {}",
+    "numbers change places in {}",
     "different {}",
     "words differ in {}",
     "extra words in {}",
     "spelling of {}",
     "form of {}",
 )
-DIFFERENT = 0.35  # cells less similar than this are called different, as at the lowest of `profiles.LEVEL_EDGES`
 NOTHING = -1
 
 
@@ -33,6 +30,7 @@ class ColumnEvidence(NamedTuple):
     """Each field's features and vote for some pairs, as [pair, field]."""
 
     features: Structs
+    differences: Ints
     votes: Floats  # log odds for the pair
     shown: list[int]  # the fields, in the table's order of columns
 
@@ -53,8 +51,8 @@ def phrase_numbers(evidence: ColumnEvidence) -> Ints:
     similarity = features["similarity"]
     is_unequal = (features["both_filled"] > 0) & (similarity < 1)
     worst = np.where(is_unequal, evidence.votes, np.inf).argmin(axis=1)
-    against = np.argsort(evidence.shown)[worst] * len(_OBJECTIONS) + faults(features[pairs, worst])
-    support = _support(evidence) * (similarity >= DIFFERENT)
+    against = np.argsort(evidence.shown)[worst] * len(_OBJECTIONS) + evidence.differences[pairs, worst]
+    support = _support(evidence) * (similarity >= LEAST_ALIKE)
     if len(evidence.shown) > MOST_REASONS:
         support *= np.argsort(np.argsort(-support, axis=1, kind="stable"), axis=1) < MOST_REASONS
     hundredths = np.where(support > 0, np.floor(similarity * 100 + 1e-3), NOTHING)[:, evidence.shown]
@@ -71,20 +69,6 @@ def reasons(names: Sequence[str], numbers: Ints) -> pl.Series:
     }
     said = pl.DataFrame(parts).select(pl.concat_str(pl.all(), separator="; ", ignore_nulls=True)).to_series()
     return said.replace("", "values in other columns")
-
-
-def faults(cells: Structs) -> Ints:
-    """For each pair of cells, the place of the first objection that fits."""
-    is_different, all_matched = cells["similarity"] < DIFFERENT, cells["all_matched"] > 0
-    fits = [
-        *((cells[feature] > 0) & ~is_different for feature in _FAULTS),
-        is_different,
-        ~all_matched.any(axis=-1),
-        ~all_matched.all(axis=-1),
-        cells["typos"] > 0,
-        np.ones(cells.shape, np.bool_),
-    ]
-    return np.argmax(fits, axis=0)
 
 
 def two_decimals(scores: Floats) -> pl.Series:

@@ -8,13 +8,14 @@ import numpy as np
 from strsim.matcher.edges import Edges
 from strsim.matcher.score import _rival_kernels as kernels
 from strsim.matcher.score._context_kernels import SCALE, STRONGEST, WEAKEST
-from strsim.matcher.score.context import LOGIT_MARKS, LevelOdds, Recurrence
 from strsim.matcher.score.networks import Weights, chance, log_odds
 from strsim.matcher.score.pairs import PairScores
 from strsim.matcher.score.profiles import size_trait
+from strsim.matcher.score.standing import Standing
 from strsim.runtime.arrays import Floats, Ints, distinct, run_starts, slices
 
 PAIRS_PER_CHUNK = 20_000
+LOGIT_MARKS = -5, -2, 0, 2, 5  # the network is told what share of the queries have a pair above each
 SURE = 1.0  # the log odds above which a match counts as confident in the statistics of the table
 
 
@@ -64,10 +65,7 @@ class AllRivals(OwnRivals):
         leads = self._own[:, len(kernels.PLACES_SHOWN)]
         self._likely = chance(logits) * (leads + 1) / 2
         self._claims = np.bincount(near.right, self._likely)
-        self._recurrence, self._level_odds = (
-            Recurrence(pair_scores.swaps, self._likely, near.scores),
-            LevelOdds(pair_scores.levels, self._likely, shares),
-        )
+        self._standing = Standing(near, pair_scores, [near.left], queries, self._likely, leads >= 0, shares)
         best = np.flatnonzero(leads >= 0)
         best = best[run_starts(near.left[best])]
         sure = near.right[best[logits[best] > SURE]]
@@ -80,15 +78,10 @@ class AllRivals(OwnRivals):
             leads[best].sum() / (queries + 2),
             self._likely[best] @ logits[best].clip(WEAKEST, STRONGEST) / (self._likely[best].sum() + 2) / SCALE,
             *((logits[best] > mark).sum() / (queries + 2) for mark in LOGIT_MARKS),
+            *self._standing.traits,
             *self.traits,
         ]
 
     def _more(self, pairs: slice | Ints) -> list[Floats]:
-        likely, pair_scores = self._likely[pairs], self._pair_scores
-        taken = np.log1p((self._claims[self._near.right[pairs]] - likely).clip(0, 20))
-        columns = [
-            taken,
-            *self._recurrence.of(pair_scores.swaps[pairs], likely),
-            *self._level_odds.of(pair_scores.levels[pairs]),
-        ]
-        return [self._theirs[pairs], np.array(columns, np.float32).T]
+        taken = np.log1p((self._claims[self._near.right[pairs]] - self._likely[pairs]).clip(0, 20))
+        return [self._theirs[pairs], taken[:, None], *self._standing.of(pairs)]

@@ -64,7 +64,7 @@ def copy_chances(rows: Ints, scorer: PairScorer, workers: int | None) -> Floats:
 
 def score(records: Records, candidates: Candidates, weights: Weights, workers: int | None) -> ScoredPairs:
     extractor, near = FeatureExtractor(records, candidates.vectors), candidates.near
-    scorer = PairScorer(extractor, profile(records, extractor, *candidates.nearest[:2]), weights)
+    scorer = PairScorer(extractor, profile(records, extractor, candidates.nearest), weights)
     pair_scores = scorer.score(near.left, near.right, workers, "Scoring pairs")
     context = Context(near, pair_scores, records.rows, scorer.profile.shares, candidates.effort.neighbours)
     logits = pair_scores.logits, context.logits(weights, workers)
@@ -73,5 +73,5 @@ def score(records: Records, candidates: Candidates, weights: Weights, workers: i
         *logits,
         copy_chances(records.rows, scorer, workers),
         scorer,
-        context.table_traits,
+        context.traits,
     )

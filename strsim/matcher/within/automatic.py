@@ -17,11 +17,12 @@ from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.distinct_records import Records
 from strsim.matcher.score import networks
 from strsim.matcher.score._context_kernels import WEAKEST
-from strsim.matcher.score.learning import Corrections, differences, fit_corrections, logit, within_reach
-from strsim.matcher.score.reasons import DIFFERENT, ColumnEvidence, phrase_numbers, reasons
+from strsim.matcher.score.learning import Corrections, Differences, fit_corrections, logit, within_reach
+from strsim.matcher.score.reasons import ColumnEvidence, phrase_numbers, reasons
 from strsim.matcher.score.scoring import score
 from strsim.matcher.summaries import describe_fields, describe_threshold
-from strsim.matcher.within.comparer import Comparer
+from strsim.matcher.within.comparer import Comparer, SharedValues
+from strsim.matcher.within.shared_values import shared_values
 from strsim.runtime.arrays import Bools, Floats, Ints, distinct, split_codes
 from strsim.runtime.threads import run_chunks
 from strsim.wording import counted
@@ -74,7 +75,7 @@ class AutoComparer(Comparer):
         if not len(at):
             return self
         left, right = left[at], right[at]
-        return self.corrected(fit_corrections(self.differences(left, right), logit(expected()[at]), is_match[at]))
+        return self.corrected(fit_corrections(self._differences(left, right), logit(expected()[at]), is_match[at]))
 
     def corrected(self, corrections: Corrections) -> Self:
         (at, found), other = self._correctable, copy(self)
@@ -85,18 +86,18 @@ class AutoComparer(Comparer):
         return other
 
     @cached_property
-    def _correctable(self) -> tuple[Ints, Ints]:
+    def _correctable(self) -> tuple[Ints, Differences]:
         at = within_reach(self.pairs.in_context)
-        return at, self.differences(*split_codes(self.pairs.codes[at]))
+        return at, self._differences(*split_codes(self.pairs.codes[at]))
 
-    def differences(self, left: Ints, right: Ints) -> Ints:
-        """[pair, column]: see `learning.differences`."""
-
-        def measure(part: slice) -> Ints:
+    def _differences(self, left: Ints, right: Ints) -> Differences:
+        def measure(part: slice) -> Differences:
             ends = np.minimum(left[part], right[part]), np.maximum(left[part], right[part])
-            return differences(self.pairs.scorer.extractor.evidence(*ends).features)[:, self._shown]
+            found = self.pairs.scorer.extractor.evidence(*ends)
+            logits = logit(self.pairs.chances(*ends))
+            return Differences.of(found.features, found.differences[:, self._shown], found.swaps, logits)
 
-        return np.concatenate(list(run_chunks(measure, self.pairs.scorer.chunks(len(left)), self._workers)))
+        return Differences.joined(run_chunks(measure, self.pairs.scorer.chunks(len(left)), self._workers))
 
     def scored_edges(self) -> Edges:
         return self.pairs.edges()
@@ -136,11 +137,9 @@ class AutoComparer(Comparer):
     def shares(self, left: Ints, right: Ints) -> Floats:
         return self._column_evidence(left, right).shares
 
-    def commonest_objection(self, left: Ints, right: Ints) -> str | None:
-        evidence = self._column_evidence(left, right)
-        differs = (evidence.features["similarity"] < DIFFERENT) & (evidence.features["both_filled"] > 0)
-        differs = (differs & (evidence.votes <= evidence.votes.min(axis=1, keepdims=True)))[:, self._shown].sum(axis=0)
-        return self.fields[differs.argmax()].name if len(self.fields) > 1 and 2 * differs.max() > len(left) else None
+    def shared_values(self, cluster_of_key: Ints) -> list[SharedValues]:
+        places = zip(self.fields, self._shown, strict=True) if len(self.fields) > 1 else ()
+        return [own for field, place in places if (own := shared_values(self.pairs, field, place, cluster_of_key))]
 
     def sole_differences(self, cluster_of_key: Ints) -> dict[str, int]:
         left, right = split_codes(self.pairs.codes)

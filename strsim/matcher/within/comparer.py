@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Self
+from typing import NamedTuple, Self
 
 import polars as pl
 
@@ -12,6 +12,12 @@ from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.fields import Field
 from strsim.matcher.score.learning import Corrections
 from strsim.runtime.arrays import Bools, Floats, Ints
+
+
+class SharedValues(NamedTuple):
+    field: Field
+    values: int
+    should_join: bool  # whether the clusters that share one are probably one thing
 
 
 class Comparer(ABC):
@@ -75,9 +81,9 @@ class Comparer(ABC):
         """[pair, column]: each column's share of the evidence for the pair, if columns are weighed."""
         return None
 
-    def commonest_objection(self, left: Ints, right: Ints) -> str | None:
-        """The column, of several, that differs in most of these pairs and counts most against them."""
-        return None
+    def shared_values(self, cluster_of_key: Ints) -> list[SharedValues]:
+        """For each column that identifies, and whose values are in several clusters."""
+        return []
 
     def sole_differences(self, cluster_of_key: Ints) -> dict[str, int]:
         """For each column of codes that never repeat: how many pairs differ only in it, and stayed apart."""

@@ -1,18 +1,19 @@
-"""What the summary says of how many merges may be wrong, and which option would help."""
+"""What the summary says of how far to believe the clusters, and which option would help."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from strsim.matcher.within.comparer import Comparer
+from strsim.matcher.within.comparer import SharedValues
 from strsim.records.dedupe.clusters import Clusters
-from strsim.records.inputs.spec import LOOSE, STRICT
-from strsim.runtime.arrays import Ints, even_sample
+from strsim.records.inputs.spec import STRICT
+from strsim.records.review.estimates import Estimates
+from strsim.runtime.arrays import Floats, Ints
 from strsim.wording import counted, quoted
 
 DOUBTFUL_SHARE = 0.2  # of the merges of rows that differ, expected to be wrong
 HARDLY_ANY = 0.005  # of the rows
-MOST_EXAMINED = 2000  # doubtful merges that are read to find a column in which they often differ
+NOUNS = {"email": "email", "phone": "phone number", "code": "code"}
 
 
 class Remarks(NamedTuple):
@@ -20,51 +21,59 @@ class Remarks(NamedTuple):
     warnings: list[str]
 
 
-def confidence_remarks(clusters: Clusters) -> Remarks:
-    comparer = clusters.comparer
-    if not comparer.scores_are_chances or clusters.rows < 2:
-        return Remarks([], [])
-    canonical, scores = clusters.canonical[: clusters.rows], clusters.scores
-    merged = np.flatnonzero(canonical != np.arange(len(canonical)))
-    wrong, unsure = float((1 - scores[merged]).sum()), merged[scores[merged] < STRICT]
-    found = Remarks([], [])
-    if not len(merged):
-        found.notes.append("the file seems to have no duplicates")
-    elif wrong < 0.5:
-        found.notes.append("probably no merge is wrong")
-    else:
-        estimate = counted(round(wrong), "merge")
-        found.notes.append(f"about {estimate} of {len(merged):,} may be wrong; the lowest scores are the likeliest")
-    # Identical rows are nearly always right, and would hide how doubtful the other merges are.
-    unlike = merged[comparer.key_of_row[merged] != comparer.key_of_row[canonical[merged]]]
-    if (1 - scores[unlike]).sum() >= max(DOUBTFUL_SHARE * len(unlike), 0.5):
-        is_rare = len(merged) - len(unsure) <= HARDLY_ANY * len(canonical) and len(merged) < 2 * len(unsure)
-        verdict = "the file seems to have few or no duplicates, and the merges are" if is_rare else "the result is"
-        keys = comparer.key_of_row[unsure], comparer.key_of_row[canonical[unsure]]
-        found.warnings.append(f"{verdict} doubtful; {_remedy(comparer, *keys)}")
+def estimates_of(clusters: Clusters) -> Estimates | None:
+    if not clusters.comparer.scores_are_chances:
+        return None
+    return Estimates.of(clusters.scores[_merged(clusters)], _chances_of_a_miss(clusters))
 
-    cluster_of_key = np.zeros(comparer.key_of_row.max(initial=-1) + 2, np.int64)
-    cluster_of_key[comparer.key_of_row] = clusters.of_row
-    for name, pairs in comparer.sole_differences(cluster_of_key).items():
-        column = quoted(name)
-        found.notes.append(
-            f"{counted(pairs, 'pair of rows differs', 'pairs of rows differ')} only in {column}, and stayed apart; "
-            f"if that is just a row id, give --id {column}"
-        )
-    if comparer.cutoff > LOOSE and (clusters.near_misses.scores >= LOOSE).sum() > len(unlike) * DOUBTFUL_SHARE:
-        near = len(clusters.near_misses.scores)
-        found.notes.append(
-            f"{counted(near, 'near miss', 'near misses')} stayed apart; --report shows them, and --loose merges more"
-        )
+
+def _merged(clusters: Clusters) -> Ints:
+    return np.flatnonzero(~clusters.is_canonical[: clusters.rows])
+
+
+def _chances_of_a_miss(clusters: Clusters) -> Floats:
+    """A cluster's near misses are mostly with one thing, so only the later cluster of each counts, and only once."""
+    left, right, chances = clusters.near_misses
+    found = np.zeros(len(clusters.labels))
+    np.maximum.at(found, np.maximum(clusters.labels[left], clusters.labels[right]), chances)
     return found
 
 
-def _remedy(comparer: Comparer, left: Ints, right: Ints) -> str:
-    chosen = even_sample(0, len(left), MOST_EXAMINED)
-    kept = chosen[(np.minimum(left, right)[chosen] >= 0) & (left != right)[chosen]]
-    remedies = ["check it with --report"]
-    if comparer.cutoff < STRICT:
-        remedies.append("keep only the surer merges with --strict")
-    if name := comparer.commonest_objection(left[kept], right[kept]):
-        remedies.append(f"give --exact {quoted(name)} if that column must agree")
-    return ", or ".join(remedies)
+def confidence_remarks(clusters: Clusters, estimates: Estimates | None) -> Remarks:
+    if estimates is None or clusters.rows < 2:
+        return Remarks([], [])
+    comparer, notes = clusters.comparer, estimates.notes(("merge", "merges"), ("duplicate", "duplicates"))
+    if not estimates.made and not round(estimates.missed):
+        notes = ["the file seems to have no duplicates"]
+    cluster_of_key = np.zeros(comparer.key_of_row.max(initial=-1) + 2, np.int64)
+    cluster_of_key[comparer.key_of_row] = clusters.of_row
+    ruled = clusters.compared.spec.rule_columns
+    notes += [_shared(own) for own in comparer.shared_values(cluster_of_key) if own.field.name not in ruled]
+    for name, pairs in comparer.sole_differences(cluster_of_key).items():
+        column = quoted(name)
+        notes.append(
+            f"{counted(pairs, 'pair of rows differs', 'pairs of rows differ')} only in {column}, and stayed apart; "
+            f"if that is just a row id, give --id {column}"
+        )
+    return Remarks(notes, _doubts(clusters))
+
+
+def _shared(shared: SharedValues) -> str:
+    noun, column = NOUNS[shared.field.kind], quoted(shared.field.name)
+    fact = counted(shared.values, f"{noun} in {column} is", f"{noun}s in {column} are each")
+    advice = f"--same {column} joins them" if shared.should_join else "the other columns speak against joining them all"
+    return f"{fact} in more than one cluster; {advice}"
+
+
+def _doubts(clusters: Clusters) -> list[str]:
+    merged, keys = _merged(clusters), clusters.comparer.key_of_row
+    scores = clusters.scores[merged]
+    # Identical rows are nearly always right, and would hide how doubtful the other merges are.
+    unlike, unsure = scores[keys[merged] != keys[clusters.canonical[merged]]], scores[scores < STRICT]
+    if (1 - unlike).sum() < max(DOUBTFUL_SHARE * len(unlike), 0.5):
+        return []
+    is_rare = len(merged) - len(unsure) <= HARDLY_ANY * clusters.rows and len(merged) < 2 * len(unsure)
+    verdict = "the file seems to have few or no duplicates, and the merges are" if is_rare else "the result is"
+    # Advised only where it would undo more wrong merges than right ones.
+    stricter = ", or keep only the surer merges with --strict" if 2 * unsure.sum() < len(unsure) else ""
+    return [f"{verdict} doubtful; check it with --report{stricter}"]

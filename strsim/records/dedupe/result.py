@@ -13,7 +13,7 @@ from strsim.matcher.decide.clustering import LARGEST_GROUP
 from strsim.records.dedupe.canonical_rows import donor_rows
 from strsim.records.dedupe.clusters import Clusters, cluster_rows
 from strsim.records.dedupe.comparing import compare_rows
-from strsim.records.dedupe.confidence import Remarks, confidence_remarks
+from strsim.records.dedupe.confidence import Remarks, confidence_remarks, estimates_of
 from strsim.records.dedupe.constraining import Answers, RuledRows
 from strsim.records.dedupe.inspecting import inspect_clusters
 from strsim.records.dedupe.lasting_ids import lasting_ids
@@ -23,6 +23,7 @@ from strsim.records.inputs.mappings import mapping_table
 from strsim.records.inputs.outputs import like_input
 from strsim.records.inputs.tables import as_text_column, is_comparable
 from strsim.records.review.changes import change_notes, moved_rows
+from strsim.records.review.estimates import Estimates, rounded
 from strsim.records.review.inspection import Reviewable, least_certain
 from strsim.records.review.pickling import Repeatable
 from strsim.records.review.saved_models import SavedModel
@@ -39,6 +40,8 @@ class DedupeResult(Repeatable, Generic[Table]):
     table: Table  # a Polars frame, or a pandas one if that is what came in
     rows: int
     clusters: int  # a row that is alone counts as one
+    probably_wrong: int | None  # merges, as the automatic mode estimates them
+    probably_missed: int | None  # duplicates
     notes: list[str]  # what was compared, and how
     warnings: list[str]  # what was given up
     model: dict[str, Any] | None  # what the automatic mode chose, as it is saved
@@ -101,12 +104,14 @@ def dedupe_result(given: Any, clusters: Clusters, earlier: pl.DataFrame | None, 
     def again(decisions: Any) -> DedupeResult[Any]:
         return dedupe_result(given, cluster_rows(compared, compared.rows.with_decisions(decisions)), earlier, keep)
 
-    notes, warnings = _remarks(clusters)
+    estimates = estimates_of(clusters)
+    notes, warnings = _remarks(clusters, estimates)
     notes += lineage.notes if lineage else ()
     return DedupeResult(
         as_given({"all": sizes > 0, "duplicates": sizes > 1}.get(keep, is_canonical), donors),
         table.height,
         int(is_canonical.sum()),
+        *rounded(estimates),
         notes,
         warnings,
         _model(clusters),
@@ -145,7 +150,7 @@ def _mapping(clusters: Clusters) -> pl.DataFrame | None:
     )
 
 
-def _remarks(clusters: Clusters) -> Remarks:
+def _remarks(clusters: Clusters, estimates: Estimates | None) -> Remarks:
     comparer, decisions, compared = clusters.comparer, clusters.decisions, clusters.compared
     notes, warnings = comparer.notes + describe_rules(compared.spec), [*comparer.warnings, *decisions.warnings]
     if mapping := compared.rows.mapping:
@@ -155,7 +160,7 @@ def _remarks(clusters: Clusters) -> Remarks:
             f"the mapping lists the values of {counted(int((~is_new).sum()), 'row')}, and {joined:,} more matched one"
         )
         warnings += mapping.warnings
-    found = confidence_remarks(clusters)
+    found = confidence_remarks(clusters, estimates)
     notes, warnings = notes + found.notes, warnings + found.warnings
     if clusters.dendrogram.cut_edges:
         warnings.append(f"more than {LARGEST_GROUP:,} values chain together, so the weakest links were cut first")

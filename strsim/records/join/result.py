@@ -8,6 +8,7 @@ from typing import Any, Generic
 import polars as pl
 
 from strsim import notebooks
+from strsim.matcher.between.choosing import Matches
 from strsim.matcher.between.finder import Request
 from strsim.records.inputs.frame_types import Table
 from strsim.records.inputs.outputs import like_input
@@ -16,6 +17,7 @@ from strsim.records.join.mapped_values import can_be_mapped, join_mapping
 from strsim.records.join.matching import Answers, PairedTables, Search
 from strsim.records.join.output import join_table, reasons_for
 from strsim.records.review.changes import change_notes
+from strsim.records.review.estimates import Estimates, rounded
 from strsim.records.review.inspection import Reviewable, least_certain
 from strsim.records.review.pickling import Repeatable
 from strsim.records.review.saved_models import SavedModel
@@ -31,6 +33,8 @@ class JoinResult(Repeatable, Generic[Table]):
     matched: int
     ambiguous: int
     unmatched: int
+    probably_wrong: int | None  # matches, as the automatic mode estimates them
+    probably_missed: int | None
     notes: list[str]  # what was compared, and how
     warnings: list[str]  # what was given up
     model: dict[str, Any] | None  # what the automatic mode chose, as it is saved
@@ -77,6 +81,8 @@ def join_result(given: tuple[Any, Any], search: Search, answers: Answers, how: s
     )
     mapped = paired.mapped
     notes += mapped.remarks[0] if mapped else ()
+    estimates = _estimates(matches) if finder.scores_are_chances and left.height else None
+    notes += estimates.notes(("match", "matches"), ("match", "matches")) if estimates else ()
     warnings = [*matches.hits.warnings, *decisions.warnings, *(mapped.remarks[1] if mapped else ())]
     taken, tied = int((matches.choice.best >= 0).sum()), int(matches.choice.tied.sum())
     totals = {"rows": left.height, "matched": taken - tied, "ambiguous": tied, "unmatched": left.height - taken}
@@ -91,11 +97,17 @@ def join_result(given: tuple[Any, Any], search: Search, answers: Answers, how: s
 
     review = Reviewable(cache(lambda: inspect_join(paired, matches, totals, notes + warnings, decisions)), again, check)
     return JoinResult(
-        *(table, taken - tied, tied, left.height - taken, notes, warnings, model, review),
+        *(table, taken - tied, tied, left.height - taken, *rounded(estimates), notes, warnings, model, review),
         lambda: join_mapping(paired.asked[0], matches, mapped) if can_be_mapped(paired.asked, spec) else None,
         mapped.lines if mapped else None,
         partial(_repeated, given, replace(paired), search.request, answers, how),
     )
+
+
+def _estimates(matches: Matches) -> Estimates:
+    best, runner_up, _ = matches.choice
+    scores = matches.pairs.scores
+    return Estimates.of(scores[best[best >= 0]], scores[runner_up[(best < 0) & (runner_up >= 0)]])
 
 
 def _repeated(given: tuple[Any, Any], paired: PairedTables, request: Request, answers: Answers, how: str) -> Any:

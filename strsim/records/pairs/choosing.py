@@ -12,6 +12,8 @@ from strsim.records.inputs.tables import as_column, as_text_column, is_pandas
 from strsim.records.pairs.scores import Scores
 from strsim.text.normalizing import keys_of
 
+LONGEST_FRAGMENT = 4  # bytes, so that a few ideographs are no fragment
+
 
 class Choice(NamedTuple):
     """`key` is the choice's position in a list, its key in a mapping, or its label in a pandas Series."""
@@ -26,14 +28,16 @@ def best_matches(
     choices: Iterable[Any] | Mapping[Any, Any],
     top: int | None = 5,
     *,
-    measure: str = "weighted-ratio",
+    measure: str | None = None,
     threshold: float = 0,
     normalize: str = "standard",
     ngram: int = 2,
 ) -> list[Choice]:
     """Up to `top` choices that score at least `threshold`, best first. Scores run from 0 to 1.
 
-    Ties keep their order, and blanks are passed over. For many queries, `join` and `Lookup` are far faster.
+    With no `measure` it is `weighted-ratio`, except that a choice of up to four letters earns nothing for lying inside a
+    word of the query, and a tie goes to the nearer spelling. Other ties keep their order, and blanks are passed over.
+    For many queries, `join` and `Lookup` are far faster.
 
     >>> [choice.value for choice in best_matches("new york", ["Newark", "New York Jets", "NEW YORK"], 2)]
     ['NEW YORK', 'New York Jets']
@@ -42,15 +46,23 @@ def best_matches(
         raise InputError(f"the query must be one string, not {type(query).__name__}; strsim.join takes many")
     if top is not None and top < 1:
         raise OptionError(f"top must be 1 or more, or None for all, not {top}")
-    criterion = Criterion.parse(measure, threshold, kind="text", ngram=ngram)
+    criterion = Criterion.parse(measure or "weighted-ratio", threshold, kind="text", ngram=ngram)
     keys = list(choices) if isinstance(choices, Mapping) else choices.index if is_pandas(choices) else None  # type: ignore[attr-defined]
     given = choices.values() if isinstance(choices, Mapping) else choices
     values = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else given
     asked, offered = (keys_of(as_text_column(as_column(side)), normalize, ()) for side in ([query], values))
     rows = np.arange(len(offered))
     scores = Scores(asked, offered, criterion).of(np.zeros_like(rows), rows, distance=False)
+    tie_breaks = np.zeros((0, len(rows)))
+    if measure is None and (typed := asked[0]):
+        edits = Scores(asked, offered, Criterion.parse("levenshtein", 0, kind="text"))
+        spelling = edits.of(np.zeros_like(rows), rows, distance=False)
+        gaps = len(typed) - offered.str.len_chars().fill_null(0).to_numpy().astype(np.int64)
+        is_short = (offered.str.len_bytes() <= LONGEST_FRAGMENT) & ~offered.is_in(typed.split())
+        scores = np.where(is_short.fill_null(False).to_numpy() & (gaps > 0), spelling, scores)
+        tie_breaks = np.stack([np.abs(gaps), -spelling])
     rows = rows[scores >= threshold - TIE]
-    best = rows[np.argsort(-scores[rows], kind="stable")[:top]].tolist()
+    best = rows[np.lexsort((*tie_breaks[:, rows], -scores[rows].round(9)))[:top]].tolist()
     return [Choice(values[row], float(scores[row]), row if keys is None else keys[row]) for row in best]
 
 
@@ -58,7 +70,7 @@ def best_match(
     query: str,
     choices: Iterable[Any] | Mapping[Any, Any],
     *,
-    measure: str = "weighted-ratio",
+    measure: str | None = None,
     threshold: float = 0,
     normalize: str = "standard",
     ngram: int = 2,

@@ -14,7 +14,8 @@ from strsim.errors import InputError, OptionError, likely_fix
 from strsim.files.atomic import replacing
 from strsim.files.sources import PathLike, naming, read_text
 from strsim.matcher.prepare.fields import Field
-from strsim.matcher.score.learning import DIFFERENCES, Corrections
+from strsim.matcher.score._difference_kernels import DIFFERENCES
+from strsim.matcher.score.learning import TRAITS, Corrections
 from strsim.matcher.within.corpus import DOCUMENT
 from strsim.records.inputs.columns import ColumnPair
 from strsim.records.inputs.options import DedupeOptions, JoinOptions
@@ -24,7 +25,7 @@ from strsim.text.kinds import KINDS
 
 SAVED = {name: option for name, option in declared(DedupeOptions, JoinOptions).items() if option.saved_as}
 # Version 1 also held `cut` and `containment`, on a scale that is no longer used. They are ignored.
-FORMAT, VERSION = "strsim-model", max(option.saved_since for option in SAVED.values())
+FORMAT, VERSION = "strsim-model", 4
 MOST_LEARNED = 100  # in log odds
 
 
@@ -168,7 +169,16 @@ def _learned(stored: Mapping[str, Any]) -> dict[str, Any]:
         for kind in _typed(columns, name, Mapping):
             _choice({"learned": kind}, "learned", DIFFERENCES)
             _number(columns[name], kind, -MOST_LEARNED, MOST_LEARNED)
-    return {"overall": _number(stored, "overall", -MOST_LEARNED, MOST_LEARNED), "columns": columns}
+    answers = _typed({"answers": [], **stored}, "answers", list)
+    for answer in (_typed({"answers": answer}, "answers", Mapping) for answer in answers):
+        for kind in _typed(answer, "differences", Mapping).values():
+            _choice({"differences": kind}, "differences", DIFFERENCES)
+        if len(_typed(answer, "traits", list)) != len(TRAITS) + 1:
+            raise InputError(f'in the model, each answer needs {len(TRAITS) + 1} "traits"')
+        for key, value in (("weight", answer.get("weight")), *(("traits", trait) for trait in answer["traits"])):
+            _number({key: value}, key, -MOST_LEARNED, MOST_LEARNED)
+        _number(answer, "words", 0, 1 << 31)
+    return {"overall": _number(stored, "overall", -MOST_LEARNED, MOST_LEARNED), "columns": columns, "answers": answers}
 
 
 def _field(entry: Mapping[str, Any]) -> Field:

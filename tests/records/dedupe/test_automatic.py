@@ -34,6 +34,7 @@ def records(header, *rows):
         ("Iron Bridge Cycles", "Ironbridge Cycles"),
         ("Redfern Fund 2", "Redfern Fund II"),
         ("12 North Mill Lane", "12 N Mill Ln"),
+        ("8 Mill Lane #14", "8 Mill Lane, Unit #14"),
         ("3 March 2020", "2020-03-03"),
         ("+1 617 555 0110", "(617) 555-0110"),
         ("上海云杉贸易有限公司", "上海云杉贸易"),

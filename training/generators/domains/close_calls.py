@@ -8,7 +8,7 @@ import polars as pl
 from strsim.matcher.prepare._token_kernels import KNOWN_WORD
 from strsim.matcher.prepare.encoding import encode
 from training.generators import edits
-from training.generators.contacts import Contacts
+from training.generators.contacts import Contacts, addressed
 from training.generators.domains.organisations import TRADES
 from training.generators.domains.people import ALIKE
 from training.generators.recipes import Recipe, columns, optional
@@ -16,7 +16,9 @@ from training.generators.words import nicknames, nouns, proper_name, words
 
 
 def close_calls(draws, rows):
-    recipe = draws.choices((_households, _contacts, _phrases, _short_names), (26, 44, 15, 15))[0](draws, rows)
+    recipe = draws.choices((_households, _contacts, _phrases, _short_names, _offices), (24, 40, 13, 15, 8))[0](
+        draws, rows
+    )
     recipe.sibling_rate, recipe.duplicates = draws.uniform(0.25, 0.6), draws.pick((0, 0.15, 0.25, 0.35, 0.45))
     recipe.level, recipe.law = "light", draws.one("pairs|geometric")
     return recipe
@@ -149,10 +151,14 @@ def _short_names(draws, rows):
 
     def new():
         first = draws.pick((draws.pick(nouns()), draws.pick(words("surname")), proper_name(draws, "en_US")))
-        return {"first": first, "name": f"{first} {draws.pick((draws.pick(nouns()), draws.pick(TRADES)))}".title()}
+        last = draws.pick((draws.pick(nouns()), draws.pick(TRADES)))
+        return {"first": first, "name": f"{first} {last}".title() if draws.chance(0.85) else first}
 
     def sibling(firm):
         other = new()
+        if draws.chance(0.25):  # a bare name, or a firm that is named after one
+            longer = " ".join([firm["first"], *draws.sample(nouns(), draws.between(1, 2)), draws.pick(TRADES)])
+            return firm | {"name": longer.title() if firm["name"] == firm["first"] else firm["first"]}
         return draws.pick(
             (other | {"name": other["name"].replace(other["first"].title(), firm["first"].title(), 1)}, other)
         )
@@ -162,3 +168,29 @@ def _short_names(draws, rows):
         return firm | {"name": name[:-1] if name.endswith("s") else name + "s"} if draws.chance(0.5) else firm
 
     return Recipe({"name": "firm"}, new, sibling, rewrite)
+
+
+def _offices(draws, rows):
+    """Firms that share an agent, and so everything but the name; or flats in one building."""
+    contacts = Contacts(draws, 500, draws.one("en_US|en_GB"))
+    contacts.flats = 1 if (are_flats := draws.chance(0.35)) else contacts.flats
+    shown = columns("address" if are_flats else "name:firm contact:person address")
+    shown |= {} if are_flats else optional(draws, "phone phone town:word email")
+
+    def named(office):
+        return office | {"name": f"{proper_name(draws, 'en_US')} {draws.pick(TRADES)}"}
+
+    def new():
+        agent = contacts.full_name()
+        return named(contacts.home() | {"contact": agent, "email": contacts.email(*agent.split(maxsplit=1))})
+
+    def sibling(office):
+        if not are_flats:
+            return named(office)
+        turned = {"number": office["flat"], "flat": office["number"]}
+        return addressed(office | (turned if draws.chance(0.3) else {"flat": str(draws.between(1, 30))}))
+
+    def rewrite(office):
+        return office | {"address": edits.flat(draws, office["address"])} if are_flats else office
+
+    return Recipe(shown, new, sibling, rewrite, tuple(shown), missing=0)

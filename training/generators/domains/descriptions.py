@@ -1,5 +1,7 @@
 """Values made of ordinary words, in which one more word makes another thing: job titles, and works in a series."""
 
+import zlib
+
 from training.generators.contacts import Contacts
 from training.generators.recipes import Recipe, columns, optional
 from training.generators.words import nouns, phrase, proper_name, words
@@ -14,7 +16,7 @@ _IN_SERIES = "{s} {n}|{s} ({w})|{s}: {w} {v}|{w} {v}|{w} {v}|{s}, {w}|{w} {s}|{s
 
 
 def descriptions(draws, rows):
-    return (_typed_phrases if draws.chance(0.6) else _series)(draws, rows)
+    return (_typed_phrases if draws.chance(0.7) else _series)(draws, rows)
 
 
 def _typed_phrases(draws, rows):
@@ -26,10 +28,15 @@ def _typed_phrases(draws, rows):
     modifiers = (_RANKS if are_jobs else _QUALITIES).split()
     draws.shuffle(heads := list(heads))
     draws.shuffle(fields)
+    fields = [" ".join(draws.sample(fields, 2)) if draws.chance(0.15) else field for field in fields]
     cased = draws.pick((str.lower, str.lower, str.title, str.capitalize))
 
     def written(parts):
-        return {"value": cased(" ".join(dict.fromkeys(parts))), "parts": parts}
+        *before, head = shown = list(dict.fromkeys(parts))
+        if are_jobs and before and before[-1] in fields and zlib.crc32(f"{head}{before[-1]}".encode()) % 4 == 0:
+            ranks = [word for word in before if word in modifiers]  # as in "deputy director of finance"
+            shown = [*ranks, head, "of", *(word for word in before if word not in ranks)]
+        return {"value": cased(" ".join(shown)), "parts": parts}
 
     def new():
         before = (

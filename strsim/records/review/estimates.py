@@ -1,0 +1,34 @@
+"""How many of a result's decisions are probably wrong, and how many it probably missed."""
+
+from typing import NamedTuple
+
+from strsim.runtime.arrays import Floats
+from strsim.wording import counted
+
+# Some duplicates are too unlike to be candidates, or get almost no chance. A file has more of those when it has more
+# near misses, so their sum is multiplied by this. docs/accuracy.md says how it was measured.
+MISSED_PER_EXPECTED = 1.0
+
+
+class Estimates(NamedTuple):
+    made: int
+    wrong: float
+    missed: float
+
+    @classmethod
+    def of(cls, made: Floats, not_made: Floats) -> "Estimates":
+        """From the chance of each merge or match, and of each near miss."""
+        return cls(len(made), float((1 - made).sum()), MISSED_PER_EXPECTED * float(not_made.sum()))
+
+    def notes(self, made: tuple[str, str], missed: tuple[str, str]) -> list[str]:
+        """The arguments are a noun for each, in the singular and the plural."""
+        wrong, unfound = f"probably no {made[0]} is wrong", f"probably no {missed[0]} was missed"
+        if count := round(self.wrong):
+            wrong = f"about {counted(count, *made)} of {self.made:,} may be wrong; the lowest scores are the likeliest"
+        if count := round(self.missed):
+            unfound = f"about {counted(count, *missed)} may have been missed; --report shows the nearest misses"
+        return [wrong, unfound] if self.made else [unfound]
+
+
+def rounded(estimates: Estimates | None) -> tuple[int | None, int | None]:
+    return (round(estimates.wrong), round(estimates.missed)) if estimates else (None, None)

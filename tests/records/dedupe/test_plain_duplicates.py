@@ -1,0 +1,113 @@
+"""What anyone would call a duplicate is found, whatever else the file holds, and the summary says what was not."""
+
+import random
+from collections import Counter
+
+import polars as pl
+import pytest
+
+import strsim
+from tests.support import groups, invented_people, mistyped
+from training.generators import generate
+
+TOWNS = ["Harlow", "Epping", "Ongar", "Ware", "Kelburn", "Oswick"]
+
+
+def found(table, **options):
+    return groups(strsim.dedupe(table, **options).table["cluster_id"])
+
+
+def customers(count):
+    rng = random.Random(count)
+    return [
+        {
+            "name": person["name"],
+            "email": f"{rng.getrandbits(24):x}@example.org",
+            "phone": f"617-{rng.randrange(200, 999)}-{n:04}",
+            "town": rng.choice(TOWNS),
+        }
+        for n, person in enumerate(invented_people(rng, count, 0)[0])
+    ]
+
+
+@pytest.mark.parametrize(("count", "moved"), [(12, 1), (400, 8), (400, 200)])
+def test_a_name_and_a_phone_outweigh_a_new_email_and_town(count, moved):
+    people = customers(count)
+    later = [person | {"email": f"home{n}@example.com", "town": "Dunmore"} for n, person in enumerate(people[:moved])]
+    assert found(people + later) == [[n, count + n] for n in range(moved)]
+
+
+def test_columns_that_say_nothing_change_little():
+    rng = random.Random(5)
+    names = generate(3, 900, "institutions", 0).records["affiliation"].to_list()
+    names += [mistyped(name, rng, 1) for name in names[:120]]
+    noise = {
+        "status": ["open", "closed", "pending"],
+        "channel": ["web", "phone", "store", "post"],
+        "team": ["Alder", "Birch", "Cedar", "Elm", "Fir"],
+    }
+    widened = {"name": names} | {column: rng.choices(values, k=len(names)) for column, values in noise.items()}
+    alone, beside = (len({(n, 900 + n) for n in range(120)} & set(map(tuple, found(own)))) for own in (names, widened))
+    assert beside > 0.9 * alone > 80
+
+
+def test_the_variants_of_a_product_stay_apart():
+    rng = random.Random(6)
+    models = [f"{person['name'].split()[-1]} {rng.choice('KMX')}{n}" for n, person in enumerate(customers(150))]
+    rows = {
+        (model, rng.choice(["Black", "Red", "Silver"]), rng.choice(["500 W", "750 W", "900 W"]))
+        for model in models
+        for _ in range(4)
+    }
+    assert found(pl.DataFrame(sorted(rows), orient="row")) == []
+
+
+def test_one_thing_with_thousands_of_spellings_is_one_cluster():
+    rng = random.Random(7)
+    things = ["northern kestrelwood harbour authority", "marigold valley growers cooperative"]
+    sizes = Counter(strsim.dedupe([mistyped(things[n % 2], rng, 2) for n in range(4000)]).table["cluster_id"])
+    assert all(1920 <= size <= 2000 for _, size in sizes.most_common(2))
+
+
+def test_a_chain_of_small_changes_is_not_one_cluster():
+    words = "kestrel harbour marine supply trading alder valley growers quillon freight timber yard orwick".split()
+    chain = [" ".join(words[start : start + 4]) for start in range(len(words) - 3)]
+    clusters = strsim.dedupe(chain + [person["name"] for person in customers(100)]).table["cluster_id"]
+    assert all(clusters[n] != clusters[n + 4] for n in range(len(chain) - 4))
+
+
+def test_yeses_teach_nothing_about_pairs_that_differ_in_another_way():
+    names = generate(5, 400, "institutions", 0).records["affiliation"].to_list()
+    table = pl.DataFrame({"name": names + [f"{name} annex" for name in names[:40]]}).with_row_index("id")
+    before, after = (
+        strsim.dedupe(table, id="id", decisions=decisions).table["cluster_id"][:400].n_unique()
+        for decisions in (None, [(n, 400 + n, "yes") for n in range(40)])
+    )
+    assert after >= before - 2
+
+
+def test_the_summary_estimates_what_is_wrong_and_what_is_missed():
+    totals = Counter()
+    for seed in range(30, 50):
+        table = generate(seed, 400, duplicates=0.3)
+        result = strsim.dedupe(table.records)
+        parts = len(set(zip(table.entities, result.table[:, table.records.width], strict=True)))
+        totals.update(wrong=parts - result.clusters, missed=parts - len(set(table.entities)))
+        totals.update(said_wrong=result.probably_wrong, said_missed=result.probably_missed)
+        if result.probably_missed > 1:
+            assert any(f"about {result.probably_missed} duplicates may have been missed" in n for n in result.notes)
+    assert 0.33 < totals["said_missed"] / totals["missed"] < 3
+    assert 0.33 < totals["said_wrong"] / totals["wrong"] < 3
+    assert strsim.dedupe(["Oak Farm"], measure="ratio").probably_missed is None
+
+
+def test_an_email_in_two_clusters_is_pointed_out_but_a_family_is_not_to_be_joined():
+    people = customers(60)
+    relatives = [
+        person | {"name": f"{given} {person['name'].split()[-1]}"}
+        for given, person in zip(["Isobel", "Quentin", "Freya"], people, strict=False)
+    ]
+    (note,) = (note for note in strsim.dedupe(people + relatives).notes if "emails" in note)
+    assert note.startswith('3 emails in "email" are each in more than one cluster')
+    assert "--same" not in note
+    assert not any("emails" in note for note in strsim.dedupe(people + relatives, same="email").notes)

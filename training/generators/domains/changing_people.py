@@ -1,0 +1,146 @@
+"""People who are entered again years later, when some of their details have changed."""
+
+from training.generators import edits
+from training.generators.contacts import Contacts, slug
+from training.generators.domains.near_names import neighbours
+from training.generators.domains.people import ALIKE
+from training.generators.recipes import Recipe, columns, optional
+from training.generators.words import invented, nicknames, nouns, proper_name, words
+
+_WESTERN = "en_US|en_US|en_US|en_GB|en_IN|de_DE|es_ES|fr_FR|pt_BR|it_IT|nl_NL|pl_PL"
+_TITLES = "Mr|Mr.|Mrs.|Ms|Dr.|Dr|Hon.|Rev.|PhD|MD|Esq"
+_PLACE = ("address", "town", "region", "postcode")
+
+
+def changing_people(draws, rows):
+    contacts = Contacts(draws, rows, draws.one(_WESTERN))
+    recipe = draws.choices((_customers, _accounts, _roll), (42, 20, 38 if rows > 30 else 8))[0](draws, contacts, rows)
+    recipe.level, recipe.law = draws.one("cosmetic|cosmetic|light"), draws.one("pairs|pairs|geometric")
+    recipe.duplicates = 0 if draws.chance(0.12) else max(draws.spread(0.01, 0.6), 1 / rows)
+    recipe.missing = draws.pick((0, 0, 0.1))
+    return recipe
+
+
+def _person(draws, contacts, surname=None):
+    sex = draws.one("male|female")
+    given = contacts.given(sex) if draws.chance(0.7) else draws.pick(words(sex, contacts.locale))
+    if not surname and contacts.locale.startswith("en") and draws.chance(0.08):  # a relative's name may be very like it
+        given, surname = draws.pick(((draws.pick(ALIKE)[0], None), (given, f"{contacts.surname()} Sr.")))
+    return {"given": given, "middle": contacts.given(sex), "surname": surname or contacts.surname()}
+
+
+def _relative(draws, contacts, person):
+    """Another member of the family, whose given name is no form of this one's."""
+    if alike := [b for a, b in ALIKE if a == person["given"]]:
+        return person | {"given": alike[0]}
+    if person["surname"].endswith(" Sr."):
+        return person | {"surname": person["surname"].replace(" Sr.", " Jr.")}
+    while True:
+        other = _person(draws, contacts, person["surname"])
+        a, b = person["given"].lower(), other["given"].lower()
+        if a[:2] != b[:2] and a not in nicknames().get(b, ()) and b not in nicknames().get(a, ()):
+            return other
+
+
+def _customers(draws, contacts, rows):
+    """One way to reach the person stays, and any of the others may change."""
+    lasting = draws.one("phone|phone|email|email|born:date|address")
+    shown = columns(draws.one("name:person|name:person|given surname:word")) | columns(lasting)
+    shown |= optional(draws, "email phone town:word address postcode region:category employer:firm", 1)
+    rates = {part: draws.pick((0.1, 0.4, 0.8, 1, 1)) for part in ("email", "phone", "address", "employer")}
+    rates[lasting.partition(":")[0]] = 0
+    namesakes = draws.pick((0.1, 0.3, 0.6)) * (len(shown) > 2 or lasting != "email")
+    opaque, stem = draws.pick((0, 0, 0.3, 1)), draws.one("user|c|member|contact")
+
+    def email(person):
+        if draws.chance(opaque):
+            return f"{draws.pick((stem, invented(draws).lower()))}{draws.digits(4)}@{draws.zipf(contacts.hosts)}"
+        return contacts.email(person["given"], person["surname"])
+
+    def details(person):
+        own = {"email": email(person), "born": draws.date(1940, 2005), "employer": proper_name(draws, contacts.locale)}
+        return person | contacts.home() | own | {"name": f"{person['given']} {person['surname']}"}
+
+    def sibling(person):
+        form = draws.random()
+        if form < namesakes:  # nothing but the name agrees, and perhaps not all of that
+            surname = person["surname"] + draws.one(f"|| {contacts.surname()}|-{contacts.surname()}")
+            given = person["given"] + draws.one(f"||| {person['middle']}")
+            return details({"given": given, "middle": person["middle"], "surname": surname})
+        other = details(_relative(draws, contacts, person) if form < 0.7 else _person(draws, contacts))
+        return other | {key: person[key] for key in (*_PLACE, *draws.some(("phone", "employer"), 0.7))}
+
+    def rewrite(person):
+        later, changed = details(person), [part for part, rate in rates.items() if draws.chance(rate)]
+        return person | {key: later[key] for part in changed for key in (_PLACE if part == "address" else [part])}
+
+    siblings = draws.pick((0.02, 0.08, 0.3, 0.5))
+    return Recipe(shown, lambda: details(_person(draws, contacts)), sibling, rewrite, tuple(shown)[:3], siblings)
+
+
+def _accounts(draws, contacts, rows):
+    """A name and an email, as a mailing list or a project's history has them. Either may change."""
+    hosts = [*contacts.hosts[:3] * (rows // 6 + 1), *(f"{invented(draws).lower()}.org" for _ in range(rows // 3 + 2))]
+    handles, moves, opaque = draws.pick((0.05, 0.2, 0.4)), draws.uniform(0.4, 0.9), draws.pick((0.1, 0.3, 0.8))
+
+    def handle(person):
+        a, b = slug(draws, person["given"]), slug(draws, person["surname"])
+        if draws.chance(opaque):
+            return draws.pick((a[0] + b[0], invented(draws), draws.pick(nouns()))).lower() + draws.digits(3)
+        return draws.pick((a + b, f"{a}.{b}", a[0] + b, a + b[0], b + a[0], f"{a[:4]}.{b}", b + draws.digits(2)))
+
+    def signed(person):
+        name = f"{person['given']} {person['surname']}"
+        return person | {"name": name, "email": f"{handle(person)}@{draws.pick(hosts)}"}
+
+    def rewrite(person):
+        if draws.chance(handles):
+            full = f"{person['given']} {person['middle']} {person['surname']}"
+            return person | {"name": draws.pick((handle(person), handle(person), person["given"], full))}
+        return signed(person) if draws.chance(moves) else person
+
+    def sibling(person):
+        return signed(_relative(draws, contacts, person))
+
+    shown = columns("name:person email:literal")
+    return Recipe(shown, lambda: signed(_person(draws, contacts)), sibling, rewrite, tuple(shown), 0.05)
+
+
+def _roll(draws, contacts, rows):
+    """A name beside a few categories. Middle names and titles come and go, and a category may be given anew."""
+    shown = columns("name:person") | optional(
+        draws, "town:category region:category ward:category group:category", draws.pick((1, 2, 3))
+    )
+    groups, wards = draws.sample(nouns(), draws.between(2, 8)), draws.pick((5, 12, 50))
+    rates = {"ward": draws.pick((0, 0.3, 0.6, 0.9)), "group": draws.pick((0, 0.05, 0.3)), "town": draws.pick((0, 0.05))}
+    retyped = draws.pick((0.1, 0.3, 0.6, 1))
+    form = draws.one("{last}, {first} {title}|{last}, {first} {title}|{title} {first} {last}|{last} {first} {title}")
+    middles, titles, cased = draws.pick((0.1, 0.4, 0.7)), draws.pick((0, 0.1, 0.3)), draws.pick((str, str.upper))
+
+    def listed(person, middles=middles):
+        middle = draws.pick((person["middle"], person["middle"][0], person["middle"][0] + ".")) * draws.chance(middles)
+        first, title = f"{person['given']} {middle}", draws.one(_TITLES) * draws.chance(titles)
+        return person | {"name": cased(" ".join(form.format(last=person["surname"], first=first, title=title).split()))}
+
+    def placed(person):
+        own = {"ward": str(int(draws.spread(1, wards + 1))), "group": draws.zipf(groups)}
+        return listed(person | contacts.home() | own)
+
+    def rewrite(person):
+        later = placed(person)
+        person = person | {key: later[key] for key, rate in rates.items() if draws.chance(rate)}
+        if not draws.chance(retyped):
+            return person
+        return listed(person | {"given": edits.nickname(draws, person["given"])} if draws.chance(0.1) else person, 0.6)
+
+    def sibling(person):
+        if draws.chance(0.15) and "town" in shown and (namesake := placed(person))["town"] != person["town"]:
+            return listed(namesake | {"middle": contacts.given("male")})
+        if draws.chance(0.4):
+            return listed(person | _relative(draws, contacts, person))
+        near = neighbours("names", contacts.locale).get(person["surname"])
+        return listed(person | {"surname": draws.pick(near) if near else contacts.surname()})
+
+    return Recipe(
+        shown, lambda: placed(_person(draws, contacts)), sibling, rewrite, ("name",), draws.pick((0, 0.1, 0.3))
+    )
