@@ -104,7 +104,7 @@ def _questions(clusters: Clusters) -> pl.DataFrame:
     left, right = left[kept], right[kept]
     criterion = clusters.compared.spec.criterion
     chances = comparer.as_chances(edges.scores)
-    at = kept[most_informative(chances[kept], (ours * theirs)[kept], unordered(left, right))]
+    at = kept[most_informative(chances[kept], (ours * theirs)[kept].astype(np.float64), unordered(left, right))]
     asked = with_errors(pairs[at], None if criterion else chances[at], np.minimum(ours, theirs)[at])
     return asked.with_columns(label=pl.when("chosen").then(pl.lit("Merged now")).otherwise(pl.lit("Apart now")))
 

@@ -59,7 +59,7 @@ class Lists:
             is_listed = np.isin(found.outcomes, found.taken["group"])
         alone = rows[~is_listed]
         more = {"label": found.describe(alone), "count": pl.lit(0), "size": (alone < found.totals["rows"]) * 1}
-        singles = listed_pairs(len(rows) + alone, alone, alone, alone * 0, alone < 0, **more)
+        singles = listed_pairs(len(rows) + alone, alone, alone, np.zeros(len(alone)), alone < 0, **more)
         return pl.concat([found.taken, singles.with_columns(source=ALONE)], how="vertical_relaxed")
 
     @cached_property
@@ -99,5 +99,6 @@ class Lists:
             rows = rows[found.outcomes[rows] != found.outcomes[row]]
             rows = rows[texts.texts.gather(rows).is_first_distinct().to_numpy()]
         best = texts.most_like(self._texts[0].texts[row], rows)[:count]
-        shown = [{}] * (found.job == "join") + [rows_of(found, len(self._texts) - 1, best)]
+        rows_shown = rows_of(found, len(self._texts) - 1, best)
+        shown = [{}, rows_shown] if found.job == "join" else [rows_shown]
         return {"best": best.tolist(), "rows": shown, "inAll": len(rows), "isClose": is_close}

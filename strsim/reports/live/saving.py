@@ -79,8 +79,8 @@ class Saving:
             return []
         # Tying one row of each would not do, since the scores could then leave the rest behind.
         clusters = found.outcomes[np.append(others, own)]
-        members = found.taken.filter(pl.col("group").is_in(clusters.tolist()))
-        members = np.append(members["left"], members["right"])
+        taken = found.taken.filter(pl.col("group").is_in(clusters.tolist()))
+        members = np.append(taken["left"], taken["right"])
         left, right, is_same = self.file.decisions.applied
         is_split = ~is_same & (found.outcomes[left] == found.outcomes[right])
         members = np.setdiff1d(members, np.append(left[is_split], right[is_split]))

@@ -1,5 +1,6 @@
 """Finding rows by their words, and by their likeness to another row."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -50,6 +51,6 @@ class Searchable:
         return rows[best[np.argsort(-shared[best] - whole, kind="stable")]]
 
 
-def _scores(text: str, others: pl.Series, scorer: object) -> Floats:
+def _scores(text: str, others: pl.Series, scorer: Callable[..., float]) -> Floats:
     cut = others.str.head(LONGEST_CELL).to_list()
-    return process.cdist([text[:LONGEST_CELL]], cut, scorer=scorer, workers=-1)[0]  # type: ignore[call-overload]
+    return process.cdist([text[:LONGEST_CELL]], cut, scorer=scorer, workers=-1)[0]

@@ -152,5 +152,5 @@ class Session:
 
 def _history(earlier: list[tuple[int, float]], found: Inspection) -> list[tuple[int, float]]:
     """The errors that remained after each number of answers. An undo takes its point away."""
-    answers = len(found.decisions.applied[0])
-    return [*(point for point in earlier if point[0] < answers), (answers, round(found.questions["error"].sum(), 2))]
+    answers, errors = len(found.decisions.applied[0]), float(found.questions["error"].sum())
+    return [*(point for point in earlier if point[0] < answers), (answers, round(errors, 2))]
