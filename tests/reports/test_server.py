@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 import pytest
 
 import strsim
+from strsim.reports.live.decisions_file import DecisionsFile
 from strsim.reports.live.session import Session
 from tests.support import FIXTURES, STRSIM
 
@@ -257,3 +258,27 @@ def test_a_join_exports_its_answers_as_a_mapping(serve, save):
     decide(address, ["x", "c", "yes"])
     assert "m.csv" in export(address)
     assert strsim.read_table("m.csv").rows() == [("Quux", "Elm Mill", "1")]
+
+
+def test_no_page_or_question_waits_for_a_save(serve, save, monkeypatch):
+    save("t.csv", TABLE)
+    address, started, may_end, write = serve(*COMMAND), Event(), Event(), DecisionsFile.save
+    monkeypatch.setattr(DecisionsFile, "save", lambda file: (started.set(), may_end.wait(), write(file))[-1])
+    with ThreadPoolExecutor() as pool:
+        reply = pool.submit(decide, address, ["a", "b", "no"])
+        try:
+            assert started.wait(60)
+            assert [request(address, path)[0] for path in ("/", "/state", "/list?name=questions&count=9")] == [200] * 3
+        finally:
+            may_end.set()
+    assert (reply.result()["fault"], decided()) == ("", [("a", "b", "no")])
+
+
+def test_queued_answers_are_tried_together_on_each_side_of_an_undo(serve, save, monkeypatch):
+    save("t.csv", TABLE)
+    address, sizes, changed = serve(*COMMAND), [], DecisionsFile.changed
+    monkeypatch.setattr(DecisionsFile, "changed", lambda file, asked: sizes.append(len(asked)) or changed(file, asked))
+    queue = [asking(["a", "b", "no"]), asking(["a", "c", "no"]), asking(["a", "c", ""], kind="undo")]
+    fetch(address, "/decide", [*queue, asking(["b", "c", "no"]), asking(["a", "c", "yes"])])
+    assert sizes == [2, 1, 2]
+    assert decided() == [("a", "b", "no"), ("b", "c", "no"), ("a", "c", "yes")]
