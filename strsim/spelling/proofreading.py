@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -17,7 +17,7 @@ from strsim.spelling.tokens import tokens_of
 
 BETWEEN = f"\n{BREAK}\n" * 60  # between two texts, so that no word of one is near a word of the other
 ENGLISH_SIGNS = "the and of to is that for it with you are be this we i".split()  # a fifth of most English text
-_FOUND = {
+_FOUND: dict[str, Any] = {
     "start": pl.Int64,
     "stop": pl.Int64,
     "word": pl.String,

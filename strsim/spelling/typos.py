@@ -5,6 +5,7 @@
 
 import re
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -102,7 +103,7 @@ def _of_pairs(pairs: pl.DataFrame, dictionary: Dictionary) -> Floats:
     def undoubled(side: pl.Expr) -> pl.Expr:
         return side.str.replace_many({letter * 2: letter for letter in "abcdefghijklmnopqrstuvwxyz"})
 
-    of_pair = [
+    of_pair: list[Any] = [
         *map(pl.Series, _costs(pairs["key"].to_list(), pairs["meant"].to_list(), dictionary.vocabulary.is_english)),
         (score / (1 - score)).log(),
         pl.col("score").is_null(),  # it is the project's own word, or jargon

@@ -3,11 +3,11 @@
 import re
 
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, String
+from pygments.token import Comment, String, is_token_subtype
 
 from strsim.files.prose.masking import BREAK, Mask
 
-_NOT_PROSE = (Comment.Preproc, Comment.PreprocFile, Comment.Hashbang)
+_NOT_PROSE: tuple[object, ...] = (Comment.Preproc, Comment.PreprocFile, Comment.Hashbang)
 _MARKS = re.compile(
     r"""\A[rRuU]?(?:"{3}|'{3})|(?:"{3}|'{3}|\*+/)\Z|^[ \t]*(?:#+[:']?|/[/*]+!?|\*+|--+|;+|%+)""", re.MULTILINE
 )
@@ -23,7 +23,7 @@ def show_comments(mask: Mask, language: str) -> None:
     # Some lexers take only LF for the end of a line.
     source = mask.source.replace("\r\n", " \n").replace("\r", "\n") + "\n"
     for start, kind, text in get_lexer_by_name(language).get_tokens_unprocessed(source):
-        is_prose = (kind in Comment and kind not in _NOT_PROSE) or kind in String.Doc
+        is_prose = (is_token_subtype(kind, Comment) and kind not in _NOT_PROSE) or is_token_subtype(kind, String.Doc)
         if is_prose and source.startswith(text, start):
             if source[end:start].strip():
                 mask.put(end, BREAK)

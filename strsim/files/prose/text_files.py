@@ -23,7 +23,8 @@ class Edit(NamedTuple):
 
 def edited(whole: AnyStr, edits: Sequence[tuple[int, int, AnyStr]]) -> AnyStr:
     """The edits are in order, and do not overlap."""
-    pieces, done = [], 0
+    pieces: list[AnyStr] = []
+    done = 0
     for start, stop, new in edits:
         pieces += [whole[done:start], new]
         done = stop

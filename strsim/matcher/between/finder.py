@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from strsim.matcher.prepare.fields import Cleaning, Field
-from strsim.matcher.score.learning import Corrections, Differences, logit
+from strsim.matcher.score.learning import Corrections, Differences, changed, logit
 from strsim.matcher.score.networks import chance
 from strsim.matcher.score.scoring import HIGHEST_CHANCE
 from strsim.runtime.arrays import Bools, Floats, Ints
@@ -36,7 +36,7 @@ class Hits(NamedTuple):
         at = np.flatnonzero(self.scores < 1)
         changes, scores, alone = corrections.of(self.differences(at)), self.scores.copy(), self.alone.copy()
         for chances in (scores, alone):
-            chances[at] = np.minimum(chance(logit(chances[at]) + changes), HIGHEST_CHANCE)
+            chances[at] = np.minimum(chance(changed(logit(chances[at]), changes)), HIGHEST_CHANCE)
         scores[at] = (scores[at] / np.maximum(np.bincount(self.left[at], scores[at]), 1)[self.left[at]]).round(4)
         return self._replace(scores=scores, closeness=scores, alone=np.maximum(alone, scores))
 

@@ -24,16 +24,16 @@ LOGITS_PER_TRAIT = 4.0
 # A distance in a trait is measured against its spread among the answers. So answers that are all alike teach only about
 # pairs that are just like them, and varied answers teach widely.
 LEAST_SPREAD = 0.05
-# The prior standard deviation, in log odds, of the correction to the pairs that are within each distance of an answered
+# The prior standard deviation, in log odds, of the correction to the pairs that are within reach of an answered
 # one, and to those that differ in the same words.
-NEARBY, SAME_WORDS = {4.0: 1.5}, 2.0
+REACH, NEARBY, SAME_WORDS = 5.0, 1.5, 2.0
 # Those deviations are multiplied by the likeliest of these scales, given the answers (empirical Bayes). Each has its
 # prior probability. So the answers move little unless they clearly go against the shipped fit.
-PRIOR_SCALES = {0.1: 0.6, 1.0: 0.3, 2.0: 0.1}
+PRIOR_SCALES = {0.1: 0.1, 1.5: 0.9}
 ANSWERS_PER_SCALE = 5  # a scale of 1 needs this many answers, so that one or two special cases teach almost nothing
 # Until a "no" shows where like pairs stop matching, a "yes" lifts its chance only to this. Otherwise many yeses would
 # lift every pair that is a little like them. The limit is half gone at so many like "no" answers.
-UNOPPOSED_CHANCE, OPPOSITION = 0.62, 0.3
+UNOPPOSED_CHANCE, OPPOSITION = 0.65, 0.01
 MOST_OFFSET = 4.0  # an answer against a surer score is more likely a special case than a lesson
 BEYOND_REACH = 7.0  # a correction seldom lifts log odds this far below zero to the threshold, so such pairs are skipped
 MOST_ANSWERS = 600  # the work grows with the cube of this; of more, those that the networks got most wrong are used
@@ -74,7 +74,7 @@ def _likeness(a: Differences, b: Differences) -> Floats:
     spreads = b.traits.std(axis=0) + np.float32(LEAST_SPREAD)
     own, theirs = a.traits / spreads, b.traits / spreads
     distances = (own**2).sum(axis=1)[:, None] + (theirs**2).sum(axis=1) - 2 * own @ theirs.T
-    near = sum(deviation**2 * np.exp(distances / (-2 * reach**2)) for reach, deviation in NEARBY.items())
+    near = NEARBY**2 * np.exp(distances / (-2 * REACH**2))
     return (a.marks() @ b.marks().T) ** 2 * (near + np.float32(SAME_WORDS**2) * (a.words[:, None] == b.words))
 
 
@@ -150,6 +150,11 @@ def _posterior(prior: Floats, offsets: Floats, targets: Floats) -> tuple[Floats,
     logits = offsets + changes
     cost = (np.logaddexp(0, logits) - targets * logits).sum() + weights @ changes / 2
     return weights, -cost - np.linalg.slogdet(system)[1] / 2
+
+
+def changed(logits: Floats, changes: Floats) -> Floats:
+    """Answers are fitted as if no score were surer than `MOST_OFFSET`, so a surer one must fall in proportion."""
+    return logits + changes * np.where(changes < 0, np.maximum(logits / MOST_OFFSET, 1), 1).astype(np.float32)
 
 
 def within_reach(logits: Floats) -> Ints:

@@ -17,7 +17,7 @@ from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.distinct_records import Records
 from strsim.matcher.score import networks
 from strsim.matcher.score._context_kernels import WEAKEST
-from strsim.matcher.score.learning import Corrections, Differences, fit_corrections, logit, within_reach
+from strsim.matcher.score.learning import Corrections, Differences, changed, fit_corrections, logit, within_reach
 from strsim.matcher.score.reasons import ColumnEvidence, phrase_numbers, reasons
 from strsim.matcher.score.scoring import score
 from strsim.matcher.summaries import describe_fields, describe_threshold
@@ -82,7 +82,8 @@ class AutoComparer(Comparer):
         changes = np.zeros_like(self.pairs.alone)
         changes[at] = corrections.of(found)
         other.corrections = corrections
-        other.pairs = self.pairs._replace(alone=self.pairs.alone + changes, in_context=self.pairs.in_context + changes)
+        alone, in_context = (changed(own, changes) for own in (self.pairs.alone, self.pairs.in_context))
+        other.pairs = self.pairs._replace(alone=alone, in_context=in_context)
         return other
 
     @cached_property

@@ -35,8 +35,8 @@ def best_matches(
 ) -> list[Choice]:
     """Up to `top` choices that score at least `threshold`, best first. Scores run from 0 to 1.
 
-    With no `measure` it is `weighted-ratio`, except that a choice of up to four letters earns nothing for lying inside a
-    word of the query, and a tie goes to the nearer spelling. Other ties keep their order, and blanks are passed over.
+    With no `measure` it is `weighted-ratio`, except that a choice of up to four letters earns nothing for lying inside
+    a word of the query, and a tie goes to the nearer spelling. Other ties keep their order, and blanks are passed over.
     For many queries, `join` and `Lookup` are far faster.
 
     >>> [choice.value for choice in best_matches("new york", ["Newark", "New York Jets", "NEW YORK"], 2)]

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import strsim
+from strsim.matcher.score import learning
 from strsim.records.inputs.row_ids import row_ids
 from tests.support import FIXTURES, groups, invented_people
 
@@ -129,7 +130,8 @@ def test_one_answer_moves_little():
 def test_two_special_cases_teach_almost_nothing():
     table = strsim.read_table(FIXTURES / "stored/v2/input.csv")
     learned = strsim.dedupe(table, decisions=FIXTURES / "stored/v2/decisions.csv").model["learned"]
-    assert 0 < max(abs(weight) for column in learned["columns"].values() for weight in column.values()) < 0.1
+    most_change = (learning.NEARBY**2 + learning.SAME_WORDS**2) * sum(abs(own["weight"]) for own in learned["answers"])
+    assert 0 < most_change < 0.15  # in log odds
 
 
 def test_no_question_repeats_another_and_the_weightiest_comes_first(save):
