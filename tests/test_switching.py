@@ -24,7 +24,7 @@ TEXT = st.text("ab c", max_size=9).map(str.strip).filter(bool)
 
 @given(TEXT, st.lists(TEXT, max_size=12), st.sampled_from([0, 0.5, 0.9]))
 def test_best_matches_are_rapidfuzzs(query, choices, threshold):
-    found = strsim.best_matches(query, choices, None, threshold=threshold, normalize="none")
+    found = strsim.best_matches(query, choices, None, measure="weighted-ratio", threshold=threshold, normalize="none")
     expected = [
         own
         for own in process.extract(query, choices, scorer=fuzz.WRatio, limit=None)

@@ -74,7 +74,7 @@ def _seeds_and_rows(batch, numbers):
 def generated_tables(batch, numbers):
     *_, count, weight, domain = batch
     for seed, rows in _seeds_and_rows(batch, numbers):
-        yield case_of(generate(seed, rows, domain), weight / count)
+        yield case_of(generate(seed, rows, domain, may_widen=True), weight / count)
 
 
 def generated_lookups(batch, numbers):

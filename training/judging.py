@@ -22,13 +22,17 @@ def _pairs(frame, *columns):
 
 def clustered(table):
     """Each row's entity, cluster, score, and the share of the others in its cluster that are its entity."""
-    found = strsim.dedupe(table.records, workers=1).table[:, table.records.width :]
+    return _rows(table, strsim.dedupe(table.records, workers=1))
+
+
+def _rows(table, result):
+    found = result.table[:, table.records.width :]
     frame = pl.DataFrame({"entity": table.entities, "cluster": found[:, 0], "size": found[:, 1], "score": found[:, 3]})
     return frame.with_columns(right=(pl.len().over("entity", "cluster") - 1) / (pl.col("size") - 1))
 
 
 def figures(table):
-    frame = clustered(table)
+    frame = _rows(table, result := strsim.dedupe(table.records, workers=1))
     if table.judged is not None:
         left, right, same = table.judged.T
         merged = frame["cluster"].to_numpy()[left] == frame["cluster"].to_numpy()[right]
@@ -37,7 +41,18 @@ def figures(table):
         frame = frame.filter(table.records.to_series().is_first_distinct() & (frame["entity"] >= 0))
         return _f1(_pairs(frame, "entity", "cluster"), _pairs(frame, "cluster"), _pairs(frame, "entity"))
     found = _f1(_pairs(frame, "entity", "cluster"), _pairs(frame, "cluster"), _pairs(frame, "entity"))
-    return found | calibration(frame)
+    parts = frame.n_unique(["entity", "cluster"])
+    errors = parts - result.clusters, parts - frame["entity"].n_unique()
+    return found | calibration(frame) | _estimates(result, *errors)
+
+
+def _estimates(result, wrong, missed):
+    return {
+        "wrong": wrong,
+        "said_wrong": result.probably_wrong,
+        "missed": missed,
+        "said_missed": result.probably_missed,
+    }
 
 
 def _f1(correct, found, true):
@@ -80,14 +95,16 @@ def join_figures(task, as_lookup=False):
     if as_lookup:
         found = strsim.Lookup(listed, task.listed.columns, workers=1).match_many(task.asked)
     else:
-        found = strsim.join(task.asked, listed, task.listed.columns, workers=1).table
+        found = (result := strsim.join(task.asked, listed, task.listed.columns, workers=1)).table
     found = found.with_row_index("asked row").drop_nulls("listed row")
     right = np.isin(
         pair_codes(found["asked row"].to_numpy(), found["listed row"].to_numpy()), pair_codes(*task.truth.T)
     )
     counted = np.where(found["match_status"] == "ambiguous", 0.5, 1)
     scores = pl.DataFrame({"score": found["score"], "right": right * 1.0, "size": np.full(len(right), 2)})
-    return _f1(counted @ right, counted.sum(), len(task.truth)) | calibration(scores)
+    missed = len(np.setdiff1d(task.truth[:, 0], found["asked row"]))
+    estimates = {} if as_lookup else _estimates(result, int((~right).sum()), missed)
+    return _f1(counted @ right, counted.sum(), len(task.truth)) | calibration(scores) | estimates
 
 
 def judge_join(folder, family, name):
@@ -117,4 +134,4 @@ def report(title, sets):
     print(title)
     mean = pl.DataFrame(list(sets.values()), infer_schema_length=None).mean().row(0, named=True)
     for name, figures in (sets | {"mean": mean}).items():
-        print(f"  {name:24}", *(f"{key} {value:.3f}" for key, value in figures.items()), flush=True)
+        print(f"  {name:24}", *(f"{key} {round(value, 3):g}" for key, value in figures.items()), flush=True)

@@ -89,7 +89,7 @@ def test_a_student_is_coloured_by_source_and_back_works(cli, save, show):
     page.click(".text mark")
     page.wait_for_selector("text=page 2 on the right")
     for selector in ("#legend", ".student"):
-        page.go_back()
+        page.evaluate("history.back()")  # `go_back` waits for a load, which Firefox does not report within one page
         page.wait_for_selector(selector)
 
 

@@ -53,14 +53,16 @@ DOMAINS = {
 _SHARES = (22, 15, 5, 13, 8, 9, 10, 6, 16, 8)  # of the first domains. The others come only when asked for
 
 
-def generate(seed: int, rows: int, domain: str | None = None, duplicates: float | None = None) -> Table:
-    """A table of about `rows` rows, of which the share `duplicates` are copies."""
+def generate(
+    seed: int, rows: int, domain: str | None = None, duplicates: float | None = None, may_widen: bool = False
+) -> Table:
+    """A table of about `rows` rows, of which the share `duplicates` are copies. It may get columns that say little."""
     draws = Draws(f"{seed} {domain}")
     domain = domain or draws.choices(list(DOMAINS)[: len(_SHARES)], _SHARES)[0]
     recipe = DOMAINS[domain](draws, rows)
     if duplicates is None:
         duplicates = draw_duplicates(draws, rows) if recipe.duplicates is None else recipe.duplicates
-    return assemble(draws, recipe, rows, duplicates, f"{domain}-{seed}")
+    return assemble(draws, recipe, rows, duplicates, f"{domain}-{seed}", may_widen)
 
 
 def with_copies(reference: pl.DataFrame, seed: int, name: str, family: str) -> Table:

@@ -143,7 +143,7 @@ class Assembly:
         return Table(name, family, records, entities[order], originals[order])
 
 
-def assemble(draws, recipe, rows, duplicates, name):
+def assemble(draws, recipe, rows, duplicates, name, may_widen):
     wide = len(recipe.columns) > 1
     kinds, add_extras = extras.entity_columns(draws) if 1 < len(recipe.columns) < 12 else ({}, None)
     recipe.columns = recipe.columns | kinds
@@ -181,5 +181,7 @@ def assemble(draws, recipe, rows, duplicates, name):
                 add_extras(thing)
             assembly.add_original(thing)
     table = assembly.table(name, more=extras.row_columns(draws, len(assembly.rows)) if wide else None)
-    is_widened = recipe.takes_more_columns and rows >= TINY and len(recipe.columns) < 8 and draws.chance(0.15)
+    is_widened = (
+        may_widen and recipe.takes_more_columns and rows >= TINY and len(recipe.columns) < 8 and draws.chance(0.15)
+    )
     return extras.with_more_columns(table, rows) if is_widened else table

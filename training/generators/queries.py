@@ -36,7 +36,7 @@ def _from_table(draws, seed, rows):
     domain = "close calls" if rows < 90 and draws.chance(0.15) else "descriptions" if draws.chance(0.08) else None
     if not domain and draws.chance(0.16):
         domain = draws.one("scripts|near names")
-    table = generate(seed, rows + 1, domain, draws.uniform(0.25, 0.6))
+    table = generate(seed, rows + 1, domain, draws.uniform(0.25, 0.6), may_widen=True)
     return table.as_task(np.random.default_rng(seed)).without_partners(_removed(draws), np.random.default_rng(seed))
 
 

@@ -5,9 +5,10 @@ from typing import NamedTuple
 from strsim.runtime.arrays import Floats
 from strsim.wording import counted
 
-# Some duplicates are too unlike to be candidates, or get almost no chance. A file has more of those when it has more
-# near misses, so their sum is multiplied by this. docs/accuracy.md says how it was measured.
-MISSED_PER_EXPECTED = 1.0
+# On a new kind of file, some duplicates are too unlike to be candidates or get almost no chance. So for each miss that
+# the chances foresee, this many more are added (docs/accuracy.md). Half as many are added after so few merges or
+# matches, since a file with none probably hides none.
+UNFORESEEN, FEW_MADE = 2.0, 50
 
 
 class Estimates(NamedTuple):
@@ -18,7 +19,8 @@ class Estimates(NamedTuple):
     @classmethod
     def of(cls, made: Floats, not_made: Floats) -> "Estimates":
         """From the chance of each merge or match, and of each near miss."""
-        return cls(len(made), float((1 - made).sum()), MISSED_PER_EXPECTED * float(not_made.sum()))
+        missed = float(not_made.sum()) * (1 + UNFORESEEN * len(made) / (len(made) + FEW_MADE))
+        return cls(len(made), float((1 - made).sum()), missed)
 
     def notes(self, made: tuple[str, str], missed: tuple[str, str]) -> list[str]:
         """The arguments are a noun for each, in the singular and the plural."""
