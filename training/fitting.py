@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from strsim.matcher.block.candidates import MOST_NEIGHBOURS
 from strsim.matcher.decide.cluster_pairs import ScoredEdges
 from strsim.matcher.decide.merging import NodeConstraints, merge
 from strsim.matcher.score.context import HOPELESS
@@ -28,9 +29,10 @@ from training.networks import Input, PairNetwork, Plain, train
 PAIR_STEPS, FOLD_STEPS = 14_000, 4000
 STEPS = {"context": 6000, "join": 3500, "lookup": 2500, "clusters": 3000}
 # On top of the weights in the curriculum, so that they can change without filling the cache again. Labelled sets count
-# this much more in the first network and in the later ones, and small generated tables in the later ones.
-FIRST_EMPHASIS, LATER_EMPHASIS, SMALL_EMPHASIS = 1.5, 1.25, 2.0
-MOST_AT_STAKE = 50
+# for more, except in the later networks of `dedupe`, which their noisy labels make hesitant. Those also stress small
+# generated tables, and those that were searched with the little effort that a huge one gets.
+REAL_EMPHASIS, LATER_EMPHASIS, SMALL_EMPHASIS, HURRIED_EMPHASIS = 1.5, 0.35, 2.0, 5.0
+MOST_AT_STAKE = 50  # pairs of rows that one example may count as
 SMALL = 100  # records
 TRAIT_NOISE = 0.3
 LOWEST_THRESHOLD = 0.3  # clusters are fitted with a lenient threshold too, since users may choose one
@@ -77,7 +79,7 @@ def fit_pairs(fit, left_out):
     rng = fit.rng(0, FOLDS if left_out is None else left_out)
     parts = [own for path in fit.shards for own, fold in fit.kept(path.with_suffix(".pairs")) if fold != left_out]
     parts = [
-        own._replace(weights=own.weights * (FIRST_EMPHASIS if own.origin.family in FAMILIES else 1)) for own in parts
+        own._replace(weights=own.weights * (REAL_EMPHASIS if own.origin.family in FAMILIES else 1)) for own in parts
     ]
     firsts = offsets_of(np.array([len(own.profile.shares) for own in parts]))
     column_of = torch.from_numpy(
@@ -107,7 +109,11 @@ def _importance(case):
     """Of one pair, to the later networks."""
     if _is_small_and_generated(case):
         return case.weight * SMALL_EMPHASIS
-    return case.weight * (LATER_EMPHASIS if case.origin.family in FAMILIES else 1)
+    if not isinstance(case, Case):
+        return case.weight * (REAL_EMPHASIS if case.origin.family in FAMILIES else 1)
+    if case.origin.family in FAMILIES:
+        return case.weight * LATER_EMPHASIS
+    return case.weight * (HURRIED_EMPHASIS if case.neighbours < MOST_NEIGHBOURS else 1)
 
 
 def _scorer(case, firsts, fold):
