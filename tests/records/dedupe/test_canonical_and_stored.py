@@ -131,3 +131,10 @@ def test_what_every_release_stored_still_opens(stored):
     )
     sides = (strsim.read_table(FIXTURES / name) for name in ("invoices.csv", "suppliers.csv"))
     assert strsim.join(*sides, model=stored / "join-model.json").table["code"][1] == "0102"
+
+
+@pytest.mark.parametrize("name", ["v3", "model-v4"])
+def test_what_a_stored_model_learnt_is_kept(name):
+    stored = json.loads((FIXTURES / "stored" / name / "dedupe-model.json").read_text())
+    learned = strsim.dedupe(strsim.read_table(FIXTURES / "stored/v3/input.csv"), model=stored).model["learned"]
+    assert learned == {"answers": [], **stored["learned"]}
