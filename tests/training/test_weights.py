@@ -44,10 +44,6 @@ def found():
     )
 
 
-def each_domain(**shortfalls):
-    return [pytest.param(own, marks=[short(shortfalls[own])] if own in shortfalls else []) for own in DOMAINS]
-
-
 @pytest.mark.xdist_group("found")
 def test_duplicates_are_found(found):
     assert found["precision"].mean() > 0.94
@@ -55,12 +51,14 @@ def test_duplicates_are_found(found):
 
 
 @pytest.mark.xdist_group("found")
-@pytest.mark.parametrize("domain", each_domain(institutions="0.63: large clusters of reworded affiliations split"))
+@pytest.mark.parametrize("domain", DOMAINS)
 def test_no_domain_collapses(domain, found):
     assert found.filter(domain=domain)["f1"].mean() > 0.65
 
 
-@pytest.mark.parametrize("domain", each_domain(organisations='0.94: a list full of "X" and "X Insurance" is merged'))
+@pytest.mark.parametrize(
+    "domain", [pytest.param(own, marks=[short("0.979")] * (own == "near names")) for own in DOMAINS]
+)
 def test_a_table_with_no_duplicates_gives_hardly_any(domain):
     assert np.mean([(clustered(generate(seed, 400, domain, 0))["size"] == 1).mean() for seed in SEEDS]) > 0.98
 

@@ -60,9 +60,10 @@ def best_matches(
         gaps = len(typed) - offered.str.len_chars().fill_null(0).to_numpy().astype(np.int64)
         is_short = (offered.str.len_bytes() <= LONGEST_FRAGMENT) & ~offered.is_in(typed.split())
         scores = np.where(is_short.fill_null(False).to_numpy() & (gaps > 0), spelling, scores)
+        scores = scores.round(12)  # so that equal scores from two measures tie
         tie_breaks = np.stack([np.abs(gaps), -spelling])
     rows = rows[scores >= threshold - TIE]
-    best = rows[np.lexsort((*tie_breaks[:, rows], -scores[rows].round(9)))[:top]].tolist()
+    best = rows[np.lexsort((*tie_breaks[:, rows], -scores[rows]))[:top]].tolist()
     return [Choice(values[row], float(scores[row]), row if keys is None else keys[row]) for row in best]
 
 

@@ -157,7 +157,7 @@ def test_a_repeated_column_counts_once():
 def test_strict_and_loose_lean_and_a_threshold_overrules():
     rng = random.Random(3)
     names = [person["name"] for person in invented_people(rng, 200, 0)[0]]
-    names += [mistyped(name, rng, rng.randint(1, 6)) for name in names]
+    names += [mistyped(name, rng, rng.randint(1, 14)) for name in names]
     leanings = ({"threshold": 1}, {"strict": True}, {}, {"loose": True})
     counts = [strsim.dedupe(names, **options).duplicates for options in leanings]
     assert counts == sorted(set(counts))
