@@ -33,7 +33,7 @@ PRIOR_SCALES = {0.1: 0.1, 1.5: 0.9}
 ANSWERS_PER_SCALE = 5  # a scale of 1 needs this many answers, so that one or two special cases teach almost nothing
 # Until a "no" shows where like pairs stop matching, a "yes" lifts its chance only to this. Otherwise many yeses would
 # lift every pair that is a little like them. The limit is half gone at so many like "no" answers.
-UNOPPOSED_CHANCE, OPPOSITION = 0.65, 0.01
+UNOPPOSED_CHANCE, OPPOSITION = 0.58, 0.01
 MOST_OFFSET = 4.0  # an answer against a surer score is more likely a special case than a lesson
 BEYOND_REACH = 7.0  # a correction seldom lifts log odds this far below zero to the threshold, so such pairs are skipped
 MOST_ANSWERS = 600  # the work grows with the cube of this; of more, those that the networks got most wrong are used
