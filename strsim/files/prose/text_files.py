@@ -28,7 +28,8 @@ def edited(whole: AnyStr, edits: Sequence[tuple[int, int, AnyStr]]) -> AnyStr:
     for start, stop, new in edits:
         pieces += [whole[done:start], new]
         done = stop
-    return whole[:0].join([*pieces, whole[done:]])
+    pieces.append(whole[done:])
+    return whole[:0].join(pieces)
 
 
 class TextFile(NamedTuple):
