@@ -6,6 +6,7 @@ import polars as pl
 from strsim.matcher.prepare.keys import Keys
 
 FEWEST_COUNTED = 5  # fewer numbers in a row may be chance, unless they start at 0 or 1
+MOST_BLANK = 0.001  # a long counter passes numbers such as 999999, which are read as stand-ins
 MOST_GAPS = 0.4  # the share of a counter's numbers that may have gone with deleted rows
 
 
@@ -20,7 +21,8 @@ def density(values: pl.Series) -> float:
 
 def is_row_id(keys: Keys, kind: str) -> bool:
     """Every row has its own value, and the values are a counter or random hexadecimal digits."""
-    if len(keys) < len(keys.of_row):
+    filled = int((keys.of_row >= 0).sum())
+    if len(keys) < filled or filled < (1 - MOST_BLANK) * len(keys.of_row):
         return False
     if keys.values.str.contains(r"^[0-9a-f ]{24,}$").all():
         return True

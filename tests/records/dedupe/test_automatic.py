@@ -296,3 +296,9 @@ def test_the_summary_says_how_far_to_believe_it():
     assert any(re.match(f"about {round(wrong)} merges? of {rash.duplicates} may be wrong", note) for note in rash.notes)
     assert "doubtful" in rash.warnings[0]
     assert "--strict" in rash.warnings[0]
+
+
+def test_a_counter_is_a_row_id_even_where_it_looks_like_a_stand_in():
+    names = [person["name"] for person in invented_people(random.Random(9), 1500, 0)[0]]
+    notes = strsim.dedupe({"n": range(999_000, 1_000_500), "name": names}).notes
+    assert any('"n": row numbers' in note for note in notes)

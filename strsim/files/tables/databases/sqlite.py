@@ -25,7 +25,7 @@ class Connection(Database):
         # A read-only connection cannot undo what a killed writer left in the journal.
         mode = "rwc" if writes else "rw" if os.path.exists(f"{path}-journal") else "ro"
         address = f"{Path(path).absolute().as_uri()}?mode={mode}"
-        self._db = sqlite3.connect(address, WAIT_SECONDS, isolation_level=None, uri=True)
+        self._db = sqlite3.connect(address, timeout=WAIT_SECONDS, isolation_level=None, uri=True)
 
     def close(self) -> None:
         self._db.close()
