@@ -72,7 +72,10 @@ class Connection(ServerLike):
 
     def frame(self, sql: str, value: str | None = None) -> pl.DataFrame:
         self._cursor.execute(sql, None if value is None else Stream([pl.Series([value])]))
-        return pl.DataFrame(self._cursor.fetch_arrow())
+        try:
+            return pl.DataFrame(self._cursor.fetch_arrow())
+        except pl.exceptions.PanicException as error:  # how Polars 1 passes on the server's error
+            raise pl.exceptions.ComputeError(str(error)) from None
 
     def schemas(self) -> list[str]:
         return self.frame("select nspname::text from pg_namespace").to_series().to_list()
