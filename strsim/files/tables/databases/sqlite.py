@@ -46,6 +46,10 @@ class Connection(Database):
             for own, values in zip(parts, zip(*rows, strict=True), strict=True):
                 own.append(_series(values))
         columns = list(map(_joined, parts))
+        # Newer SQLite calls a view's untyped column BLOB. The two keep values alike.
+        kinds = [
+            "" if kind == "BLOB" and own.dtype != pl.Binary else kind for kind, own in zip(kinds, columns, strict=True)
+        ]
         kinds = [kind if _holds(kind, column) else "" for kind, column in zip(kinds, columns, strict=True)]
         return named(columns, [name for name, *_ in cursor.description], kinds)
 
