@@ -40,7 +40,7 @@ Part = np.ndarray | pl.Series
 def checksum(folder: Path) -> str:
     digest = hashlib.sha256()
     for path in sorted(folder.rglob("*")):
-        if path.is_file() and path.parent.name != "__pycache__":
+        if path.is_file() and "__pycache__" not in path.relative_to(folder).parts:  # nor the kernels below it
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
