@@ -58,7 +58,7 @@ def _plain_survivors(planes: Ints, counters: Ints, first: int, stop: int, own: I
     return stop
 
 
-def _added(builder: Any, digits: list[Any], ones: list[Any]) -> list[Any]:
+def added(builder: Any, digits: list[Any], ones: list[Any]) -> list[Any]:
     """A counter's digits after adding planes to it, by carry-save adders. Its last digit stays set once it is set."""
     total = []
     for digit in digits[:-1]:
@@ -95,7 +95,7 @@ def _survivors(_: Any, planes: Any, counters: Any, first: Any, stop: Any, own: A
                 listed = builder.gep(data[4], [builder.mul(group.index, INDEX(GROUP))])
                 numbers = (builder.zext(builder.load(builder.gep(listed, [INDEX(at)])), INDEX) for at in range(GROUP))
                 ones = [builder.load(plane(start, number), align=8) for number in numbers]
-                total = _added(builder, [*map(builder.load, digits)], ones)
+                total = added(builder, [*map(builder.load, digits)], ones)
                 for value, digit in zip(total, digits, strict=True):
                     builder.store(value, digit)
                 over = builder.bitcast(total[-1], ir.IntType(TARGETS))

@@ -1,50 +1,112 @@
-"""Kernels that narrow a list to a few candidates for each query: first by signature, then by counting edits."""
+"""Kernels that narrow a list to a few candidates for each query: first by signature, then by counting edits.
 
-from typing import Any
+A gap is the weighted count of the bits in which two signatures differ. That is the entry's own weight, less the
+query's, plus twice the weight of the query's bits that the entry lacks. So only the query's few bits are read, as
+planes that each hold one bit of 512 entries.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite import ir
 
+from strsim.index._plane_kernels import GROUP, INDEX, PLANE, TARGETS, WORDS, added
 from strsim.runtime.arrays import Floats, Ints
-from strsim.runtime.jit import inlined, instruction, kernel, no_alloc_kernel, types
-from strsim.runtime.simd import BLOCK, as_mask, broadcast, lowest_bit, mask_of, prefetch, summed_bit_counts
+from strsim.runtime.jit import cgutils, inlined, instruction, kernel, no_alloc_kernel, types
+from strsim.runtime.simd import lowest_bit, prefetch
 from strsim.spelling._letter_kernels import SIGNATURE_WORDS
 from strsim.spelling.letters import Spelled
 
 FARTHEST = 1024
 GAP_PER_LETTER = 4  # what each letter of difference in length nearly always adds to the gap
+ENTRIES_PER_CHECK = 32  # of whether the rest are too rare
 ROOM = 8
 FEWEST_KEPT = 8
 ONE = np.uint64(1)
+SIGNATURE_BITS, WEIGHT_DIGITS, DIGITS = 32 * SIGNATURE_WORDS, 3, 11
+PADDING = SIGNATURE_BITS + DIGITS  # a plane of zeros
+PLANES = PADDING + 2  # odd, so that one plane of each block falls in another part of the cache
 
 
-def _plain_gaps_below(blocks: Ints, block: int, signature: Ints, weights: Ints, limit: int, gaps: Ints) -> int:
-    differing = np.bitwise_count(blocks[block, :SIGNATURE_WORDS] ^ signature[:SIGNATURE_WORDS, None])
-    gaps[:] = weights[:SIGNATURE_WORDS] @ differing + blocks[block, SIGNATURE_WORDS]
-    return mask_of(gaps < limit)
+class ByLength(NamedTuple):
+    """The entries in order of length, and then of rarity."""
+
+    planes: Ints  # [block, plane, word]: who lacks each bit of a signature, then the digits of own weight plus rarity
+    length_starts: Ints
+    entries: Ints
+    rarities: Ints
 
 
-@instruction(_plain_gaps_below)
-def _gaps_below(_: Any, blocks: Any, block: Any, signature: Any, weights: Any, limit: Any, gaps: Any) -> Any:
-    """Write the block's weighted bit differences, plus its last word, to `gaps`. Bit i is set if gap i is small."""
+@kernel
+def lay_out(signatures: Ints, first: int, planes: Ints) -> None:
+    """Flip the bit of each entry, from the `first`, in the planes that its signature names."""
+    for row in range(len(signatures)):
+        block, word = (first + row) // TARGETS, (first + row) // 64 % WORDS
+        for part in range(SIGNATURE_WORDS + 1):
+            bits = np.int64(signatures[row, part])
+            while bits:
+                planes[block, 32 * part + lowest_bit(bits), word] ^= ONE << np.uint64((first + row) & 63)
+                bits &= bits - 1
+
+
+@no_alloc_kernel
+def _list_planes(signature: Ints, weights: Ints, lists: Ints) -> int:
+    """List the query's planes under each binary digit of their weight, after their count. Returns their weight."""
+    total = 0
+    for digit in range(WEIGHT_DIGITS):
+        count = 0
+        for part in range(SIGNATURE_WORDS):
+            bits = np.int64(signature[part]) * (weights[part] >> digit & 1)
+            while bits:
+                count += 1
+                lists[digit, count] = 32 * part + lowest_bit(bits)
+                bits &= bits - 1
+        lists[digit, 0] = count
+        lists[digit, count + 1 : count + GROUP] = PADDING
+        total += count << digit
+    return total
+
+
+def _plain_sums_below(planes: Ints, block: int, lists: Ints, limit: int, out: Ints) -> None:
+    bits, places = np.unpackbits(planes[block].view(np.uint8), axis=1, bitorder="little"), np.arange(DIGITS)
+    sums = (1 << places) @ bits[SIGNATURE_BITS:PADDING]
+    for digit, own in enumerate(lists):
+        sums += bits[own[1 : own[0] + 1]].sum(axis=0, dtype=np.int64) << digit + 1
+    out.view(np.uint8)[:] = np.packbits([*(sums >> places[:, None] & 1), sums < limit], axis=1, bitorder="little")
+
+
+@instruction(_plain_sums_below)
+def _sums_below(_: Any, planes: Any, block: Any, lists: Any, limit: Any, out: Any) -> Any:
+    """Write the digits of each entry's gap plus the query's weight, and then a plane of those under the limit."""
 
     def emit(context: Any, builder: Any, typed: Any, args: Any) -> Any:
-        data = {at: context.make_array(typed.args[at])(context, builder, args[at]).data for at in (0, 2, 3, 5)}
-        lanes, index = ir.VectorType(ir.IntType(32), BLOCK), ir.IntType(64)
-        first = builder.gep(
-            builder.bitcast(data[0], lanes.as_pointer()), [builder.mul(args[1], index(SIGNATURE_WORDS + 1))]
-        )
-        *theirs, rarity = (builder.load(builder.gep(first, [index(at)]), align=4) for at in range(SIGNATURE_WORDS + 1))
-        ours, weights = (
-            [broadcast(builder, builder.load(builder.gep(data[at], [index(word)]))) for word in range(SIGNATURE_WORDS)]
-            for at in (2, 3)
-        )
-        total = builder.add(rarity, summed_bit_counts(builder, list(map(builder.xor, ours, theirs)), weights))
-        builder.store(total, builder.bitcast(data[5], lanes.as_pointer()), align=4)
-        most = broadcast(builder, builder.trunc(args[4], lanes.element))
-        return as_mask(builder, builder.icmp_signed("<", total, most))
+        arrays = {at: context.make_array(typed.args[at])(context, builder, args[at]) for at in (0, 2, 4)}
 
-    return types.int64(blocks, types.int64, signature, weights, types.int64, gaps), emit
+        def plane(start: Any, number: Any) -> Any:
+            return builder.gep(builder.bitcast(start, PLANE.as_pointer()), [number])
+
+        start = plane(arrays[0].data, builder.mul(args[1], INDEX(PLANES)))
+        digits = [
+            cgutils.alloca_once_value(builder, builder.load(plane(start, INDEX(SIGNATURE_BITS + place)), align=8))
+            for place in range(DIGITS)
+        ]
+        for place in range(WEIGHT_DIGITS):
+            own = builder.gep(arrays[2].data, [builder.mul(builder.extract_value(arrays[2].shape, 1), INDEX(place))])
+            with cgutils.for_range_slice(builder, INDEX(0), builder.load(own), INDEX(GROUP)) as (first, _):
+                listed = (builder.gep(own, [builder.add(first, INDEX(at + 1))]) for at in range(GROUP))
+                ones = [builder.load(plane(start, builder.load(number)), align=8) for number in listed]
+                higher = digits[place + 1 :]
+                for value, digit in zip(added(builder, [*map(builder.load, higher)], ones), higher, strict=True):
+                    builder.store(value, digit)
+        below = PLANE(None)
+        for place, digit in enumerate(map(builder.load, digits)):
+            builder.store(digit, plane(arrays[4].data, INDEX(place)), align=8)
+            is_set = builder.trunc(builder.lshr(args[3], INDEX(place)), cgutils.bool_t)
+            is_zero = builder.not_(digit)
+            below = builder.select(is_set, builder.or_(is_zero, below), builder.and_(is_zero, below))
+        builder.store(below, plane(arrays[4].data, INDEX(DIGITS)), align=8)
+        return context.get_dummy_value()
+
+    return types.void(planes, types.int64, lists, types.int64, out), emit
 
 
 @no_alloc_kernel
@@ -60,16 +122,10 @@ def _compact(found: Ints, gaps: Ints, count: int, limit: int, ties: int) -> int:
 
 
 @no_alloc_kernel
-def _nearest(
-    index: tuple[Ints, Ints, Ints, Floats],
-    signature: Ints,
-    length: int,
-    weights: Ints,
-    wanted: int,
-    space: tuple[Ints, ...],
-) -> int:
+def _nearest(index: ByLength, signature: Ints, length: int, weights: Ints, wanted: int, space: tuple[Ints, ...]) -> int:
     """Fill `found` with the places of up to `wanted` entries, the nearest by signature, and return their count."""
-    (blocks, length_starts, entry_at, _), (found, found_gaps, tally, gaps) = index, space
+    (planes, length_starts, _, rarities), (found, found_gaps, tally, lists, sums) = index, space
+    own_weight = _list_planes(signature, weights, lists)
     shorter, longer, margin = weights[-3], weights[-2], weights[-1]
     tally[:] = 0
     limit, below, count = FARTHEST, 0, 0  # `below` of those found are nearer than the limit
@@ -82,25 +138,39 @@ def _nearest(
             continue
         start, stop = length_starts[other], length_starts[other + 1]
         least = extra + GAP_PER_LETTER * abs(other - length)
-        for block in range(start // BLOCK, (stop + BLOCK - 1) // BLOCK):
-            if block * BLOCK > start and least + blocks[block, SIGNATURE_WORDS, 0] >= limit:
+        checked = start // ENTRIES_PER_CHECK
+        for block in range(start // TARGETS, (stop + TARGETS - 1) // TARGETS):
+            if block * TARGETS > start and least + rarities[block * TARGETS] >= limit:
                 break  # the later entries of this length are rarer, so they cannot qualify
-            mask = _gaps_below(blocks, block, signature, weights, limit - extra, gaps)
-            while mask:
-                lane = lowest_bit(mask)
-                mask &= mask - 1
-                gap = gaps[lane] + extra
-                if gap < limit and start <= block * BLOCK + lane < stop:
+            _sums_below(planes, block, lists, max(limit - extra + own_weight, 0), sums)
+            filled = 0
+            for word in range(WORDS):
+                filled |= (sums[DIGITS, word] != 0) << word
+            while filled:
+                word = lowest_bit(filled)
+                bits = sums[DIGITS, np.uint64(word)]
+                bit = lowest_bit(bits)
+                sums[DIGITS, np.uint64(word)] = bits & (bits - 1)
+                filled ^= (bits & (bits - 1) == 0) << word
+                place, gap = block * TARGETS + 64 * word + bit, extra - own_weight
+                if not start <= place < stop:
+                    continue
+                run = place // ENTRIES_PER_CHECK
+                if least + rarities[np.uint64(run * ENTRIES_PER_CHECK)] >= limit and run != checked:
+                    break
+                checked = run
+                for digit in range(DIGITS):
+                    gap += (sums[digit, np.uint64(word)] >> bit & 1) << digit
+                if gap < limit:
                     if count == len(found):
                         count = _compact(found, found_gaps, count, limit, wanted - below)
-                    found[count], found_gaps[count] = block * BLOCK + lane, gap
-                    prefetch(entry_at, block * BLOCK + lane)
+                    found[np.uint64(count)], found_gaps[np.uint64(count)] = place, gap
                     count += 1
-                    tally[gap] += 1
+                    tally[np.uint64(gap)] += 1
                     below += 1
                     while below >= wanted or limit > gap + margin:
                         limit -= 1
-                        below -= tally[limit]
+                        below -= tally[np.uint64(limit)]
     return _compact(found, found_gaps, count, limit, wanted - below)
 
 
@@ -158,25 +228,26 @@ def candidates(
     queries: Spelled,
     signatures: Ints,
     entries: Spelled,
-    index: tuple[Ints, Ints, Ints, Floats],
+    priors: Floats,
+    index: ByLength,
     effort: tuple[Ints, int, Floats],
     asked: Ints,
     out: Ints,
 ) -> None:
     """Fill `out[query]` with rows of (entry, edits, signature gap), best first, then -1."""
-    blocks, _, entry_at, priors = index
     weights, wanted, (per_gap, per_prior, per_letter, margin) = effort
     found, costs = np.empty((4, ROOM * wanted), np.int32), np.empty(wanted, np.float32)
-    space = found[0], found[1], np.empty(FARTHEST + 1, np.int32), np.empty(BLOCK, np.int32)
+    lists, sums = np.empty((WEIGHT_DIGITS, SIGNATURE_BITS + GROUP), np.int64), np.empty((DIGITS + 1, WORDS), np.int64)
+    space = found[0], found[1], np.empty(FARTHEST + 1, np.int32), lists, sums
     masks = np.zeros(256, np.uint64)
     for query in asked:
         start, stop = queries.offsets[query], queries.offsets[query + 1]
         count = _nearest(index, signatures[query], stop - start, weights, wanted, space)
         for at in range(count):  # a loop of its own, so that its cache misses overlap
-            entry = np.uint32(entry_at[np.uint32(found[0, at])])
+            entry = np.uint32(index.entries[np.uint32(found[0, at])])
             first, last = entries.offsets[entry], entries.offsets[entry + np.uint32(1)]
             prefetch(entries.codes, first)
-            rarity = blocks[found[0, at] // BLOCK, SIGNATURE_WORDS, found[0, at] % BLOCK]
+            rarity = index.rarities[np.uint32(found[0, at])]
             found[0, at], found[1, at], found[2, at], found[3, at] = entry, found[1, at] - rarity, first, last
             costs[at] = (
                 per_gap * found[1, at] - per_prior * priors[entry] - per_letter * min(last - first, stop - start + 4)

@@ -67,11 +67,11 @@ def _hashed(a: int, b: int) -> int:
 
 
 @kernel
-def sign(codes: Ints, offsets: Ints, sounds: Ints, sound_offsets: Ints, signatures: Ints) -> None:
+def sign(codes: Ints, offsets: Ints, sounds: Ints, sound_offsets: Ints, rows: Ints, signatures: Ints) -> None:
     """Seven words of bits: letters, repeated letters, letter pairs (two), consonant sounds, their pairs, the start."""
     seen = np.zeros(256, np.int64)
-    for word in range(len(signatures)):
-        signature, last = signatures[word], EDGE
+    for row, word in enumerate(rows):
+        signature, last = signatures[row], EDGE
         own = codes[offsets[word] : offsets[word + 1]]
         for code in own:
             if code != last:

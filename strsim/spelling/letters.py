@@ -83,10 +83,9 @@ def spell(keys: Iterable[str]) -> Spelled:
     return Spelled(*kernels.spell(points, count, _code_table(), *_sound_rules()))
 
 
-def sign(words: Spelled, part: slice | None = None) -> Ints:
-    """The last word of each signature is left for an entry's rarity."""
-    ends = slice(part.start, part.stop + 1) if part else slice(None)
-    offsets, sound_offsets = words.offsets[ends], words.sound_offsets[ends]
-    signatures = np.zeros((len(offsets) - 1, SIGNATURE_WORDS + 1), np.uint32)
-    kernels.sign(words.codes, offsets, words.sounds, sound_offsets, signatures)
+def sign(words: Spelled, rows: Ints | None = None) -> Ints:
+    """The last word of each signature is left for an entry's weight and rarity."""
+    rows = np.arange(len(words.offsets) - 1, dtype=np.int32) if rows is None else rows
+    signatures = np.zeros((len(rows), SIGNATURE_WORDS + 1), np.uint32)
+    kernels.sign(words.codes, words.offsets, words.sounds, words.sound_offsets, rows, signatures)
     return signatures

@@ -3,9 +3,10 @@
 import numpy as np
 import polars as pl
 
+from strsim.index._plane_kernels import TARGETS, WORDS
 from strsim.runtime import jit
 from strsim.runtime.arrays import Bools, Floats, Ints, offsets_of, slices
-from strsim.runtime.simd import BLOCK, aligned_zeros
+from strsim.runtime.simd import aligned_zeros
 from strsim.spelling import _candidate_kernels as kernels
 from strsim.spelling import _lookup_kernels as lookups
 from strsim.spelling._letter_kernels import SIGNATURE_WORDS
@@ -89,18 +90,19 @@ class Vocabulary:
         worths[self.is_unspaced] = -np.inf
         return worths
 
-    def _by_length(self) -> tuple[Ints, Ints, Ints, Floats]:
+    def _by_length(self) -> kernels.ByLength:
         lengths = np.diff(self.spelled.offsets).astype(np.uint16)
         rarity = (np.minimum(self.priors.max() - self.priors, 20) * RARITY_WEIGHT).astype(np.uint8)
         order = np.lexsort((rarity, lengths)).astype(np.int32)
-        places = np.empty_like(order)
-        places[order] = np.arange(len(order), dtype=np.int32)
-        blocks = aligned_zeros((-(-len(order) // BLOCK), SIGNATURE_WORDS + 1, BLOCK), np.uint32)
+        planes = aligned_zeros((-(-len(order) // TARGETS), kernels.PLANES, WORDS), np.uint64)
+        planes[:, : kernels.SIGNATURE_BITS] = ~np.uint64(0)
         for part in slices(len(order), ENTRIES_AT_ONCE):
-            signatures = sign(self.spelled, part)
-            signatures[:, -1] = rarity[part]
-            blocks[places[part] // BLOCK, :, places[part] % BLOCK] = signatures
-        return blocks, offsets_of(np.bincount(lengths)), order, self.priors
+            signatures = sign(self.spelled, order[part])
+            signatures[:, -1] = (
+                rarity[order[part]] + np.bitwise_count(signatures[:, :-1]) @ SCAN_WEIGHTS[:SIGNATURE_WORDS]
+            )
+            kernels.lay_out(signatures, part.start, planes)
+        return kernels.ByLength(planes, offsets_of(np.bincount(lengths)), order, rarity[order])
 
     def candidates(self, queries: Spelled, count: int = SHORTLISTED, asked: Bools | None = None) -> Ints:
         """For each query, rows of (entry, edits, signature gap). Unused rows have entry -1."""
@@ -108,5 +110,5 @@ class Vocabulary:
         rows = np.arange(len(out)) if asked is None else np.flatnonzero(asked)
         jit.expect(shortlisted_words=count * len(rows), scanned_words=len(self.keys) * len(rows))
         effort = SCAN_WEIGHTS, max(SCANNED, 2 * count), SHORTLIST_WEIGHTS
-        kernels.candidates(queries, sign(queries), self.spelled, self._index, effort, rows, out)
+        kernels.candidates(queries, sign(queries), self.spelled, self.priors, self._index, effort, rows, out)
         return out

@@ -1,5 +1,6 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 
 import numpy as np
 import pytest
@@ -9,7 +10,10 @@ from rapidfuzz.distance import OSA
 
 import strsim
 from strsim import WordList
+from strsim.runtime import jit
+from strsim.spelling import _candidate_kernels as scan
 from strsim.spelling import _rank_kernels as kernels
+from strsim.spelling._candidate_kernels import _sums_below
 from strsim.spelling.costs import fitted_costs
 from strsim.spelling.letters import sign, spell
 from strsim.spelling.vocabulary import SCAN_WEIGHTS, Vocabulary
@@ -117,6 +121,29 @@ def test_candidates_carry_their_true_edits_and_gaps(entries, query):
         extra = len(word) - len(query)
         assert edits == OSA.distance(query, word)
         assert gap == bits @ SCAN_WEIGHTS[:7] + max(-extra * SCAN_WEIGHTS[7], extra * SCAN_WEIGHTS[8])
+
+
+def test_the_planes_give_every_gap_both_compiled_and_interpreted():
+    rng = random.Random(0)
+    words = ["".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=rng.choice([3, 8, 90]))) for _ in range(1200)]
+    vocabulary = WordList({word: rng.randint(1, 999) for word in words})._ready().dictionary.vocabulary
+    index, weights = vocabulary._index, SCAN_WEIGHTS[:7]
+    lists, sums = np.empty((3, 232), np.int64), np.empty((scan.DIGITS + 1, 8), np.int64)
+    compiled = jit.kernel(sums_below)
+    for query in sign(spell(["a", *words[:9]])):
+        own = np.bitwise_count(query[:7]) @ weights
+        gaps = np.bitwise_count(sign(vocabulary.spelled, index.entries) ^ query)[:, :7] @ weights + index.rarities
+        assert scan._list_planes(query, SCAN_WEIGHTS, lists) == own
+        for block, run in product(range(3), (compiled, scan._plain_sums_below)):
+            expected = gaps[512 * block :][:512] + own
+            run(index.planes, block, lists, int(expected[0]), sums)
+            bits = np.unpackbits(sums.view(np.uint8), axis=1, bitorder="little")[:, : len(expected)]
+            assert (2 ** np.arange(scan.DIGITS) @ bits[:-1] == expected).all()
+            assert (bits[-1] == (expected < expected[0])).all()
+
+
+def sums_below(planes, block, lists, limit, sums):
+    _sums_below(planes, block, lists, limit, sums)
 
 
 @given(word=st.text("abe", min_size=1, max_size=5), query=st.text("abe", min_size=1, max_size=5))
