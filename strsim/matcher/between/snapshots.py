@@ -1,8 +1,10 @@
 """A finder as plain data: a tree for JSON, and the arrays that it points to. Restoring one runs nothing from it."""
 
 import hashlib
+import time
+import uuid
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -33,25 +35,21 @@ _OBJECTS = (
     Vectors,
 )
 _CLASSES: dict[str, Any] = {kind.__name__: kind for kind in (*_OBJECTS, Profile, Side, Values)}
+_IMPORTED_AT = time.time()
 
 Part = np.ndarray | pl.Series
 
 
-def checksum(folder: Path) -> str:
+@cache
+def stamp(folder: Path = Path(strsim.__file__).parent) -> str:
+    """Stands for all the code and word tables of this install. With another stamp, an index is built again."""
     digest = hashlib.sha256()
     for path in sorted(folder.rglob("*")):
         if path.is_file() and "__pycache__" not in path.relative_to(folder).parts:  # nor the kernels below it
             digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
-
-
-# Read on import, so that an upgrade under a running process cannot lend its stamp to an index of the old code.
-_STAMP = f"{strsim.__version__}-{checksum(Path(strsim.__file__).parent)}"
-
-
-def stamp() -> str:
-    """Stands for all the code and word tables of this install. With another stamp, an index is built again."""
-    return _STAMP
+            if path.stat().st_ctime > _IMPORTED_AT:  # upgraded under this process, which still runs the old code
+                return uuid.uuid4().hex
+    return f"{strsim.__version__}-{digest.hexdigest()[:16]}"
 
 
 def taken_apart(finder: Finder) -> tuple[Any, list[Part]]:

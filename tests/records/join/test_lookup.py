@@ -76,11 +76,14 @@ def test_a_file_of_this_release_keeps_its_index(monkeypatch):
 
 
 @pytest.mark.parametrize("changed", ["text/tables/stand_ins.txt", "matcher/prepare/encoding.py", "runtime/arrays.py"])
-def test_the_stamp_changes_with_the_code_and_the_word_tables(changed):
+def test_the_stamp_changes_with_the_code_and_the_word_tables(changed, monkeypatch):
     copy = shutil.copytree(ROOT / "strsim", Path("copy"), ignore=shutil.ignore_patterns("__pycache__"))
-    assert snapshots.stamp().endswith(snapshots.checksum(copy))
+    stamp = snapshots.stamp.__wrapped__
+    assert stamp(copy) != stamp(copy)  # files that are newer than the process match no saved index
+    monkeypatch.setattr(snapshots, "_IMPORTED_AT", float("inf"))
+    assert stamp(copy) == stamp()
     (copy / changed).write_bytes((copy / changed).read_bytes() + b"x")
-    assert not snapshots.stamp().endswith(snapshots.checksum(copy))
+    assert stamp(copy) != stamp()
 
 
 @pytest.mark.parametrize("stored", sorted(FIXTURES.glob("stored/lookup-*/*")), ids=lambda path: path.parent.name)
