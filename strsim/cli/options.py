@@ -141,6 +141,9 @@ def flags_named(*names: str, **defaults: Any) -> Decorator:
 
 
 workers_option = flags_named("workers")
+port_option = click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any free port]"
+)
 report_option = click.option("--report", type=PATH, metavar="FILE", help="Write an HTML report that works offline.")
 save_mapping_option = in_section(
     sections.CHECKING,

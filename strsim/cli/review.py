@@ -10,7 +10,7 @@ import click
 from click.core import ParameterSource
 
 from strsim.cli import console
-from strsim.cli.options import PATH, Sectioned, flags, save_mapping_option
+from strsim.cli.options import PATH, Sectioned, flags, port_option, save_mapping_option
 from strsim.cli.reading import Reading, reading_options, right_options
 from strsim.cli.review_options import ReviewOptions, write_mapping
 from strsim.cli.writing import Writing, standard_output, writing_options
@@ -29,7 +29,7 @@ FOR_TWO_TABLES = (*sorted(declared(JoinOptions).keys() - declared(DedupeOptions)
 @click.argument("file", type=PATH)
 @click.argument("right", type=PATH, required=False)
 @click.option("--decisions", type=PATH, metavar="FILE", help="Where answers are kept.  [default: NAME-decisions.csv]")
-@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any free port]")
+@port_option
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 @flags(Columns, DedupeOptions, JoinOptions, without=NOT_TAKEN)
 @save_mapping_option
@@ -74,7 +74,7 @@ def review_command(
     options["decisions"] = Decisions()
 
     def write_table(latest: Any, path: str) -> str:
-        replace(writing, output=path).write(latest.table, loaded.dialect)
+        replace(writing, output=path).write(latest.table, dialect)
         rows, whole = latest.table.height, loaded.table.height
         return "the result, " + f"{rows:,} of the " * (rows < whole) + counted(max(rows, whole), "row")
 
@@ -94,10 +94,11 @@ def review_command(
     loaded = reading.load([file], options.get("left_on") or options["columns"])
     if right is None:
         result: Any = strsim.dedupe(loaded.typed, **options)
+        dialect = loaded.dialect
     else:
-        result = strsim.join(
-            loaded.typed, reading.right.load([right], options["right_on"] or options["columns"]).typed, **options
-        )
+        listed = reading.right.load([right], options["right_on"] or options["columns"])
+        result = strsim.join(loaded.typed, listed.typed, **options)
+        dialect = loaded.dialect.joined(loaded.typed.columns, listed.dialect)
     has_mapping = bool(right is None or save_mapping) and result.mapping is not None
     if save_mapping and not has_mapping:
         raise OptionError("a mapping is for one column of text; name it with -c")

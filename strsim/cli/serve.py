@@ -9,7 +9,7 @@ import click
 from click.core import ParameterSource
 
 from strsim.cli import console
-from strsim.cli.options import PATH, Sectioned, flags
+from strsim.cli.options import PATH, Sectioned, flags, port_option
 from strsim.cli.reading import Reading, reading_options
 from strsim.cli.writing import quiet_option, standard_output
 from strsim.errors import InputError, OptionError
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 @click.command("serve", cls=Sectioned, first=["columns", "id", "port"])
 @click.argument("file", type=PATH)
-@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any free port]")
+@port_option
 @click.option("--host", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="Where to listen.")
 @click.option(
     "--token", envvar="STRSIM_TOKEN", show_envvar=True, metavar="TEXT", help="The address's secret.  [default: random]"

@@ -1,9 +1,11 @@
 """The live review's server, without a browser."""
 
 import json
+import sqlite3
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from http.client import HTTPConnection
 from itertools import count
 from pathlib import Path
@@ -15,7 +17,8 @@ import pytest
 import strsim
 from strsim.reports.live.decisions_file import DecisionsFile
 from strsim.reports.live.session import Session
-from tests.support import FIXTURES, STRSIM
+from tests.support import STRSIM
+from training.generators import generate
 
 TABLE = "id,name,tax\na,Oak Farm,1\nb,Oak Farms,2\nc,Elm Mill,\n007,Elm Mall,\n"
 COMMAND = ("t.csv", "--id", "id", "-c", "name", "-m", "ratio", "--decisions", "d.csv")
@@ -209,16 +212,24 @@ def test_partners_are_ranked_by_likeness_and_found_though_mistyped(serve, save):
     assert (found[0][0], found[1], found[2]) == (3, [3, 2, 0], [1])
 
 
-def test_the_estimate_is_the_sum_of_the_questions_chances_and_falls(serve):
-    address = serve(FIXTURES / "suppliers-messy.csv", "--id", "id", "--decisions", "d.csv")
-    before, page = learnt(address), fetch(address, "/list?name=questions&count=1000")
+def test_the_estimate_is_that_of_the_summary_and_falls(serve):
+    strsim.write_table(table := generate(31, 400, duplicates=0.3).records.with_row_index("row"), "t.csv")
+    address, result = serve("t.csv", "--id", "row", "-t", "0.02"), strsim.dedupe(table, id="row", threshold=0.02)
+    errors, page = learnt(address)["errors"], fetch(address, "/list?name=questions&count=1000")
+    assert (errors["wrong"], errors["missed"]) == (result.probably_wrong, result.probably_missed)
     pairs = [(card["anchor"], card["others"][0]) for card in page["cards"]]
-    expected = sum(1 - other["score"] if other["chosen"] else other["score"] for _, other in pairs)
-    assert before["errors"]["wrong"] + before["errors"]["missed"] == pytest.approx(expected, abs=0.02)
     ids = {int(at): row[0] for at, row in page["rows"][0].items()}
-    decide(address, *([ids[at], ids[other["row"]], "yes" if other["chosen"] else "no"] for at, other in pairs[:2]))
+    decide(address, *([ids[at], ids[other["row"]], "yes" if other["chosen"] else "no"] for at, other in pairs))
     (_, first), (answers, last) = learnt(address)["history"]
-    assert (answers, last < first) == (2, True)
+    assert (answers, last < first) == (len(pairs), True)
+
+
+def test_the_export_of_a_join_keeps_the_right_tables_declared_types(serve):
+    with closing(sqlite3.connect("shop.db")) as database:
+        database.executescript("create table farms (name text, code varchar(9)); insert into farms values ('Oak', 'a')")
+        strsim.write_table({"name": ["Oak"]}, "t.csv")
+        export(serve("t.csv", "shop.db", "-m", "ratio", "-o", "shop.db", "--output-table", "found"))
+        assert ("code", "varchar(9)") in database.execute("select name, type from pragma_table_info('found')")
 
 
 def test_killing_the_server_loses_no_answer(save, cli):

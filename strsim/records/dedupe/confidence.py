@@ -24,11 +24,19 @@ class Remarks(NamedTuple):
 def estimates_of(clusters: Clusters) -> Estimates | None:
     if not clusters.comparer.scores_are_chances:
         return None
-    return Estimates.of(clusters.scores[_merged(clusters)], _chances_of_a_miss(clusters))
+    return Estimates.of(_chances_of_merges(clusters), _chances_of_a_miss(clusters))
 
 
 def _merged(clusters: Clusters) -> Ints:
     return np.flatnonzero(~clusters.is_canonical[: clusters.rows])
+
+
+def _chances_of_merges(clusters: Clusters) -> Floats:
+    """For each `_merged` row. Of the nodes that decisions or rules tie together, only one can still be in doubt."""
+    merged, nodes = _merged(clusters), clusters.nodes
+    own, canonical = nodes.of_row[merged], nodes.of_row[clusters.canonical[merged]]
+    in_doubt = np.where(nodes.tied_to[own] == nodes.tied_to[canonical], canonical, nodes.tied_to[own])
+    return np.where(own == in_doubt, clusters.scores[merged], 1.0)
 
 
 def _chances_of_a_miss(clusters: Clusters) -> Floats:
@@ -67,7 +75,7 @@ def _shared(shared: SharedValues) -> str:
 
 def _doubts(clusters: Clusters) -> list[str]:
     merged, keys = _merged(clusters), clusters.comparer.key_of_row
-    scores = clusters.scores[merged]
+    scores = _chances_of_merges(clusters)
     # Identical rows are nearly always right, and would hide how doubtful the other merges are.
     unlike, unsure = scores[keys[merged] != keys[clusters.canonical[merged]]], scores[scores < STRICT]
     if (1 - unlike).sum() < max(DOUBTFUL_SHARE * len(unlike), 0.5):

@@ -33,16 +33,11 @@ def with_errors(questions: pl.DataFrame, chances: Floats | None, rows: Ints) -> 
     return questions.with_columns(error=error, rows=rows.astype(np.int64))
 
 
-def remaining_errors(questions: pl.DataFrame) -> dict[str, float] | None:
-    """Expected counts: among the merged pairs, those that are apart, the next questions, and the likeliest."""
-    if questions["error"].null_count():
-        return None
-    error, rows = pl.col("error"), pl.col("error") * pl.col("rows")
+def expected_corrections(questions: pl.DataFrame) -> dict[str, float]:
+    """How many of the next answers should change the result, in how many rows, and how many of the likeliest."""
+    error = pl.col("error")
     return questions.select(
-        wrong=error.filter("chosen").sum(),
-        missed=error.filter(~pl.col("chosen")).sum(),
-        rows=rows.sum(),
         next=error.head(NEXT).sum(),
-        nextRows=rows.head(NEXT).sum(),
+        nextRows=(error * pl.col("rows")).head(NEXT).sum(),
         likeliest=error.top_k(NEXT).sum(),
     ).row(0, named=True)

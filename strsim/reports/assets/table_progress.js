@@ -4,7 +4,7 @@ const WORTHWHILE = 0.1; // the least share of answers that should change the res
 const SMALL_SHARE = 0.002; // of the rows
 const about = (count, noun, plural) => counted(Math.round(count), noun, plural);
 const errorsLeft = () => data.errors.wrong + data.errors.missed;
-const headline = () => (errorsLeft() < 0.5 ? "Probably no error remains" : `About ${about(errorsLeft(), "error remains", "errors remain")}`);
+const headline = () => (!errorsLeft() ? "Probably no error remains" : `About ${about(errorsLeft(), "error remains", "errors remain")}`);
 
 // The estimate alone never says to stop while the person's own answers are still finding errors.
 function advice(recent) {
@@ -28,7 +28,7 @@ function drawHistory() {
   if (points.length < 2) return "";
   const most = Math.max(1, ...points.map(([, errors]) => errors));
   const x = (answers) => margin + (answers / last[0]) * (width - 2 * margin), y = (errors) => height - (errors / most) * (height - margin);
-  const said = `From ${number(Math.round(points[0][1]))} to ${number(Math.round(last[1]))}, after ${counted(last[0], "decided pair")}`;
+  const said = `From ${number(points[0][1])} to ${number(last[1])}, after ${counted(last[0], "decided pair")}`;
   const lines = points.slice(1).map(([answers, errors], at) => make("line", { class: "curve", x1: x(points[at][0]), y1: y(points[at][1]), x2: x(answers), y2: y(errors) }));
   const axis = make("line", { x1: margin, x2: width - margin, y1: height, y2: height });
   return make("svg", { viewBox: `0 0 ${width} ${height + 20}`, role: "img", "aria-label": said }, axis, lines, make("text", { x: margin, y: height + 16 }, said));
@@ -49,11 +49,10 @@ function moveLine({ row, count, left, joined }) {
 
 function showProgress() {
   const { errors, moves } = data, [wrong, missed] = isJoin ? [["wrong match", "wrong matches"], ["missed one"]] : [["wrong merge"], ["missed duplicate"]];
-  const share = errors && ((100 * errors.rows) / Math.max(data.totals.rows, 1)).toFixed(1);
   byId("remaining").textContent = errors ? headline() : "No estimate of errors";
   byId("estimate").textContent = errors
-    ? `${about(errors.wrong, ...wrong)} and ${about(errors.missed, ...missed)}, in ${share}% of the rows. Pairs that are too unlike to be asked about are not counted.`
-    : "A measure's scores are not chances. Leave out -m to get one.";
+    ? `${about(errors.wrong, ...wrong)} and ${about(errors.missed, ...missed)}, which may include some that no question asks about.`
+    : "These scores are similarities, not chances of a match.";
   byId("history").replaceChildren(errors ? drawHistory() : "");
   byId("moves").hidden = !moves;
   if (!moves) return;

@@ -14,7 +14,7 @@ from strsim.records.join.result import JoinResult
 from strsim.records.review.decisions import rows_named
 from strsim.records.review.inspection import Inspection
 from strsim.records.review.patterns import Patterns
-from strsim.records.review.questions import remaining_errors
+from strsim.records.review.questions import expected_corrections
 from strsim.reports.cards import both_sides, marks_of
 from strsim.reports.live.decisions_file import DecisionsFile
 from strsim.reports.live.exports import Export
@@ -46,7 +46,7 @@ class Session:
         self._fixed = {"live": True, "title": title, "file": file.path}
         self.key = page_key(found, os.path.realpath(file.path))
         self._texts = [Searchable(side) for side in found.sides[: 1 + (found.job == "join")]]
-        self._patterns, self._history = Patterns(found), _history([], found)
+        self._patterns, self._history = Patterns(found), [(0, _errors_in(result))]
         self._replies: dict[str, dict[str, Any]] = {}
         self._kept: dict[int, Lists] = {}
         # `_changing` is held only for moments, so that no page or question waits for a save.
@@ -143,14 +143,15 @@ class Session:
                 self._fault = str(error) or repr(error)
 
     def _as_learnt(self, result: Result, revision: int, before: Inspection | None) -> _Learnt:
-        found = result._review.inspect()
-        self._history = _history(self._history, found)
-        progress = {"errors": remaining_errors(found.questions), "history": self._history}
+        found, wrong, missed = result._review.inspect(), result.probably_wrong, result.probably_missed
+        answers = len(found.decisions.applied[0])
+        # The errors that remained after each number of answers. An undo takes its point away.
+        self._history = [*(point for point in self._history if point[0] < answers), (answers, _errors_in(result))]
+        errors = None if wrong is None else {"wrong": wrong, "missed": missed, **expected_corrections(found.questions)}
+        progress = {"errors": errors, "history": self._history}
         summary = overview(found) | progress | {"moves": before and moves(before, found)}
         return _Learnt(revision, result, Lists(found, self._texts, self._patterns), summary)
 
 
-def _history(earlier: list[tuple[int, float]], found: Inspection) -> list[tuple[int, float]]:
-    """The errors that remained after each number of answers. An undo takes its point away."""
-    answers, errors = len(found.decisions.applied[0]), float(found.questions["error"].sum())
-    return [*(point for point in earlier if point[0] < answers), (answers, round(errors, 2))]
+def _errors_in(result: Result) -> int:
+    return (result.probably_wrong or 0) + (result.probably_missed or 0)

@@ -116,3 +116,13 @@ def test_an_email_in_two_clusters_is_pointed_out_but_a_family_is_not_to_be_joine
     assert note.startswith('3 emails in "email" are each in more than one cluster')
     assert "--same" not in note
     assert not any("emails" in note for note in strsim.dedupe(people + relatives, same="email").notes)
+
+
+def test_a_merge_that_was_confirmed_is_not_estimated_to_be_wrong():
+    table = generate(31, 400, duplicates=0.3).records.with_row_index("row")
+    before = strsim.dedupe(table, id="row", threshold=0.02)
+    first = pl.col("row").first().over(before.table.columns[table.width])
+    confirmed = before.table.select(first.alias("first"), "row", pl.lit("yes")).filter(pl.col("row") != pl.col("first"))
+    after = strsim.dedupe(table, id="row", model=before.model, decisions=confirmed.rows())
+    assert (after.clusters, after.probably_wrong) == (before.clusters, 0)
+    assert before.probably_wrong > 1
