@@ -82,7 +82,7 @@ class StrsimNamespace:
                 Scores(sides[0], sides[1], criterion).of(rows[0], rows[1], distance), nan_to_null=True
             ).cast(kind)
 
-        row_by_row = name != "adjusted-cosine"  # whose center is the mean of the whole column
+        row_by_row = criterion.measure.name != "adjusted-cosine"  # whose center is the mean of the whole column
         return pl.map_batches([self._expr, _as_expr(other)], compare, kind, is_elementwise=row_by_row)
 
 

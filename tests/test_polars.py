@@ -38,3 +38,11 @@ def test_keys_and_clusters():
         ("elm mill", "E450 M400", 3),
         ("oak farms", "O200 F652", 1),
     ]
+
+
+@pytest.mark.parametrize("measure", ["adjusted-cosine", "adjusted_cosine"])
+def test_adjusted_cosine_centers_on_the_whole_column(measure):
+    a, b = [[1, 2], [7, 9]], [[2, 1], [9, 8]]
+    frame = pl.concat(pl.LazyFrame({"a": [x], "b": [y]}) for x, y in zip(a, b, strict=True))
+    found = frame.select(pl.col("a").strsim.similarity("b", measure)).collect(engine="streaming")
+    assert found["a"].to_list() == pytest.approx(strsim.rowwise(a, b, measure=measure))

@@ -51,7 +51,6 @@ def pairs_command(
 
     from strsim.files.sources import naming
     from strsim.files.tables.writer import STREAMED, format_of
-    from strsim.matcher.prepare.fields import Cleaning
     from strsim.matcher.prepare.keys import joined
     from strsim.records.inputs.spec import criterion_of
     from strsim.records.inputs.values import implied_kind, shown
@@ -64,7 +63,6 @@ def pairs_command(
         raise OptionError("--stream writes .csv, .tsv or .jsonl; the other formats hold all their rows in memory")
     paths = [file] if other is None else [file, other]
     loaded = [own.load([path], columns) for path, own in zip(paths, (reading, reading.right), strict=False)]
-    cleaning = Cleaning(options["normalize"], tuple(options["missing"] or ()))
     with naming(file):
         kind = implied_kind(options["as_"], options["measure"], loaded[0].table, columns)
     criterion = criterion_of(options, kind)
@@ -84,7 +82,7 @@ def pairs_command(
         return pl.DataFrame(added).hstack(found.drop("left", "right")).with_columns(**names)
 
     with running_on(options["executor"]):
-        pairing = Pairing(sides, criterion, cleaning, options["workers"])
+        pairing = Pairing(sides, criterion, options)
         if stream:
             count = writing.write_parts(map(as_rows, pairing.stream()), as_rows(pairing.nothing()), loaded[0].dialect)
         else:

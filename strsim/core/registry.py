@@ -14,13 +14,13 @@ ALL_MEASURES = (*TEXT, *WORDS, *WORD_SETS, *SETS, *VECTORS, *MOLECULES)
 MEASURES = {kind: {measure.name: measure for measure in ALL_MEASURES if measure.kind == kind} for kind in KINDS}
 USUAL = {"text": "ratio", "words": "ratio", "sets": "jaccard", "vectors": "cosine", "molecules": "tanimoto"}
 _OTHER_NAMES = {
-    **{
-        "damerau": "damerau-levenshtein",
-        "longest-common-subsequence": "lcs",
-        "wratio": "weighted-ratio",
-        "partial": "partial-ratio",
-    },
-    **{"token-sort-ratio": "token-sort", "token-set-ratio": "token-set", "dot": "inner-product"},
+    "damerau": "damerau-levenshtein",
+    "longest-common-subsequence": "lcs",
+    "wratio": "weighted-ratio",
+    "partial": "partial-ratio",
+    "token-sort-ratio": "token-sort",
+    "token-set-ratio": "token-set",
+    "dot": "inner-product",
 }
 
 
@@ -69,7 +69,7 @@ def compare(
     """
     refuse_columns(a, b)
     if as_ is None and not isinstance(a, str):
-        kind = "sets" if isinstance(a, Set) else "vectors"
-        as_ = kind if isinstance(a, Set) or measure in ("cosine", "manhattan") else None
+        is_vector = measure.strip().lower() in ("cosine", "manhattan")
+        as_ = "sets" if isinstance(a, Set) else "vectors" if is_vector else None
     found = find_measure(measure, as_)
     return found.compare(parsed(a, found.kind), parsed(b, found.kind), Options.parse(ngram, weights, p, center))

@@ -32,3 +32,7 @@ def test_hamming_needs_equal_lengths():
 def test_a_wrong_option_gets_the_likely_fix(options, hint):
     with pytest.raises(strsim.OptionError, match=hint):
         Criterion.parse(**options)
+
+
+def test_lists_of_numbers_are_vectors_however_the_measure_is_spelled():
+    assert strsim.compare([1, 0], [3, 4], measure="Cosine").similarity == 0.6

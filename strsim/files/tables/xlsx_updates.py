@@ -15,7 +15,7 @@ from strsim.files.tables.xlsx_editor import Growth, edit_workbook
 from strsim.files.tables.xlsx_writer import as_excel_holds, check_fits, write_xlsx
 
 
-def update_workbook(sheet: Sheet, table: pl.DataFrame, file: BinaryIO, edited: tuple[str, ...] = ()) -> None:
+def update_workbook(sheet: Sheet, table: pl.DataFrame, file: BinaryIO, edited: tuple[str, ...]) -> None:
     """If `table` starts with the sheet's rows and columns, only what is new is written. `edited` columns may differ.
 
     Otherwise rows would have to move, with all that refers to them, so only a workbook of bare values is replaced.
@@ -45,7 +45,7 @@ def update_workbook(sheet: Sheet, table: pl.DataFrame, file: BinaryIO, edited: t
         cells = as_excel_holds(column).gather(written)
         check_fits(text_of(cells).to_frame(), (last_row + len(new_rows), new_columns.stop - 1))
         for row, cell in zip(rows.gather(written), cells.struct.unnest().iter_rows(), strict=True):
-            if cell[0]:
+            if cell[0] or (at < old.width and row <= last_row):  # an edited cell may have become blank
                 changes[row][place] = Cell(*cell)
     if sheet.header:
         changes[sheet.header] |= {place: Cell(name, 0) for place, name in names.items()}

@@ -75,7 +75,7 @@ def with_added(table: pl.DataFrame, added: Mapping[str, pl.Series]) -> pl.DataFr
 
 def added_column(table: pl.DataFrame, name: str, what: str) -> str:
     """The column of an output that was added as `name`, which may have got a number if the name was taken."""
-    found = [column for column in table.columns if re.fullmatch(rf"{re.escape(name)}(_\d+)?", folded(column))]
+    found = [column for column in table.columns if re.fullmatch(rf"{re.escape(folded(name))}(_\d+)?", folded(column))]
     if not found:
         raise InputError(f'{what} has no column "{name}"; give a file that strsim wrote')
     return found[-1]

@@ -1,7 +1,7 @@
 """Every pair of values within a threshold."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Unpack
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Unpack
 
 import numpy as np
 import polars as pl
@@ -20,6 +20,7 @@ from strsim.records.inputs.tables import as_column
 from strsim.records.inputs.values import implied_kind, measured_columns
 from strsim.runtime.arrays import Groups, Ints, batches, joined_ranges, pair_codes
 from strsim.runtime.dask import running_on
+from strsim.text.column_names import as_list
 
 
 @takes(PairsOptions, PAIRS_DEFAULTS)
@@ -36,18 +37,16 @@ def pairs(
     """
     sides = [as_column(side) for side in (values, others) if side is not None]
     criterion = criterion_of(options, implied_kind(options["as_"], options["measure"], sides[0].to_frame()))
-    cleaning = Cleaning(options["normalize"], tuple(options["missing"] or ()))
     with running_on(options["executor"]):
         columns = [measured_columns([side], criterion) for side in sides]
-        return Pairing(columns, criterion, cleaning, options["workers"]).table()
+        return Pairing(columns, criterion, options).table()
 
 
 class Pairing:
     """A search within one side, or between two. Equal values are searched once."""
 
-    def __init__(
-        self, sides: Sequence[Sequence[pl.Series]], criterion: Criterion, cleaning: Cleaning, workers: int | None
-    ) -> None:
+    def __init__(self, sides: Sequence[Sequence[pl.Series]], criterion: Criterion, options: Mapping[str, Any]) -> None:
+        cleaning = Cleaning(options["normalize"], tuple(as_list(options["missing"])))
         criterion, values = with_vector_settings(
             criterion, [measured_values(side, criterion, cleaning) for side in sides]
         )
@@ -56,7 +55,7 @@ class Pairing:
         self._is_one_list = len(sides) == 1
         # A one-sided measure looks at each pair of one list both ways.
         self._queries = None if self._is_one_list and criterion.symmetric else keys[0].values
-        self._index = build_index(keys[-1].values, criterion, workers)
+        self._index = build_index(keys[-1].values, criterion, options["workers"])
 
     def table(self) -> pl.DataFrame:
         near = self._index.near(self._queries)

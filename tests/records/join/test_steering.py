@@ -108,3 +108,12 @@ def test_long_texts_join_as_they_deduplicate():
     assert strsim.dedupe(right + left).table["cluster_id"].to_list() == [1, 2, 3, 4, 4, 3, 2, 1, 5]
     assert strsim.join(left, right, model=result.model).table.equals(result.table)
     assert strsim.Lookup(right[:3]).match_many(left[1:])["value_right"].to_list() == [*right[2::-1], None]
+
+
+@pytest.mark.parametrize("name", ["vendors.csv", "vendors.xlsx"])
+def test_a_match_that_is_taken_back_leaves_the_mapping(tmp_path, name):
+    left, right = {"id": ["a"], "name": ["Oak Farms"]}, {"id": ["x"], "name": ["Oak Farm"]}
+    for decisions, expected in ((None, "Oak Farm"), ([("a", "x", "no")], "")):
+        result = strsim.join(left, right, id="id", measure="ratio", decisions=decisions)
+        strsim.save_mapping(result.mapping, tmp_path / name)
+        assert strsim.read_table(tmp_path / name)["canonical_value"].to_list() == [expected]

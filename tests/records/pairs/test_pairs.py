@@ -41,3 +41,7 @@ def test_pairs_that_cannot_fit_are_refused_from_an_estimate():
 def test_a_value_too_long_to_compare_is_named():
     with pytest.raises(strsim.LimitError, match="row 2"):
         strsim.pairs(["a", "a" * (limits.LONGEST_COMPARED_VALUE + 1)])
+
+
+def test_one_placeholder_may_be_given_as_a_string():
+    assert strsim.pairs(["N/A", "N/A", "A", "A"], missing="N/A").select("left", "right").rows() == [(2, 3)]

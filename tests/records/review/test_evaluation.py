@@ -47,3 +47,9 @@ def test_a_join(cli, save):
 def test_the_wrong_files(result, message):
     with pytest.raises(strsim.InputError, match=message):
         strsim.evaluate(result, {"id": ["a"], "entity": ["x"]})
+
+
+def test_a_join_whose_id_column_has_capitals():
+    left, right = {"ID": ["1"], "name": ["Oak Farm"]}, {"ID": ["x"], "name": ["Oak Farm"]}
+    truth = {"left_id": ["1"], "right_id": ["x"]}
+    assert strsim.evaluate(strsim.join(left, right, id="ID", measure="ratio"), truth).metrics["f1"] == 1
