@@ -25,8 +25,8 @@ def ask(found: pl.DataFrame, files: list[TextFile]) -> tuple[pl.DataFrame, list[
         choices = {str(number): meant for number, meant in enumerate(use["suggestions"], 1)}
         before = file.text[max(use["start"] - min(AROUND, use["column"] - 1), 0) : use["start"]]
         after = "".join(file.text[use["stop"] : use["stop"] + AROUND].splitlines()[:1])
-        _show(f"{file.path}:{use['line']}:{use['column']}: {before.lstrip()}[{word}]{after}")
-        _show("  " + "  ".join(f"{number} {meant}" for number, meant in choices.items()))
+        console.insist(f"{file.path}:{use['line']}:{use['column']}: {before.lstrip()}[{word}]{after}")
+        console.insist("  " + "  ".join(f"{number} {meant}" for number, meant in choices.items()))
         answer = _answer(choices)
         if answer == "q":
             break
@@ -47,8 +47,4 @@ def _answer(choices: dict[str, str]) -> str:
         answer = (sys.stdin.readline() or "q").strip()
         if answer in (*choices, "a", "i", "q", "") or (answer.startswith("=") and answer[1:]):
             return answer
-        _show(HELP)
-
-
-def _show(line: str) -> None:
-    print(console.printable(line), file=sys.stderr)
+        console.insist(HELP)

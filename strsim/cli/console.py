@@ -55,12 +55,11 @@ def insist(*lines: str) -> None:
 
 
 def warn(*lines: str) -> None:
-    for line in lines:
-        _write(f"warning: {printable(line)}\n")
+    insist(*(f"warning: {line}" for line in lines))
 
 
 def fail(message: str) -> None:
-    _write(f"error: {printable(message)}\n")
+    insist(f"error: {message}")
 
 
 def tell(notes: Iterable[str], warnings: Iterable[str]) -> None:

@@ -22,8 +22,7 @@ def _sets(name: str, score: Callable[[Any, Any], float], scale: Scale, *about: s
 
 def _vectors(name: str, formula: Callable[..., Any], *about: str, **traits: Any) -> Measure:
     def compare(a: Any, b: Any, options: Options) -> Comparison:
-        distance, similarity = both_ways(measure, on_two(formula, a, b, options), len(as_vector(a)))
-        return Comparison(distance, similarity)
+        return Comparison(*both_ways(measure, on_two(formula, a, b, options), len(as_vector(a))))
 
     measure = Measure(name, "vectors", compare, about[0], about[1], ("1,2,3", "1,5,4"), rows=formula, **traits)
     return measure

@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 
 from strsim.core.columns import refuse_columns
-from strsim.core.sets import jaccard
+from strsim.core.sets import jaccard, word_grams
 from strsim.text.lexicon import SYLLABLES, UNSPACED_LETTERS
 
 LONGEST_FOLD = 4
@@ -20,11 +20,6 @@ def folded(character: str) -> str:
     return f" {character} " if re.match(f"[{SYLLABLES}{UNSPACED_LETTERS}]", character) else letters
 
 
-def _runs(text: str, n: int) -> set[tuple[str, ...]]:
-    words = "".join(map(folded, text)).split() or [text]
-    return {tuple(words[start : start + n]) for start in range(max(len(words) - n + 1, 1))}
-
-
 def shingles(a: str, b: str, *, n: int = 2) -> float:
     """The runs of `n` words that both have, as a share of those that either has. Case and punctuation do not count.
 
@@ -32,4 +27,4 @@ def shingles(a: str, b: str, *, n: int = 2) -> float:
     0.5
     """
     refuse_columns(a, b)
-    return jaccard(_runs(a, n), _runs(b, n), n=n)
+    return jaccard(*(word_grams("".join(map(folded, text)).split() or [text], n) for text in (a, b)), n=n)

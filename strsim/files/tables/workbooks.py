@@ -20,7 +20,7 @@ from strsim.files.tables.headers import OPENING_ROWS, filled, find_header
 from strsim.files.tables.html_tables import HtmlBook
 from strsim.files.tables.loaded import Dialect, Loaded, Origin, ReadOptions, Sheet
 from strsim.files.tables.other_workbooks import OtherBook
-from strsim.files.tables.xlsx_reader import XlsxBook, is_xlsx
+from strsim.files.tables.xlsx_reader import XlsxBook, main_part
 from strsim.text.column_names import folded
 from strsim.wording import listed, quoted
 
@@ -104,7 +104,7 @@ def _opened(data: bytes) -> Iterator[XlsxBook | OtherBook]:
         archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(ZIP_MAGIC) else None
         if archive:
             limits.check_unpacked_size(sum(member.file_size for member in archive.infolist()), len(data))
-        yield XlsxBook(archive) if archive and is_xlsx(archive) else OtherBook(data)
+        yield XlsxBook(archive) if archive and main_part(archive) else OtherBook(data)
     except StrsimError:
         raise
     except (*_ZIP_DAMAGE, *_CONTENT_DAMAGE):

@@ -25,17 +25,14 @@ _ESCAPE = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
 _UNSAVED = "unsaved"
 
 
-def is_xlsx(archive: zipfile.ZipFile) -> bool:
-    return _main_part(archive) is not None
-
-
-def _main_part(archive: zipfile.ZipFile) -> str | None:
+def main_part(archive: zipfile.ZipFile) -> str | None:
+    """None unless this is an xlsx workbook."""
     return next((name for name in archive.namelist() if re.fullmatch(r"(?i)xl[/\\]workbook\d*\.xml", name)), None)
 
 
 class XlsxBook:
     def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive, main = archive, str(_main_part(archive))
+        self._archive, main = archive, str(main_part(archive))
         self._members = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
         book = fromstring(archive.read(main))
         links = fromstring(archive.read(self._member(f"_rels/{main[3:]}.rels")))
@@ -114,7 +111,9 @@ class XlsxBook:
     def _stored_cells(self, member: str) -> tuple[np.ndarray, list[tuple[str | None, str | None, str]]]:
         """The row, the column and a number for each filled cell; and by that number, its type, style and value."""
         places, distinct, row_number = array("q"), dict[tuple[str | None, str | None, str], int](), 0
-        shared: dict[str | None, tuple[str, str]] = {}  # the text of each shared formula, and the cell that has it
+        shared: dict[
+            str | None, tuple[str, tuple[int, int]]
+        ] = {}  # the text of each shared formula, and the cell that has it
         for row in self._elements(member, "row"):
             space, row_number, column = row.tag[:-3], int(row.get("r") or row_number + 1), 0
             value_tag = space + "v"
@@ -123,14 +122,14 @@ class XlsxBook:
                 column = column_number(place.rstrip("0123456789")) if place else column + 1
                 formula = cell.find(space + "f") if not value or len(cell) > 1 else None
                 if formula is not None and formula.text and formula.get("t") == "shared":
-                    shared[formula.get("si")] = formula.text, _reference(row_number, column)
+                    shared[formula.get("si")] = formula.text, (row_number, column)
                 if not value:
                     if (inline := cell.find(space + "is")) is not None:
                         form, value = "inlineStr", _runs(inline)
                     elif formula is not None and (value is None or form != "str"):
                         form, value = _UNSAVED, f"={formula.text or ''}"
                         if not formula.text and formula.get("si") in shared:
-                            value = _moved(*shared[formula.get("si")], _reference(row_number, column))
+                            value = _moved(*shared[formula.get("si")], (row_number, column))
                     else:
                         continue
                 places.extend((row_number, column, distinct.setdefault((form, cell.get("s"), value), len(distinct))))
@@ -166,19 +165,13 @@ class XlsxBook:
         return {str(place): pattern or None for place, pattern in enumerate(found)}
 
 
-def _reference(row: int, column: int) -> str:
-    from xlsxwriter.utility import xl_rowcol_to_cell
-
-    return xl_rowcol_to_cell(row - 1, column - 1)
-
-
-def _moved(formula: str, source: str, target: str) -> str:
+def _moved(formula: str, source: tuple[int, int], target: tuple[int, int]) -> str:
     """A shared formula is stored once, and each other cell has it as if it were copied there."""
     from openpyxl.formula.tokenizer import TokenizerError
     from openpyxl.formula.translate import Translator, TranslatorError
 
     try:
-        return Translator(f"={formula}", source).translate_formula(target)
+        return Translator(f"={formula}", "A1").translate_formula(None, target[0] - source[0], target[1] - source[1])
     except (TokenizerError, TranslatorError):
         raise ValueError(formula) from None
 

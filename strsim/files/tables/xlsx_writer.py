@@ -47,7 +47,7 @@ def _too_long(text: pl.Series) -> pl.Series:
     return rows.filter(long.str.len_chars() + long.str.count_matches("[\U00010000-\U0010ffff]") > LONGEST_CELL)
 
 
-def write_xlsx(table: pl.DataFrame, file: BinaryIO, sheet_name: str | None = None) -> None:
+def write_xlsx(table: pl.DataFrame, file: BinaryIO, sheet_name: str | None) -> None:
     table = pl.DataFrame(list(map(as_excel_holds, table)))
     check_fits(as_text(table))
     with scratch_folder() as scratch:

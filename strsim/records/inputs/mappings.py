@@ -68,9 +68,7 @@ def read_mapping(source: Any) -> pl.DataFrame:
         source = pl.DataFrame([list(source), list(source.values())], dict.fromkeys(COLUMNS, pl.String), orient="col")
     table = table_or_file(source, COLUMNS)
     _check_version(table)
-    columns = named_columns(table, "mapping's lines", *COLUMNS)
-    is_csv = isinstance(source, str | os.PathLike) and FORMATS.get(suffix_of(source)) in ("csv", "tsv")
-    lines = pl.DataFrame(dict(zip(COLUMNS, map(as_typed, columns) if is_csv else columns, strict=True)))
+    lines = _pairs(table, isinstance(source, str | os.PathLike) and FORMATS.get(suffix_of(source)) in ("csv", "tsv"))
     lines = lines.filter(pl.all_horizontal(pl.all().str.strip_chars() != "")).unique(maintain_order=True)
     for value in lines["value"].filter(lines["value"].is_duplicated()).head(1):
         first, second = lines.filter(value=value)["canonical_value"][:2]
@@ -116,8 +114,7 @@ def save_mapping(mapping: Any, path: PathLike, *, applied: Any = None) -> None:
     is_csv = format_of(path) in ("csv", "tsv")
     spelled, dialect, kept = text_safe if is_csv else pl.Series.clone, Dialect(bom=True), _pairs(table).clear()
     if earlier := earlier_mapping(path):
-        lines = _pairs(earlier.table)
-        lines = pl.DataFrame(list(map(as_typed, lines))) if is_csv else lines
+        lines = _pairs(earlier.table, is_csv)
         own = pl.concat([_written.get(key, kept), kept if applied is None else read_mapping(applied)])
         kept = lines.filter(pl.col("canonical_value").str.strip_chars() != "").join(own, COLUMNS, "anti")
         table = _following(table, kept, path)
@@ -139,9 +136,9 @@ def earlier_mapping(path: PathLike) -> Loaded | None:
     return loaded
 
 
-def _pairs(table: pl.DataFrame) -> pl.DataFrame:
+def _pairs(table: pl.DataFrame, is_csv: bool = False) -> pl.DataFrame:
     columns = named_columns(table, "mapping's lines", *COLUMNS)
-    return pl.DataFrame(dict(zip(COLUMNS, columns, strict=True))).fill_null("")
+    return pl.DataFrame(dict(zip(COLUMNS, map(as_typed, columns) if is_csv else columns, strict=True))).fill_null("")
 
 
 def _following(found: pl.DataFrame, kept: pl.DataFrame, path: PathLike) -> pl.DataFrame:

@@ -23,7 +23,7 @@ FEW_WORDS = 20  # with fewer, two columns of one name may share no word by chanc
 MOSTLY_SHARED = 0.7  # two columns of one table with this share of words in common are copies
 
 
-def values_of(table: pl.DataFrame, groups: Sequence[Sequence[str]], any_length: bool = False) -> list[pl.Series]:
+def values_of(table: pl.DataFrame, groups: Sequence[Sequence[str]], any_length: bool) -> list[pl.Series]:
     """Each group of columns as one column of text."""
     return [
         joined([as_text_column(table.get_column(name), any_length).replace("", None) for name in names]).alias(
@@ -164,7 +164,7 @@ def _by_name_and_content(left: dict[str, set[str]], right: dict[str, set[str]]) 
     # Two columns called "id" or "notes" may have nothing to do with each other.
     related = {a: b for a, b in named.items() if shared(a, b) or min(len(left[a]), len(right[b])) < FEW_WORDS}
     pairs = [([a], [b]) for a, b in related.items()]
-    rest = [a for a in left if a not in named][:200], list(spelled.values())[:200]
+    rest = [a for a in left if a not in named][:MOST_READ], list(spelled.values())[:MOST_READ]
     for share, a, b in sorted(((shared(a, b), a, b) for a in rest[0] for b in rest[1]), key=lambda link: -link[0]):
         holding = [pair for pair in pairs if a in pair[0] or b in pair[1]]
         if share < ENOUGH_SHARED or len(holding) > 1:

@@ -39,11 +39,10 @@ def write_lookup(saved: Saved, file: IO[bytes]) -> None:
 
 
 def is_saved_lookup(path: str) -> bool:
-    if path.endswith(".strsim") or not (os.path.isfile(path) and zipfile.is_zipfile(path)):
-        return path.endswith(".strsim")
-    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-        return "lookup.json" in archive.namelist()
-    return False
+    if os.path.isfile(path):  # a look into a pipe would use it up
+        with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+            return path.endswith(".strsim") or "lookup.json" in archive.namelist()
+    return path.endswith(".strsim")
 
 
 def read_lookup(file: IO[bytes]) -> Saved:

@@ -84,8 +84,6 @@ class Decisions:
 
 def read_decisions(sources: Any, subject: Subject) -> Decisions:
     """From a file, a table, rows of three values, or several files."""
-    if sources is None:
-        return Decisions()
     if isinstance(sources, Decisions):
         return sources
     if isinstance(sources, list | tuple) and sources and isinstance(sources[0], list | tuple):

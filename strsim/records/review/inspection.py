@@ -12,6 +12,7 @@ from strsim.records.review.fingerprints import Subject
 from strsim.runtime.arrays import Bools, Floats, Ints
 
 LEAST_SCORE_SHOWN = 0.02  # a pair with a lower score is no near miss
+GROUPS, MEMBERS = 4, 2  # that a notebook shows
 AUTO_LEVELS = (0.1, 0.2, 0.35, 0.7, 0.85, 0.95)
 MEASURE_STEPS = (-0.1, -0.05, -0.02, 0.02, 0.05, 0.1)
 
@@ -64,13 +65,11 @@ def listed_pairs(group: Ints, left: Ints, right: Ints, scores: Floats, chosen: B
     return table.with_columns(score=scores.astype(np.float64), chosen=chosen, **more)
 
 
-def least_certain(
-    inspection: Inspection, groups: int = 4, members: int = 2
-) -> tuple[list[str], list[tuple[object, ...]]]:
+def least_certain(inspection: Inspection) -> tuple[list[str], list[tuple[object, ...]]]:
     """A header and rows: for a few groups, the row that the others were compared with, and then those."""
-    (ours, theirs), taken = inspection.sides, inspection.taken.group_by("group", maintain_order=True).head(members)
+    (ours, theirs), taken = inspection.sides, inspection.taken.group_by("group", maintain_order=True).head(MEMBERS)
     rows: list[tuple[object, ...]] = []
-    for pairs in taken.head(groups * members).partition_by("group")[:groups]:
+    for pairs in taken.head(GROUPS * MEMBERS).partition_by("group")[:GROUPS]:
         rows.append(
             (pairs["label"][0] or f"Row {pairs['left'][0]}", None, *(cells[pairs["left"][0]] for cells in ours.cells))
         )

@@ -1,6 +1,8 @@
 """How the results of `dedupe` and `join` are pickled."""
 
 from collections.abc import Callable
+from copy import copy
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 
@@ -14,7 +16,7 @@ class Repeatable:
 
     def __getstate__(self) -> dict[str, Any]:
         own = {name: value for name, value in vars(self).items() if name != "_review"}
-        return own | {name: _Known(own[name]()) for name in ("_dropped", "_mapping") if name in own}
+        return own | {name: partial(copy, own[name]()) for name in ("_dropped", "_mapping") if name in own}
 
     if not TYPE_CHECKING:  # or a type checker would accept any attribute
 
@@ -22,11 +24,3 @@ class Repeatable:
             if name != "_review":
                 raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}", name=name, obj=self)
             return vars(self).setdefault(name, self._repeat()._review)
-
-
-class _Known:
-    def __init__(self, value: Any) -> None:
-        self._value = value
-
-    def __call__(self) -> Any:
-        return self._value

@@ -1,7 +1,6 @@
 """What the automatic mode chose, as JSON that people can read and edit."""
 
 import json
-import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -191,7 +190,7 @@ def _typed(stored: Mapping[str, Any], key: str, kind: Any) -> Any:
     return stored[key]
 
 
-def _number(stored: Mapping[str, Any], key: str, low: float, high: float = math.inf) -> float:
+def _number(stored: Mapping[str, Any], key: str, low: float, high: float) -> float:
     if not low <= (number := _typed(stored, key, int | float)) <= high:
         raise InputError(f'in the model, "{key}" runs from {low:g} to {high:g}, not {number}')
     return float(number)
