@@ -22,6 +22,7 @@ TARGETS_PER_TILE = 64 * TARGETS  # their planes then stay in the processor's cac
 ROWS_PER_CHUNK = 16 * TARGETS  # whole blocks, so that no two threads write to one word
 SAMPLE_QUERIES = 8
 LONGEST_QUERY = 128
+UNCOUNTED = 2  # nearly every target has a query's commonest symbols, so this few are not worth a group of their own
 
 
 class Planes:
@@ -112,6 +113,6 @@ class Planes:
         alive, out = np.zeros(WORDS, np.int64), np.empty((3, CANDIDATES_AT_ONCE + len(targets)), np.int32)
         first, within = queries.start, search.queries is search.targets
         while first < queries.stop:
-            asking = first, queries.stop, max(-(-length // GROUP), 1)
+            asking = first, queries.stop, max(-((UNCOUNTED - length) // GROUP), 1)
             first, count = kernels.candidates(lists, asking, *block, within, alive, out)
             yield out[:, :count]
