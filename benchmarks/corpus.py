@@ -73,10 +73,13 @@ def rensa(texts):
         index.insert(row, sketch)
 
 
+PEERS = {"rensa": rensa, "datasketch": datasketch}
+
+
 def run_peer(name, source, out):
     with open(source) as file:
         texts = [json.loads(line)["text"] for line in file]
-    left, right = np.array(list({"datasketch": datasketch, "rensa": rensa}[name](texts))).T
+    left, right = np.array(list(PEERS[name](texts))).T
     labels = connected_components(coo_array((np.ones(len(left)), (left, right)), (len(texts),) * 2), directed=False)[1]
     pl.DataFrame({"cluster_id": labels}).write_csv(out)
 
@@ -84,7 +87,7 @@ def run_peer(name, source, out):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=100_000)
-    parser.add_argument("--alone", action="store_true", help="leave the peers out")
+    parser.add_argument("--peers", nargs="*", default=[*PEERS], choices=PEERS, help="name none to leave them out")
     parser.add_argument("--peer", nargs=3, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.peer:
@@ -94,10 +97,11 @@ def main():
         left, right = write(options.rows, source)
         ours = (*STRSIM, "dedupe", source, "-c", "text", "-o", out)
         jobs = {"strsim": ours, "strsim -m shingles": (*ours, "-m", "shingles", "--ngram", RUN, "-t", THRESHOLD)}
-        for peer in () if options.alone else ("rensa", "datasketch"):
+        for peer in options.peers:
             jobs[peer] = (sys.executable, "-m", "benchmarks.corpus", "--peer", peer, source, out)
         for name, job in jobs.items():
-            usage = process(*job, runs=1 if name == "datasketch" or options.alone else 2)
+            # As after `pip install`, no tool should be timed while Python compiles its modules.
+            usage = process(*job, runs=2 if name != "datasketch" and options.peers else 1, PYTHONDONTWRITEBYTECODE="")
             clusters = pl.read_csv(out, columns=["cluster_id"]).to_series().to_numpy()
             print(f"{name:20} {usage}  {(clusters[left] != clusters[right]).sum():,} of {len(left):,} copies apart")
     return None
