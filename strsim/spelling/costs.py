@@ -7,12 +7,12 @@ only on their kind, such as vowel. So letters that the fit never saw, such as Ch
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
 from strsim.runtime.arrays import Floats, Ints
 from strsim.spelling._letter_kernels import EDGE, GAP, OTHER, SAME
+from strsim.spelling.choices import fitted
 
 CODES = SAME + 1
 KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -85,14 +85,14 @@ class Costs:
 
     def scores(self, features: Floats) -> Floats:
         """The log odds that each candidate was meant, against the query's being no word of the list at all."""
-        hidden = np.maximum(self.network_inputs(features) @ self.weights["hidden"], 0)
-        costs = features[:, 0] + features[:, 1]
-        return hidden @ self.weights["output"] + self.linear_inputs(features) @ self.weights["prior"] - costs
+        # With `@`, BLAS would keep every core spinning, and the last digit would depend on their number.
+        hidden = np.maximum(np.einsum("ij,jk->ik", self.network_inputs(features), self.weights["hidden"]), 0)
+        prior = np.einsum("ij,j->i", self.linear_inputs(features), self.weights["prior"])
+        return np.einsum("ij,j->i", hidden, self.weights["output"]) + prior - (features[:, 0] + features[:, 1])
 
 
 @cache
 def fitted_costs(is_english: bool) -> Costs:
     prefix = "english " if is_english else "other "
-    with files("strsim.spelling").joinpath("costs.npz").open("rb") as file, np.load(file) as stored:
-        hundredths = {name.removeprefix(prefix): stored[name] for name in stored if name.startswith(prefix)}
-    return Costs.of({name: array.astype(np.float32) / 100 for name, array in hundredths.items()})
+    own = {name.removeprefix(prefix): array for name, array in fitted("costs").items() if name.startswith(prefix)}
+    return Costs.of({name: hundredths.astype(np.float32) / 100 for name, hundredths in own.items()})

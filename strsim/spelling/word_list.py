@@ -215,7 +215,7 @@ def _as_texts(words: Iterable[Any]) -> list[str]:
 
 
 def _is_gap(value: object) -> bool:
-    return value is None or str(value) in ("nan", "<NA>")
+    return value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>"))
 
 
 def _as_entries(words: Any) -> pl.DataFrame:

@@ -169,3 +169,14 @@ def test_the_lattice_finds_the_cheapest_of_all_alignments(word, query):
     only = np.zeros((1, 1, 3), np.int32)
     found = kernels.features(spell([query]), spell([word]), np.zeros(1, np.float32), only, costs.singles, costs.doubles)
     assert found[0, 0, 0] == pytest.approx(cheapest(0, 0), abs=1e-3)
+
+
+def test_the_word_nan_in_a_numpy_array_is_no_gap():
+    found = WordList(np.array(["nan", "naan"])).suggest_many(np.array(["nan"]))
+    assert found.select("query", "status").rows() == [("nan", "known")]
+
+
+def test_a_score_does_not_depend_on_the_rest_of_its_batch():
+    features = np.random.default_rng(0).random((2000, kernels.FEATURES), np.float32)
+    scores = fitted_costs(True).scores
+    assert scores(features).tolist() == [scores(row[None])[0] for row in features]
