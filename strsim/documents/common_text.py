@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from strsim.documents._word_kernels import MULTIPLIER
 from strsim.documents.exclusions import marked
 from strsim.documents.seeds import RUN_WIDTH
 from strsim.documents.words import Words
@@ -16,7 +17,6 @@ FEWEST_GIVEN = 5  # so many students must have a text, and half of the class, fo
 OWN_TEXT = 1 / 3  # of a typical document that has it. With less, the class may have copied one essay
 LEAST_SUPPORT = 0.7  # under this, a group has only a phrase in common
 EDIT = 60  # the widest gap within one stretch
-MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class CommonText(NamedTuple):
@@ -82,8 +82,8 @@ def common_text(words: Words, shortest: int, students: int) -> CommonText:
 
 def _digests(words: Words, starts: Ints, stops: Ints) -> Ints:
     at = joined_ranges(starts, stops - starts)
-    mixed = pair_codes(at - np.repeat(starts, stops - starts), words.hashes[at]).view(np.uint64) * MIXER
-    return np.add.reduceat((mixed ^ mixed >> np.uint64(29)) * MIXER, offsets_of(stops - starts)[:-1])
+    mixed = pair_codes(at - np.repeat(starts, stops - starts), words.hashes[at]).view(np.uint64) * MULTIPLIER
+    return np.add.reduceat((mixed ^ mixed >> np.uint64(29)) * MULTIPLIER, offsets_of(stops - starts)[:-1])
 
 
 def with_variants_apart(words: Words, common: CommonText) -> Words:

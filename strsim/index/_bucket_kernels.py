@@ -133,14 +133,11 @@ def segment_keys(symbols: Ints, offsets: Ints, rows: Ints, segments: int, bucket
     return keys
 
 
-@no_alloc_kernel
-def _first_at_least(rows: Ints, low: int, high: int, row: int) -> int:
+@inlined
+def first_at_least(ordered: Ints, low: int, high: int, value: int) -> int:
     while low < high:
-        middle = (low + high) // 2
-        if rows[middle] < row:
-            low = middle + 1
-        else:
-            high = middle
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if ordered[middle] < value else (low, middle)
     return low
 
 
@@ -175,8 +172,8 @@ def segment_probes(
                 latest = min(min(segment, own - length + (edits - segment)), min(own - stop, reach))
                 for shift in range(first + earliest, first + latest + 1):
                     key = np.int64(_segment_key(symbols, start + shift, stop + shift, length, segment, len(edges) - 1))
-                    low = _first_at_least(rows, edges[key], edges[key + 1], starts[query])
-                    high = _first_at_least(rows, low, edges[key + 1], stops[query])
+                    low = first_at_least(rows, edges[key], edges[key + 1], starts[query])
+                    high = first_at_least(rows, low, edges[key + 1], stops[query])
                     if low < high:
                         if count == len(probes):
                             probes = np.concatenate((probes, probes))

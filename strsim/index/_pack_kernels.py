@@ -31,13 +31,13 @@ def take(symbols: Ints, starts: Ints, offsets: Ints, out: Ints) -> None:
 
 
 @kernel
-def sign(symbols: Ints, offsets: Ints, rows: Ints, bit_of: Ints, signatures: Ints) -> None:
+def sign(symbols: Ints, offsets: Ints, bit_of: Ints, signatures: Ints) -> None:
     """Flip one bit for each (symbol, its k-th occurrence). Flipping, not setting, keeps collisions safe."""
     alphabet, depth = bit_of.shape
     bits = signatures.shape[1] * 32
     seen = np.zeros(alphabet, np.uint32)
-    for at in range(len(rows)):
-        text = symbols[offsets[rows[at]] : offsets[rows[at] + 1]]
+    for at in range(len(signatures)):
+        text = symbols[offsets[at] : offsets[at + 1]]
         for symbol in text:
             occurrence = seen[symbol]
             seen[symbol] = occurrence + 1

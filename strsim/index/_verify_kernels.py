@@ -17,7 +17,7 @@ FAR = 1 << 30
 
 
 @no_alloc_kernel
-def _toggle(masks: Ints, symbols: Ints, start: int, stop: int) -> None:
+def toggle(masks: Ints, symbols: Ints, start: int, stop: int) -> None:
     """Mark where each symbol stands among up to 64. A second call clears the marks."""
     for at in range(start, min(stop, start + WORD)):
         masks[symbols[np.uint64(at)]] ^= ONE << np.uint64(at - start)
@@ -41,7 +41,7 @@ def _long_indels(a: Ints, b: Ints, limit: int, masks: Ints) -> int:
     carries = np.zeros(len(b), np.uint8)
     common = 0
     for start in range(0, len(a), WORD):
-        _toggle(masks, a, start, len(a))
+        toggle(masks, a, start, len(a))
         state = ONES
         for at in range(max(start - limit, 0), min(start + WORD + limit, len(b))):
             matched = state & masks[b[at]]
@@ -49,7 +49,7 @@ def _long_indels(a: Ints, b: Ints, limit: int, masks: Ints) -> int:
             total = partial + np.uint64(carries[at])
             carries[at] = (partial < state) | (total < partial)
             state = total | (state - matched)
-        _toggle(masks, a, start, len(a))
+        toggle(masks, a, start, len(a))
         common += popcount(~state)
         if 2 * (min(start + WORD, len(a)) - common) + len(b) - len(a) > limit:
             return FAR
@@ -70,7 +70,7 @@ def indels(
             out[pair] = _long_indels(a[start:stop], text, limits[pair], masks)
             pair += 1
             continue
-        _toggle(masks, a, start, stop)
+        toggle(masks, a, start, stop)
         while pair < len(left) and left[pair] == row:
             _look_ahead(a, a_offsets, left, pair)
             _look_ahead(b, b_offsets, right, pair)
@@ -80,7 +80,7 @@ def indels(
                 state = _lcs_step(state, masks[b[np.uint64(at)]])
             out[pair] = stop - start + last - first - 2 * popcount(~state)
             pair += 1
-        _toggle(masks, a, start, stop)
+        toggle(masks, a, start, stop)
 
 
 @inlined
@@ -110,7 +110,7 @@ def _long_levenshtein(a: Ints, b: Ints, limit: int, masks: Ints) -> int:
         rows = min(WORD, len(a) - start)
         first, last = max(start - limit, 0), min(start + WORD + limit, len(b))
         distance = corner
-        _toggle(masks, a, start, len(a))
+        toggle(masks, a, start, len(a))
         up, down = ONES, ZERO
         for at in range(first, last):
             distance += carries[at]
@@ -118,7 +118,7 @@ def _long_levenshtein(a: Ints, b: Ints, limit: int, masks: Ints) -> int:
                 up, down, masks[b[at]], np.uint64(carries[at] > 0), np.uint64(carries[at] < 0)
             )
             carries[at] = np.int8(rise) - np.int8(fall)
-        _toggle(masks, a, start, len(a))
+        toggle(masks, a, start, len(a))
         distance += _column_change(up, down, rows)
         corner += rows
         for at in range(first, min(start + WORD - limit, last)):
@@ -141,7 +141,7 @@ def levenshtein(
             out[pair] = _long_levenshtein(a[start:stop], text, limits[pair], masks) if reachable else FAR
             pair += 1
             continue
-        _toggle(masks, a, start, stop)
+        toggle(masks, a, start, stop)
         while pair < len(left) and left[pair] == row:
             _look_ahead(a, a_offsets, left, pair)
             _look_ahead(b, b_offsets, right, pair)
@@ -151,7 +151,7 @@ def levenshtein(
                 up, down, _, _ = _myers_step(up, down, masks[b[np.uint64(at)]], ONE, ZERO)
             out[pair] = last - first + _column_change(up, down, stop - start)
             pair += 1
-        _toggle(masks, a, start, stop)
+        toggle(masks, a, start, stop)
 
 
 @no_alloc_kernel

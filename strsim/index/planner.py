@@ -60,7 +60,7 @@ def choose_width(targets: Packed, statistics: SymbolStatistics, allowance: Allow
     verify = _verify_cost(allowance.edits, float(sample.lengths.mean()))
 
     def cost(words: int) -> float:
-        signatures = sign(sample, rows, statistics, words)
+        signatures = sign(sample, statistics, words)
         search = Search(sample, sample, allowance, starts, stops, signatures, signatures)
         passed = sum(batch.shape[1] for batch in search.candidates(search.windows(rows), search.postings(rows)))
         return float((stops - starts).sum()) * words * _machine().word + passed * verify

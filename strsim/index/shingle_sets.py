@@ -12,13 +12,7 @@ from strsim.index._pack_kernels import mark_present
 from strsim.index.base import NearPairs
 from strsim.index.packing import code_points
 from strsim.index.scanning import Space
-from strsim.runtime.arrays import (
-    Floats,
-    Ints,
-    batches,
-    offsets_of,
-    slices,
-)
+from strsim.runtime.arrays import Floats, Ints, batches, offsets_of, slices
 from strsim.runtime.threads import run_chunks
 
 BYTES_PER_CHUNK = 500_000

@@ -49,12 +49,10 @@ class SymbolStatistics:
         return (np.argsort(order)[folded] + 1).astype(np.uint8).reshape(-1, self._depth)
 
 
-def sign(packed: Packed, rows: Ints, statistics: SymbolStatistics, words: int, workers: int | None = 1) -> Ints:
-    signatures = np.zeros((len(rows), words), np.uint32)
-    table = statistics.bit_table(words)
+def sign(packed: Packed, statistics: SymbolStatistics, words: int, workers: int | None = 1) -> Ints:
+    signatures, table = np.zeros((len(packed), words), np.uint32), statistics.bit_table(words)
+    parts = slices(len(packed), ROWS_PER_CHUNK)
     run_all(
-        lambda part: kernels.sign(packed.symbols, packed.offsets, rows[part], table, signatures[part]),
-        slices(len(rows), ROWS_PER_CHUNK),
-        workers,
+        lambda part: kernels.sign(packed.symbols, packed.offsets[part.start :], table, signatures[part]), parts, workers
     )
     return signatures

@@ -59,16 +59,13 @@ class StringIndex(Index):
         self, queries: pl.Series | None, search: Search, order: Ints, tiers: list[Tier], route: planner.Route | None
     ) -> Iterator[NearPairs]:
         waiting: list[Found] = []
-        for part in self._found(search, tiers, route):
+        jobs = planner.plan(search, tiers, self._statistics, self._postings, route, self._workers)
+        for part in run_chunks(call, jobs, self._workers, "Finding pairs"):
             waiting.append(part)
             if sum(found.shape[1] for found in waiting) >= PAIRS_PER_BATCH or len(waiting) > 200:
                 yield self._scored(queries, search, order, joined(waiting))
                 waiting = []
         yield self._scored(queries, search, order, joined(waiting))
-
-    def _found(self, search: Search, tiers: list[Tier], route: planner.Route | None) -> Iterator[Found]:
-        jobs = planner.plan(search, tiers, self._statistics, self._postings, route, self._workers)
-        return run_chunks(call, jobs, self._workers, "Finding pairs")
 
     def _scored(self, queries: pl.Series | None, search: Search, order: Ints, found: Found) -> NearPairs:
         left, right, edits = found
@@ -136,7 +133,7 @@ class StringIndex(Index):
         return packed.take(order), order
 
     def _sign(self, packed: Packed) -> Ints:
-        return sign(packed, np.arange(len(packed), dtype=np.int32), self._statistics, self._words, self._workers)
+        return sign(packed, self._statistics, self._words, self._workers)
 
 
 def _rising(lengths: Ints) -> Ints:

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from strsim.index._plane_kernels import GROUP, INDEX, PLANE, TARGETS, WORDS, added
+from strsim.index._verify_kernels import ONE, toggle
 from strsim.runtime.arrays import Floats, Ints
-from strsim.runtime.jit import cgutils, inlined, instruction, kernel, no_alloc_kernel, types
+from strsim.runtime.jit import cgutils, instruction, kernel, no_alloc_kernel, types
 from strsim.runtime.simd import lowest_bit, prefetch
 from strsim.spelling._letter_kernels import SIGNATURE_WORDS
 from strsim.spelling.letters import Spelled
@@ -21,7 +22,6 @@ GAP_PER_LETTER = 4  # what each letter of difference in length nearly always add
 ENTRIES_PER_CHECK = 32  # of whether the rest are too rare
 ROOM = 8
 FEWEST_KEPT = 8
-ONE = np.uint64(1)
 SIGNATURE_BITS, WEIGHT_DIGITS, DIGITS = 32 * SIGNATURE_WORDS, 3, 11
 PADDING = SIGNATURE_BITS + DIGITS  # a plane of zeros
 PLANES = PADDING + 2  # odd, so that one plane of each block falls in another part of the cache
@@ -174,13 +174,6 @@ def _nearest(index: ByLength, signature: Ints, length: int, weights: Ints, wante
     return _compact(found, found_gaps, count, limit, wanted - below)
 
 
-@inlined
-def _mark(masks: Ints, codes: Ints, start: int, stop: int) -> None:
-    """Where each code stands among the first 64. A second call clears the marks."""
-    for at in range(start, min(stop, start + 64)):
-        masks[codes[at]] ^= ONE << np.uint64(at - start)
-
-
 @no_alloc_kernel
 def _edits(masks: Ints, length: int, codes: Ints, start: int, stop: int) -> int:
     """Edits between the marked word and another, a swap counting one, over their first 64 codes (Hyyro 2003)."""
@@ -252,6 +245,6 @@ def candidates(
             costs[at] = (
                 per_gap * found[1, at] - per_prior * priors[entry] - per_letter * min(last - first, stop - start + 4)
             )
-        _mark(masks, queries.codes, start, stop)
+        toggle(masks, queries.codes, start, stop)
         _shortlist(masks, stop - start, entries, found[:, :count], costs, margin, out[query])
-        _mark(masks, queries.codes, start, stop)
+        toggle(masks, queries.codes, start, stop)

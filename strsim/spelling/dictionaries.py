@@ -83,6 +83,7 @@ def _indexed(hunspell: Hunspell) -> tuple[list[str], bool]:
 
 def _stored(dictionary: Hunspell, purpose: str, build: Callable[[], Built]) -> Built:
     package = Path(__file__).parent.parent
-    code = [*sorted(package.glob("spelling/*.py")), package / "files/hunspell.py", package / "text/tables/sounds.txt"]
+    others = "files/hunspell.py", "index/_plane_kernels.py", "text/tables/sounds.txt"
+    code = [*sorted(package.glob("spelling/*.py")), *map(package.joinpath, others)]
     source = b"".join([*dictionary.contents, *map(Path.read_bytes, code), version("polars").encode()])
     return disk_cache.remembered(f"{purpose}.{disk_cache.digest(str(dictionary.paths[0].resolve()))}", source, build)

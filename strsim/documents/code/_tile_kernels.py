@@ -2,18 +2,11 @@
 
 import numpy as np
 
+from strsim.index._bucket_kernels import first_at_least
 from strsim.runtime.arrays import Ints
-from strsim.runtime.jit import inlined, kernel
+from strsim.runtime.jit import kernel
 
 LONGEST_PASS, MOST_TRIED = 1024, 64
-
-
-@inlined
-def _first_at_least(codes: Ints, low: int, high: int, code: int) -> int:
-    while low < high:
-        middle = (low + high) >> 1
-        low, high = (middle + 1, high) if codes[middle] < code else (low, middle)
-    return low
 
 
 @kernel
@@ -28,7 +21,7 @@ def tiles(shapes: Ints, edges: Ints, grams: Ints, codes: Ints, left: Ints, right
             wanted, at = max(wanted // 2, least[pair]), start
             while at + wanted <= stop:
                 best = length = tried = 0
-                slot = high if ours[at - start] else _first_at_least(codes, low, high, grams[at] << 32)
+                slot = high if ours[at - start] else first_at_least(codes, low, high, grams[at] << 32)
                 while slot < high and codes[slot] >> 32 == grams[at] and tried < MOST_TRIED:
                     there, size = codes[slot] & 0xFFFFFFFF, 0
                     while (

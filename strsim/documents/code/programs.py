@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from strsim.documents._word_kernels import MULTIPLIER
 from strsim.documents.collection import Document
 from strsim.documents.exclusions import marked
 from strsim.documents.words import Words
@@ -13,7 +14,6 @@ from strsim.runtime import jit
 from strsim.runtime.arrays import Bools, Ints, offsets_of
 
 TOKEN_WIDTH = 4
-MIXER = np.uint64(0x9E3779B97F4A7C15)
 TEMPLATE_SPELLED, TEMPLATE_RENAMED = 5, 14  # the tokens in a run that ties code to a template
 
 
@@ -48,7 +48,7 @@ def grams_of(values: Ints, edges: Ints, size: int) -> tuple[Ints, Bools]:
     """A hash of the run of `size` values from each place, and whether that run stays within its document."""
     state, padded = np.zeros(len(values), np.uint64), np.pad(values.astype(np.uint64), (0, size))
     for step in range(size):
-        state = (state ^ state >> np.uint64(29) ^ padded[step : step + len(values)]) * MIXER
+        state = (state ^ state >> np.uint64(29) ^ padded[step : step + len(values)]) * MULTIPLIER
     return state, np.arange(len(values)) + size <= np.repeat(edges[1:], np.diff(edges))
 
 

@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from strsim.documents._seed_kernels import PLACE_MASK
 from strsim.documents._word_kernels import PLACE_BITS
 from strsim.runtime.arrays import Ints
 from strsim.runtime.jit import no_alloc_kernel
-
-PLACE_MASK = (np.uint64(1) << PLACE_BITS) - np.uint64(1)
 
 
 @no_alloc_kernel

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from strsim.documents._seed_kernels import FULL_GROUP, NEAR_SEEDS
+from strsim.documents._seed_kernels import FULL_GROUP, NEAR_SEEDS, PLACE_MASK
 from strsim.documents._word_kernels import PLACE_BITS
-from strsim.documents.rows._screen_kernels import PLACE_MASK, hits
+from strsim.documents.rows._screen_kernels import hits
 from strsim.documents.seeds import SeedIndex, enough_seeds, seeds_of
 from strsim.documents.words import tokenize
 from strsim.runtime.arrays import Ints, distinct, offsets_of, pair_codes, ranks_within, run_starts, split_codes

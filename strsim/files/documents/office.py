@@ -43,6 +43,10 @@ def _attribute(element: Element | None, name: str) -> str | None:
     return next((value for key, value in found if key.rpartition("}")[2] == name), None)
 
 
+def _style_of(paragraph: Element) -> str | None:
+    return _attribute(paragraph.find("{*}pPr/{*}pStyle"), "val") or _attribute(paragraph, "style-name")
+
+
 def _vanishes(properties: Element | None) -> bool | None:
     """None if Word's run properties do not say."""
     setting = None if properties is None else properties.find("{*}vanish")
@@ -91,19 +95,20 @@ class _Reader:
 
     def _find_styles(self, root: Element) -> None:
         for style in root.iterfind(".//{*}style"):
+            name = _attribute(style, "styleId") or _attribute(style, "name") or ""
             parent = _attribute(style.find("{*}basedOn"), "val") or _attribute(style, "parent-style-name")
             if (
                 _QUOTE_STYLE.search(f"{_attribute(style.find('{*}name'), 'val')} {parent}")
                 or parent in self._quote_styles
             ):
-                self._quote_styles.add(_attribute(style, "styleId") or _attribute(style, "name") or "")
+                self._quote_styles.add(name)
             for indent in (*style.iterfind("{*}pPr/{*}ind"), *style.iterfind("{*}paragraph-properties")):
-                self._style_indents[_attribute(style, "styleId") or _attribute(style, "name") or ""] = indent
+                self._style_indents[name] = indent
             hides = _vanishes(style.find("{*}rPr"))
             if display := _attribute(style.find("{*}text-properties"), "display"):
                 hides = display == "none"
             if hides or (hides is None and parent and parent in self._hidden_styles):
-                self._hidden_styles.add(_attribute(style, "styleId") or _attribute(style, "name") or "")
+                self._hidden_styles.add(name)
 
     def _is_hidden(self, element: Element, tag: str, paragraph_style: str | None) -> bool:
         if tag == "r":
@@ -116,7 +121,7 @@ class _Reader:
 
     def _is_quotation(self, paragraph: Element) -> bool:
         """By its style, or by an indent of all its lines. On one side only, that must set it apart from the rest."""
-        style = _attribute(paragraph.find("{*}pPr/{*}pStyle"), "val") or _attribute(paragraph, "style-name")
+        style = _style_of(paragraph)
         if style and (style in self._quote_styles or _QUOTE_STYLE.search(style)):
             return True
         left, right = self._indents(paragraph)
@@ -124,7 +129,7 @@ class _Reader:
 
     def _indents(self, paragraph: Element) -> tuple[float, float]:
         """They are 0 for an item of a list, or an entry that hangs as in a list of references."""
-        style = _attribute(paragraph.find("{*}pPr/{*}pStyle"), "val") or _attribute(paragraph, "style-name")
+        style = _style_of(paragraph)
         indent = paragraph.find("{*}pPr/{*}ind")
         indent = self._style_indents.get(style) if indent is None else indent
         first = _twips(_attribute(indent, "firstLine") or _attribute(indent, "text-indent"))
