@@ -93,7 +93,7 @@ def case_of(table, weight):
     copies = _copies(table, records)
     extractor = FeatureExtractor(records, candidates.vectors)
     found = extractor, profile(records, extractor, candidates.nearest), near, candidates.effort.neighbours
-    origin = origin_of(table.name, table.family)
+    origin = origin_of(table.family)
     return Case(origin, weight, *found, records.rows, entities, labels, table.judged is not None, copies)
 
 
@@ -152,5 +152,5 @@ def join_case_of(task, weight, is_together):
     true = pair_codes(key_of_query[task.truth[:, 0]], finder.key_of_row[task.truth[:, 1]])
     labels = np.isin(pair_codes(near.left, near.right), true).astype(np.int8)
     found = targets.extractor, side.queries, targets.profile, near, labels, is_together
-    origin = origin_of(task.name, task.family)
+    origin = origin_of(task.family)
     return JoinCase(origin, weight / len(side.places), *found) if len(labels) else None

@@ -26,7 +26,7 @@ from training.examples import drawn, hardness_of, quota
 from training.manifest import FAMILIES, FOLDS
 from training.networks import Input, PairNetwork, Plain, train
 
-PAIR_STEPS, FOLD_STEPS = 14_000, 4000
+PAIR_STEPS, FOLD_STEPS = 18_000, 6000
 STEPS = {"context": 6000, "join": 3500, "lookup": 2500, "clusters": 3000}
 # On top of the weights in the curriculum, so that they can change without filling the cache again. Labelled sets count
 # for more, except in the later networks of `dedupe`, which their noisy labels make hesitant. Those also stress small
@@ -47,9 +47,9 @@ class Fit:
     scratch: Path
 
     def kept(self, path):
-        """Each case with its fold. Generated tables take the folds in turn."""
+        """Each case with its fold. Those that have none take the folds in turn."""
         return [
-            (case, case.origin.fold if case.origin.family else place % FOLDS)
+            (case, place % FOLDS if case.origin.fold is None else case.origin.fold)
             for place, case in enumerate(cache.load(path))
             if case.origin.family not in self.without
         ]

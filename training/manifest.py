@@ -4,7 +4,6 @@ A data folder holds `dedupe/NAME/{records,truth}.csv`, `link/NAME/{left,right,tr
 Sets in one family are alike or share a source, so a fair figure leaves the whole family out of the fit.
 """
 
-import zlib
 from typing import NamedTuple
 
 import numpy as np
@@ -70,13 +69,13 @@ _ONE_SOURCE = ("pricerunner", "offers", "references", "venues", "country-names",
 
 class Origin(NamedTuple):
     family: str | None
-    fold: int
+    fold: int | None  # None for a table that is in no family's fold
 
 
-def origin_of(name, family):
+def origin_of(family):
     """A labelled set is in the fold of its family."""
     folds = (fold for fold, own in enumerate(_FOLD_FAMILIES) if family in own.split())
-    return Origin(family, next(folds, zlib.crc32(name.encode()) % FOLDS))
+    return Origin(family, next(folds, None))
 
 
 def novelty(name):

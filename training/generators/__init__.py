@@ -46,6 +46,8 @@ DOMAINS = {
     "near names": near_names.near_names,
     "handles": near_names.handles,
     "changing people": changing_people.changing_people,
+    "namesakes": changing_people.namesakes,
+    "keyed people": people.keyed_people,
     "specifications": specifications.specifications,
     "hierarchies": hierarchies.hierarchies,
     "many spellings": many_spellings.many_spellings,

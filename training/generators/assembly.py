@@ -101,6 +101,7 @@ class Assembly:
         if not count or not self.things:
             return
         damage = Damage(draws, recipe.columns, recipe.level)
+        damage.keyed = recipe.keyed or damage.keyed
         reformat = draws.pick((0, 0, 0.2, 0.6))
         editable = damage.textual and recipe.law != "ranked"
         never_exact = editable and damage.level != "cosmetic" and draws.chance(0.34)

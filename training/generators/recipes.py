@@ -18,6 +18,7 @@ class Recipe:
     law: str | None = None
     level: str | None = None
     missing: float | None = None
+    keyed: float | None = None  # the chance of a typo in each cell of a copy
     hidden: bool = False  # whether a blank may hide all that tells two siblings apart
     takes_more_columns: bool = True
 

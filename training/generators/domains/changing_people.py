@@ -21,6 +21,17 @@ def changing_people(draws, rows):
     return recipe
 
 
+def namesakes(draws, rows):
+    """Customers of whom many share a name. Only a way to reach them tells a namesake from someone who moved."""
+    contacts = Contacts(draws, rows, draws.one(_WESTERN))
+    contacts.hosts = draws.sample(contacts.hosts, draws.pick((1, 2, 7)))
+    recipe = _customers(draws, contacts, rows, draws.one("email phone|email phone|phone born:date|email born:date"))
+    recipe.level, recipe.law, recipe.missing = draws.one("cosmetic|cosmetic|light"), "pairs", 0
+    recipe.duplicates = 0 if draws.chance(0.15) else max(draws.spread(0.005, 0.45), 1 / rows)
+    recipe.sibling_rate = draws.pick((0.03, 0.1, 0.2, 0.35))
+    return recipe
+
+
 def _person(draws, contacts, surname=None):
     sex = draws.one("male|female")
     given = contacts.given(sex) if draws.chance(0.7) else draws.pick(words(sex, contacts.locale))
@@ -42,14 +53,15 @@ def _relative(draws, contacts, person):
             return other
 
 
-def _customers(draws, contacts, rows):
-    """One way to reach the person stays, and any of the others may change."""
-    lasting = draws.one("phone|phone|email|email|born:date|address")
-    shown = columns(draws.one("name:person|name:person|given surname:word")) | columns(lasting)
-    shown |= optional(draws, "email phone town:word address postcode region:category employer:firm", 1)
+def _customers(draws, contacts, rows, identifiers=""):
+    """One way to reach the person stays, and any of the others may change. With `identifiers`, namesakes abound."""
+    lasting = draws.pick(identifiers.split() or "phone phone email email born:date address".split())
+    shown = columns(draws.one("name:person|name:person|given surname:word")) | columns(f"{lasting} {identifiers}")
+    more = optional(draws, "email phone town:word address postcode region:category employer:firm", 1)
+    shown |= columns(draws.one("|town:word|town:word")) if identifiers and draws.chance(0.6) else more
     rates = {part: draws.pick((0.1, 0.4, 0.8, 1, 1)) for part in ("email", "phone", "address", "employer")}
     rates[lasting.partition(":")[0]] = 0
-    namesakes = draws.pick((0.1, 0.3, 0.6)) * (len(shown) > 2 or lasting != "email")
+    namesakes = 0.85 if identifiers else draws.pick((0.1, 0.3, 0.6)) * (len(shown) > 2 or lasting != "email")
     opaque, stem = draws.pick((0, 0, 0.3, 1)), draws.one("user|c|member|contact")
 
     def email(person):
@@ -66,8 +78,9 @@ def _customers(draws, contacts, rows):
         if form < namesakes:  # nothing but the name agrees, and perhaps not all of that
             surname = person["surname"] + draws.one(f"|| {contacts.surname()}|-{contacts.surname()}")
             given = person["given"] + draws.one(f"||| {person['middle']}")
+            surname = edits.typo(draws, surname) if draws.chance(0.2) else surname
             return details({"given": given, "middle": person["middle"], "surname": surname})
-        other = details(_relative(draws, contacts, person) if form < 0.7 else _person(draws, contacts))
+        other = details(_relative(draws, contacts, person) if draws.chance(0.6) else _person(draws, contacts))
         return other | {key: person[key] for key in (*_PLACE, *draws.some(("phone", "employer"), 0.7))}
 
     def rewrite(person):

@@ -34,8 +34,22 @@ def _layout(draws):
     return form, chosen | (columns("birth_year:fixed") if draws.chance(0.1) else {})
 
 
-def people(draws, rows):
-    form, shown = _layout(draws)
+def keyed_people(draws, rows):
+    """A register that was typed from forms: a slip or a gap may fall in any cell, and the other cells overrule it."""
+    shown = columns(draws.one("name:person|given surname:word|given surname:word")) | columns("born:date address")
+    recipe = people(draws, rows, ("full", shown | optional(draws, "town:word postcode phone email id_number:code", 2)))
+    recipe.keyed, gaps = draws.uniform(0.1, 0.35), draws.uniform(0.02, 0.12)
+
+    def rewrite(person):
+        return person | dict.fromkeys(draws.some(recipe.columns, gaps)[: len(recipe.columns) // 2], "")
+
+    recipe.rewrite, recipe.level, recipe.missing = rewrite, "cosmetic", draws.pick((0, 0, 0.05))
+    recipe.sibling_rate, recipe.duplicates = draws.pick((0, 0, 0.02, 0.1, 0.3)), draws.spread(0.03, 0.5)
+    return recipe
+
+
+def people(draws, rows, layout=None):
+    form, shown = layout or _layout(draws)
     contacts = Contacts(draws, rows)
     middles = draws.pick((0.3, 0.9) if "middle" in shown or form == "census" else (0, 0, 0.2, 0.8))
     id_pattern, inverted = draws.pick(CODES), draws.chance(0.1)
