@@ -192,8 +192,8 @@ def _cluster_examples(fit, firsts, weights, number):
             return chances
 
         context, ones = case.view(pair_scores), np.ones(len(case.rows))
-        logits = pair_scores.logits, context.logits(weights, 1)
-        pairs = ScoredPairs(pair_codes(*case.near[:2]), *logits, ones, _scorer(case, firsts, fold), context.traits)
+        known = pair_scores.logits, context.logits(weights, 1), pair_scores.phrases
+        pairs = ScoredPairs(pair_codes(*case.near[:2]), *known, ones, _scorer(case, firsts, fold), context.traits)
         scored, threshold = ScoredEdges(pairs.edges(), pairs.alone, ones), rng.choice([LOWEST_THRESHOLD, 0.5, 0.5])
         merge(scored, case.rows, pairs.logits, judge, threshold, context.traits, NodeConstraints())
     return {("clusters", len(context.traits)): _joined(examples)} if examples else {}

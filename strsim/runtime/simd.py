@@ -80,6 +80,22 @@ def as_mask(builder: Any, marks: Any) -> Any:
     return builder.zext(builder.bitcast(marks, ir.IntType(BLOCK)), ir.IntType(64))
 
 
+@instruction(lambda values, start: mask_of(values[start : start + BLOCK] != 0))
+def nonzero_mask(_: Any, values: Any, start: Any) -> Any:
+    """A bit for each of the 32-bit floats from `start` that is not zero. Nothing is read past the array's end."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        own, lane = context.make_array(signature.args[0])(context, builder, args[0]), ir.IntType(32)
+        floats, room = ir.VectorType(ir.FloatType(), BLOCK), builder.trunc(builder.sub(own.nitems, args[1]), lane)
+        inside = builder.icmp_signed("<", ir.VectorType(lane, BLOCK)(list(range(BLOCK))), broadcast(builder, room))
+        given = builder.bitcast(builder.gep(own.data, [args[1]]), floats.as_pointer()), lane(4), inside, floats(None)
+        kind = ir.FunctionType(floats, [part.type for part in given])
+        load = cgutils.get_or_insert_function(builder.module, kind, f"llvm.masked.load.v{BLOCK}f32.p0")
+        return as_mask(builder, builder.fcmp_unordered("!=", builder.call(load, given), floats(None)))
+
+    return types.int64(values, types.int64), emit
+
+
 @instruction(lambda mask: (mask & -mask).bit_length() - 1)
 def lowest_bit(_: Any, mask: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, args: builder.cttz(args[0], cgutils.true_bit)

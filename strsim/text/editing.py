@@ -88,6 +88,10 @@ def where(values: pl.Series, pattern: str, change: Callable[[pl.Series], pl.Seri
     return _changed(values, values.str.contains(pattern), change)
 
 
+def unless(values: pl.Series, pattern: str, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    return _changed(values, ~values.str.contains(pattern), change)
+
+
 def _changed(values: pl.Series, marks: pl.Series, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
     if len(rows := marks.arg_true()) in (0, len(values)):
         return change(values) if len(rows) else values

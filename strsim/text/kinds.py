@@ -67,6 +67,8 @@ def kind_of(values: pl.Series) -> str:
 
 def comparable_form(values: pl.Series, keys: pl.Series, kind: str, forms: Mapping[str, str]) -> pl.Series:
     """For a kind that is not wordy. `keys` are the normalised `values`, and `forms` are rewritings of them."""
+    if kind == "email":
+        return values.str.strip_chars().str.to_lowercase().str.replace("@", " ", literal=True)
     keys = lexicon.rewritten(keys, forms)
     match kind:
         case "date":
@@ -78,8 +80,6 @@ def comparable_form(values: pl.Series, keys: pl.Series, kind: str, forms: Mappin
             return as_numbers(values).cast(pl.String).fill_null(_unspaced(keys))
         case "code":
             return _unspaced(keys).str.replace(r"^0+(\d)", "${1}")  # spreadsheets drop leading zeros
-        case "email":
-            return values.str.strip_chars().str.to_lowercase().str.replace("@", " ", literal=True)
     raise ValueError(f"values of the kind {kind} are cleaned by WordCleaner")
 
 

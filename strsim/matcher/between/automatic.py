@@ -126,7 +126,7 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
                 phrase_numbers(self._column_evidence(sides, left[at[part]], right[at[part]]))
                 for part in first.scorer.chunks(len(at))
             ]
-            return reasons([field.name for field in self.fields], np.concatenate(numbers))
+            return reasons(dict(enumerate(field.name for field in self.fields)), np.concatenate(numbers))
 
         def shares(at: Ints) -> Floats:
             return self._column_evidence(sides, left[at], right[at]).shares
@@ -163,13 +163,12 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
         return Edges(left, right, cosines), PairScores._make(rest), is_same, capped
 
     def _column_evidence(self, sides: Sequence[Asked], left: Ints, right: Ints) -> ColumnEvidence:
-        parts, places, shown = [], [], list(range(len(self.fields)))
+        parts, places = [], []
         for (first, targets), asked in zip(self.segments, sides, strict=True):
             places.append(own := np.flatnonzero((right >= first) & (right < first + len(targets))))
-            parts.append(targets.scorer.asking(asked.queries).column_evidence(left[own], right[own] - first, shown)[:3])
+            parts.append(targets.scorer.asking(asked.queries).column_evidence(left[own], right[own] - first))
         order = np.argsort(np.concatenate(places))
-        features, differences, votes = (np.concatenate(part)[order] for part in zip(*parts, strict=True))
-        return ColumnEvidence(features, differences, votes, shown)
+        return ColumnEvidence._make(np.concatenate(part)[order] for part in zip(*parts, strict=True))
 
     def judge(self, best: Floats, second: Floats, are_rivals: Bools) -> tuple[Bools, Bools]:
         """Two rivals split the chance that one of them is right, so a near tie is judged by their sum."""

@@ -175,6 +175,7 @@ def neighbours(
     rows: Ints,
     inverse_norms: Floats,
     settings: tuple[int, int, int, int],
+    owners: Ints,
     totals: Floats,
     out: Ints,
 ) -> int:
@@ -183,11 +184,13 @@ def neighbours(
     Lists are read, shortest first, up to a budget. Of a longer list of a word, only a window is read, around the
     query's place in the records' sorted order; at the least effort it is skipped if there were enough short lists.
     Returns the queries for which even the shortest list was too long.
+
+    `owners` and `totals` are a zeroed hash table of the records that a query meets, small enough to stay in the cache.
     """
     cells, terms, offsets, scales = side
     budget, window, alone, is_least_effort = settings  # a list no longer than `alone` holds only the query itself
-    mask, capped = len(edges) - 2, 0
-    touched = np.empty(2 * budget + 4 * window, np.int32)
+    mask, last_entry, capped = len(edges) - 2, len(owners) - 1, 0
+    touched = np.empty(2 * budget + 4 * window, np.uint32)
     spent = np.zeros(LEVELS, np.int64)
     best = np.empty(out.shape[1], np.float32)
     widest = 0
@@ -242,16 +245,21 @@ def neighbours(
             previous = earlier = np.uint32(0xFFFFFFFF)
             for posting in range(start, stop):
                 row = np.uint32(rows[np.uint64(posting)])
-                touched[count] = row
-                count += totals[row] == 0
+                entry = np.uint32(row & last_entry)
+                while (owners[entry] != 0) & (owners[entry] != row + 1):
+                    entry = np.uint32(entry + 1 & last_entry)
+                touched[np.uint64(count)] = entry
+                count += owners[entry] == 0
+                owners[entry] = row + 1
                 # A record is listed for each use of a term. Its norm counts them all, so a second must count here too.
-                totals[row] += weight * (row != earlier)
+                totals[entry] += weight * (row != earlier)
                 previous, earlier = row, previous
                 prefetch(inverse_norms, row)
         kept, found = 0, out[query]
-        for row in touched[:count]:
-            total = totals[row] * inverse_norms[row]
-            totals[row] = 0
+        for entry in touched[:count]:
+            row = np.uint32(owners[entry] - 1)
+            total = totals[entry] * inverse_norms[row]
+            owners[entry], totals[entry] = 0, 0
             if (kept < len(best) or total > best[kept - 1]) and not (alone and row == places[query]):
                 kept = min(kept + 1, len(best))
                 at = kept - 1

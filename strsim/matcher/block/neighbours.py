@@ -55,6 +55,7 @@ class NeighbourIndex:
         for part in run_chunks(codes, parts, workers):
             kernels.post(part, edges[1:-1], self.rows)
         self.edges = edges[:-1]
+        self._own_side = (targets.cells, listed, offsets, targets.side[3]) if within else None
 
     def nearest(
         self,
@@ -83,7 +84,7 @@ class NeighbourIndex:
 
         def ranked(part: slice) -> tuple[Ints, Ints, Floats, int]:
             asked = rows[part]
-            job = queries.side, asked, places[part], settings, width, lists
+            job = self._own_side or queries.side, asked, places[part], settings, width, lists
             found, capped = made.pop(part.start) if cluster else _shortlists(*job)
             if alive is not None:
                 found[~alive[found]] = -1
@@ -110,4 +111,6 @@ def _shortlists(
     lists: tuple[Ints, Ints, Floats],
 ) -> tuple[Ints, int]:
     found = np.empty((len(asked), width), np.int32)
-    return found, kernels.neighbours(side, asked, places, *lists, settings, zeros("totals", len(lists[2])), found)
+    size = 1 << min(16 * settings[0], len(lists[2])).bit_length()
+    met = zeros("owners", size).view(np.uint32), zeros("totals", size)
+    return found, kernels.neighbours(side, asked, places, *lists, settings, *met, found)

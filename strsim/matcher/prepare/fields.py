@@ -10,6 +10,7 @@ from strsim.matcher.prepare.id_columns import is_row_id
 from strsim.matcher.prepare.keys import Keys, distinct_keys, joined
 from strsim.runtime.arrays import Bools, Floats, Ints, distinct, even_sample, pair_codes
 from strsim.text import details, lexicon
+from strsim.text.editing import unless
 from strsim.text.kinds import WORDY_KINDS, comparable_form, kind_of
 from strsim.text.normalizing import keys_of
 from strsim.text.repairs import repaired
@@ -68,11 +69,16 @@ class Cleaning:
         if kind in WORDY_KINDS:
             keys, plain = self.of_words(kind, forms).of_column(self.without_patterns(values))
         else:
-            keys = self.keys(details.with_signs_spelled(values) if self.normalize == "standard" else values)
+            # A whole email address is compared as typed, and is neither a blank nor a stand-in.
+            is_typed = kind == "email" and self.missing is None
+            keys = unless(values, r"@\w.*\.\w", self._signed_keys) if is_typed else self._signed_keys(values)
             plain = comparable_form(values, keys, kind, {**forms, **self.forms})
         found = details.detailed_form(values, keys, plain, kind)
         stands_in = details.is_stand_in(found, keys, kind) & (self.missing is None)
         return found.set(keys.is_null() | stands_in, None), stands_in
+
+    def _signed_keys(self, values: pl.Series) -> pl.Series:
+        return self.keys(details.with_signs_spelled(values) if self.normalize == "standard" else values)
 
     def exact_keys(self, values: pl.Series) -> pl.Series:
         """Equal where values differ only in case, accents, spacing or punctuation that carries no meaning."""
@@ -102,10 +108,11 @@ class Column:
     def keys(self, kind: str, forms: Mapping[str, str]) -> tuple[Keys, Bools]:
         """Also marks the rows that hold a stand-in."""
         found, stands_in = self._cleaning.comparable(self.typed.values, kind, forms)
-        keys, rows = distinct_keys(found), self.typed.of_row
-        return Keys(keys.values, np.append(keys.of_row, np.int32(-1))[rows]), np.append(stands_in.to_numpy(), False)[
-            rows
-        ]
+        marks = np.append(stands_in.to_numpy(), False)[rows := self.typed.of_row]
+        if found.equals(self.typed.values):
+            return self.typed, marks
+        keys = distinct_keys(found)
+        return Keys(keys.values, np.append(keys.of_row, np.int32(-1))[rows]), marks
 
 
 def reason_to_ignore(keys: Keys, kind: str) -> str | None:

@@ -1,5 +1,7 @@
 """Telling a column that only numbers the rows from one that identifies the things in them."""
 
+import re
+
 import numpy as np
 import polars as pl
 
@@ -12,10 +14,10 @@ MOST_GAPS = 0.4  # the share of a counter's numbers that may have gone with dele
 
 def density(values: pl.Series) -> float:
     """For distinct values that are one prefix and a number: the share of the numbers in their range that occur."""
-    parts = values.str.extract_groups(r"^(\D*)(\d{1,17})$").struct.unnest()
-    if not len(values) or parts["2"].has_nulls() or parts["1"].n_unique() > 1:
+    first = re.fullmatch(r"(\D*)\d+", values[0] if len(values) else "")
+    if not first or not values.str.contains(rf"^{pl.escape_regex(first[1])}\d{{1,17}}$").all():
         return 0.0
-    numbers = parts["2"].cast(pl.Int64, strict=False).fill_null(0).to_numpy()
+    numbers = values.str.strip_prefix(first[1]).cast(pl.Int64, strict=False).fill_null(0).to_numpy()
     return min(len(numbers) / float(np.ptp(numbers) + 1), 1.0)
 
 

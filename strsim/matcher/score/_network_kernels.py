@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from strsim.runtime.arrays import Floats
-from strsim.runtime.jit import interpreted_as, kernel, no_alloc_kernel
+from strsim.runtime.arrays import Floats, Ints
+from strsim.runtime.jit import interpreted_as, no_alloc_kernel
+from strsim.runtime.simd import BLOCK, lowest_bit, nonzero_mask
 
 POOLED_EXTRAS = 4
+Room = tuple[Ints, Floats]
 
 
-def _plain_layer(inputs: Floats, weights: Floats, biases: Floats, rectify: bool, out: Floats) -> None:
+def _plain_layer(inputs: Floats, weights: Floats, biases: Floats, rectify: bool, room: Room, out: Floats) -> None:
     """Adds in the same order as the kernel, so that it rounds alike."""
     padded = np.pad(inputs, ((0, 0), (0, 4)))
     places = np.argsort(padded == 0, axis=1, kind="stable")
@@ -32,16 +34,22 @@ def _plain_pool(hidden: Floats, gates: Floats, shares: Floats, worth: Floats, vo
 
 
 @interpreted_as(_plain_layer)
-@kernel
-def layer(inputs: Floats, weights: Floats, biases: Floats, rectify: bool, out: Floats) -> None:
-    """`inputs @ weights + biases`, cycling through the rows of `biases`. Most inputs are zero, and are skipped."""
+@no_alloc_kernel
+def layer(inputs: Floats, weights: Floats, biases: Floats, rectify: bool, room: Room, out: Floats) -> None:
+    """`inputs @ weights + biases`, cycling through the rows of `biases`. Most inputs are zero, and are skipped.
+
+    `room` is zeroed space for the places and values of a row's inputs, and four more.
+    """
     size, width = weights.shape
-    places, values = np.zeros(size + 4, np.uint32), np.zeros(size + 4, np.float32)
+    places, values = room
     for row in range(len(inputs)):
         count, total, given, bias = 0, out[row], inputs[row], biases[row % len(biases)]
-        for at in range(size):
-            places[np.uint32(count)], values[np.uint32(count)] = at, given[at]
-            count += given[at] != 0
+        for start in range(0, size, BLOCK):
+            mask = nonzero_mask(given, start)
+            while mask:
+                at = np.uint32(start + lowest_bit(mask))
+                places[np.uint32(count)], values[np.uint32(count)] = at, given[at]
+                count, mask = count + 1, mask & mask - 1
         for at in range(count, count + 4):
             values[at] = 0
         for unit in range(width):

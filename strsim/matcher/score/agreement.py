@@ -8,10 +8,16 @@ import numpy as np
 
 from strsim.matcher.score import _difference_kernels as kinds
 from strsim.matcher.score.evidence import Evidence
-from strsim.runtime.arrays import Bools, Floats
+from strsim.runtime.arrays import Bools, Floats, Ints
 
 SURPRISING = 1.1, 1.6  # between these surprises, agreement goes from chance to evidence
 TELLING_DIFFERENCES = kinds.NUMBER, kinds.GIVEN_NAME, kinds.EXTRA_WORDS, kinds.SPELLING
+
+
+def chance_of_equality(cells: Ints) -> Floats:
+    """For each field, the share of all pairs of filled cells that are equal."""
+    counts = [np.unique_counts(column[column >= 0]).counts for column in cells.T]
+    return np.array([own @ (own - 1) / (own.sum() * (own.sum() - 1) + 2) for own in counts])
 
 
 def agreement_traits(evidence: Evidence, told: Floats, independence: Floats, by_chance: Floats) -> list[Floats]:

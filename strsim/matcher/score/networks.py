@@ -35,7 +35,8 @@ def layer(weights: Weights, name: str, inputs: Floats, *, rectify: bool = True, 
         )
     biases = weights[f"{name}.bias"].reshape(1, -1) if biases is None else biases
     out = np.empty((len(inputs), matrix.shape[1]), np.float32)
-    kernels.layer(np.ascontiguousarray(inputs, np.float32), matrix, biases, rectify, out)
+    room = np.zeros(len(matrix) + 4, np.uint32), np.zeros(len(matrix) + 4, np.float32)
+    kernels.layer(np.ascontiguousarray(inputs, np.float32), matrix, biases, rectify, room, out)
     return out
 
 

@@ -18,7 +18,7 @@ from strsim.matcher.score.evidence import Evidence, FeatureExtractor, Queries
 from strsim.matcher.score.features import WIDTH, places
 from strsim.matcher.score.networks import Weights, chance, layer, log_odds
 from strsim.matcher.score.profiles import Profile
-from strsim.matcher.score.reasons import ColumnEvidence
+from strsim.matcher.score.reasons import ColumnEvidence, phrase_numbers
 from strsim.runtime.arrays import Floats, Ints, slices
 from strsim.runtime.dask import cluster_for
 from strsim.runtime.threads import run_chunks
@@ -43,11 +43,12 @@ class PairScores(NamedTuple):
     levels: Ints  # this and the rest are as in `Evidence`
     differences: Ints
     swaps: Ints
+    phrases: Ints  # from `phrase_numbers`, if the scorer explains
 
 
 class PairScorer:
-    def __init__(self, extractor: FeatureExtractor, profile: Profile, weights: Weights) -> None:
-        self.extractor, self.profile, self.weights = extractor, profile, weights
+    def __init__(self, extractor: FeatureExtractor, profile: Profile, weights: Weights, explains: bool = False) -> None:
+        self.extractor, self.profile, self.weights, self._explains = extractor, profile, weights, explains
         self.queries: Queries | None = None
         read = layer(weights, "profile.1", layer(weights, "profile.0", profile.traits), rectify=False)
         self._biases, self.gates = np.ascontiguousarray(read[:, 1:]), chance(read[:, 0])
@@ -59,9 +60,9 @@ class PairScorer:
         scorer.queries = queries
         return scorer
 
-    def column_evidence(self, left: Ints, right: Ints, shown: list[int]) -> ColumnEvidence:
+    def column_evidence(self, left: Ints, right: Ints) -> ColumnEvidence:
         evidence = self.extractor.evidence(left, right, self.queries)
-        return ColumnEvidence(evidence.features, evidence.differences, self.pooled(evidence)[1], shown)
+        return ColumnEvidence(evidence.features, evidence.differences, self.pooled(evidence)[1])
 
     def chunks(self, pairs: int) -> list[slice]:
         return slices(pairs, CELLS_PER_CHUNK // len(self._biases)) or [slice(0)]
@@ -112,5 +113,9 @@ class PairScorer:
         evidence = self.extractor.evidence(left, right, self.queries)
         summaries = np.zeros((len(left), SUMMARY_EXTRAS + len(SUMMARISED)), np.float32)
         summarise(evidence.matrix, evidence.levels, evidence.surprises, self._fields, SUMMARISED, summaries)
-        logits = log_odds(self.weights, "pair", self.pooled(evidence)[0])
-        return PairScores(logits, summaries.astype(np.float16), evidence.levels, evidence.differences, evidence.swaps)
+        pooled, votes = self.pooled(evidence)
+        phrases = np.zeros((len(left), 0), np.int16)
+        if self._explains:
+            phrases = phrase_numbers(ColumnEvidence(evidence.features, evidence.differences, votes))
+        logits, grades = log_odds(self.weights, "pair", pooled), (evidence.levels, evidence.differences)
+        return PairScores(logits, summaries.astype(np.float16), *grades, evidence.swaps, phrases)

@@ -10,7 +10,7 @@ from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.distinct_records import Records
 from strsim.matcher.prepare.fields import SAMPLE_CELLS
 from strsim.matcher.prepare.id_columns import density
-from strsim.matcher.score.agreement import agreement_traits
+from strsim.matcher.score.agreement import agreement_traits, chance_of_equality
 from strsim.matcher.score.evidence import FeatureExtractor, Queries
 from strsim.runtime.arrays import Floats, Ints, even_sample
 from strsim.text.kinds import KINDS
@@ -58,7 +58,7 @@ def profile(
         independence,
         told / told.sum(),
         told / told.max(),
-        *agreement_traits(evidence, told, independence, _chance_of_equality(sample)),
+        *agreement_traits(evidence, told, independence, chance_of_equality(sample)),
         *_without_each(records.cells),
         nearest is None,
         queries is not None,
@@ -69,12 +69,6 @@ def profile(
     ]
     shares = (told / told.sum()).astype(np.float32)
     return Profile(np.column_stack(np.broadcast_arrays(*traits)).astype(np.float32), shares, independence)
-
-
-def _chance_of_equality(cells: Ints) -> Floats:
-    """For each field, the share of all pairs of filled cells that are equal."""
-    counts = [np.unique_counts(column[column >= 0]).counts for column in cells.T]
-    return np.array([own @ (own - 1) / (own.sum() * (own.sum() - 1) + 2) for own in counts])
 
 
 def _without_each(cells: Ints) -> list[Floats]:

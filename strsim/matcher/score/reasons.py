@@ -1,6 +1,6 @@
 """A few words on why a pair was merged, and on what speaks against it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -32,41 +32,40 @@ class ColumnEvidence(NamedTuple):
     features: Structs
     differences: Ints
     votes: Floats  # log odds for the pair
-    shown: list[int]  # the fields, in the table's order of columns
 
     @property
     def shares(self) -> Floats:
         """Each field's share of the evidence for the pair."""
         earned = _support(self)
-        return earned[:, self.shown] / np.maximum(earned.sum(axis=1, keepdims=True), 1e-9)
+        return earned / np.maximum(earned.sum(axis=1, keepdims=True), 1e-9)
 
 
 def _support(evidence: ColumnEvidence) -> Floats:
-    return evidence.features["similarity"] * np.logaddexp(0, evidence.votes)
+    return evidence.features["similarity"] * np.log1p(np.exp(np.minimum(evidence.votes, 30)))
 
 
 def phrase_numbers(evidence: ColumnEvidence) -> Ints:
-    """For each pair: what is said of each field in the table's order, and then what is said against the pair."""
+    """For each pair: what is said of each field, and then what is said against the pair."""
     features, pairs = evidence.features, np.arange(len(evidence.votes))
     similarity = features["similarity"]
     is_unequal = (features["both_filled"] > 0) & (similarity < 1)
     worst = np.where(is_unequal, evidence.votes, np.inf).argmin(axis=1)
-    against = np.argsort(evidence.shown)[worst] * len(_OBJECTIONS) + evidence.differences[pairs, worst]
+    against = worst * len(_OBJECTIONS) + evidence.differences[pairs, worst]
     support = _support(evidence) * (similarity >= LEAST_ALIKE)
-    if len(evidence.shown) > MOST_REASONS:
+    if similarity.shape[1] > MOST_REASONS:
         support *= np.argsort(np.argsort(-support, axis=1, kind="stable"), axis=1) < MOST_REASONS
-    hundredths = np.where(support > 0, np.floor(similarity * 100 + 1e-3), NOTHING)[:, evidence.shown]
+    hundredths = np.where(support > 0, np.floor(similarity * 100 + 1e-3), NOTHING)
     return np.column_stack([hundredths, np.where(is_unequal.any(axis=1), against, NOTHING)]).astype(np.int16)
 
 
-def reasons(names: Sequence[str], numbers: Ints) -> pl.Series:
-    """Such as "name 0.96; same phone; against: different address", from the `phrase_numbers` of some pairs."""
-    choices = [[*(f"{name} 0.{figure:02}" for figure in range(100)), f"same {name}"] for name in names]
-    choices.append([f"against: {objection.format(name)}" for name in names for objection in _OBJECTIONS])
-    parts = {
-        str(place): pl.Series([*phrases, None]).gather(own)
-        for place, (phrases, own) in enumerate(zip(choices, numbers.T, strict=True))
-    }
+def reasons(names: Mapping[int, str], numbers: Ints) -> pl.Series:
+    """Such as "name 0.96; same phone; against: different address", from the `phrase_numbers` of some pairs.
+
+    `names` has each field's, in the order of the table's columns.
+    """
+    choices = {at: [*(f"{name} 0.{n:02}" for n in range(100)), f"same {name}"] for at, name in names.items()}
+    choices[-1] = [f"against: {objection.format(names[at])}" for at in sorted(names) for objection in _OBJECTIONS]
+    parts = {str(at): pl.Series([*phrases, None]).gather(numbers[:, at]) for at, phrases in choices.items()}
     said = pl.DataFrame(parts).select(pl.concat_str(pl.all(), separator="; ", ignore_nulls=True)).to_series()
     return said.replace("", "values in other columns")
 

@@ -1,6 +1,6 @@
 """The score stage of `dedupe`: features, then the first network, then the second."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,7 @@ class ScoredPairs(NamedTuple):
     codes: Ints  # sorted
     alone: Floats  # from each pair's own columns
     in_context: Floats
+    phrases: Ints
     copy_chances: Floats  # for each record, the chance that its rows are one thing
     scorer: PairScorer
     table_traits: Floats  # statistics of the whole table, for the third network
@@ -31,22 +32,27 @@ class ScoredPairs(NamedTuple):
         return Edges(*split_codes(self.codes), np.minimum(chance(self.in_context), HIGHEST_CHANCE))
 
     def chances(self, left: Ints, right: Ints, workers: int | None = 1) -> Floats:
-        found = np.minimum(chance(self._log_odds(self.in_context, left, right, workers)), HIGHEST_CHANCE)
+        found = np.minimum(chance(self._looked_up("logits", self.in_context, left, right, workers)), HIGHEST_CHANCE)
         return np.where(left == right, 1.0, found)
 
     def logits(self, left: Ints, right: Ints, workers: int | None = 1) -> Floats:
         """Log odds from the pairs' own columns."""
-        return self._log_odds(self.alone, left, right, workers)
+        return self._looked_up("logits", self.alone, left, right, workers)
 
-    def _log_odds(self, of_candidates: Floats, left: Ints, right: Ints, workers: int | None) -> Floats:
+    def phrases_of(self, left: Ints, right: Ints, workers: int | None) -> Ints:
+        return self._looked_up("phrases", self.phrases, left, right, workers)
+
+    def _looked_up(self, part: str, of_candidates: Any, left: Ints, right: Ints, workers: int | None) -> Any:
+        """Pairs that are no candidates are scored now, for this part of their `PairScores`."""
         codes = unordered(left, right)
-        places = np.searchsorted(self.codes, codes)
+        order, places = np.argsort(codes), np.empty(len(codes), np.intp)
+        places[order] = np.searchsorted(self.codes, codes[order])  # several times faster in order
         known = places < len(self.codes)
         known[known] = self.codes[places[known]] == codes[known]
-        found = np.empty(len(codes), np.float32)
+        found = np.empty((len(codes), *of_candidates.shape[1:]), of_candidates.dtype)
         found[known] = of_candidates[places[known]]
         if not known.all():
-            found[~known] = self.scorer.score(*split_codes(codes[~known]), workers).logits
+            found[~known] = getattr(self.scorer.score(*split_codes(codes[~known]), workers), part)
         return found
 
 
@@ -64,13 +70,14 @@ def copy_chances(rows: Ints, scorer: PairScorer, workers: int | None) -> Floats:
 
 def score(records: Records, candidates: Candidates, weights: Weights, workers: int | None) -> ScoredPairs:
     extractor, near = FeatureExtractor(records, candidates.vectors), candidates.near
-    scorer = PairScorer(extractor, profile(records, extractor, candidates.nearest), weights)
+    scorer = PairScorer(extractor, profile(records, extractor, candidates.nearest), weights, explains=True)
     pair_scores = scorer.score(near.left, near.right, workers, "Scoring pairs")
     context = Context(near, pair_scores, records.rows, scorer.profile.shares, candidates.effort.neighbours)
     logits = pair_scores.logits, context.logits(weights, workers)
     return ScoredPairs(
         pair_codes(near.left, near.right),
         *logits,
+        pair_scores.phrases,
         copy_chances(records.rows, scorer, workers),
         scorer,
         context.traits,

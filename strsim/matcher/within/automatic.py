@@ -14,11 +14,13 @@ from strsim.matcher.decide.clustering import Dendrogram
 from strsim.matcher.decide.merging import merge, merge_nodes
 from strsim.matcher.decide.nodes import Nodes
 from strsim.matcher.edges import Edges
-from strsim.matcher.prepare.distinct_records import Records
+from strsim.matcher.prepare.distinct_records import prepare
+from strsim.matcher.prepare.fields import Cleaning
 from strsim.matcher.score import networks
 from strsim.matcher.score._context_kernels import WEAKEST
+from strsim.matcher.score.idle_columns import IDLE, idle_columns
 from strsim.matcher.score.learning import Corrections, Differences, changed, fit_corrections, logit, within_reach
-from strsim.matcher.score.reasons import ColumnEvidence, phrase_numbers, reasons
+from strsim.matcher.score.reasons import reasons
 from strsim.matcher.score.scoring import score
 from strsim.matcher.summaries import describe_fields, describe_threshold
 from strsim.matcher.within.comparer import Comparer, SharedValues
@@ -32,17 +34,27 @@ NEAR_MISS = 0.02  # the least chance that a report shows
 
 
 class AutoComparer(Comparer):
-    """Its closeness and its score are both the chance of a match. `names` are its columns, in the table's order."""
+    """Its closeness and its score are both the chance of a match. Columns that the user `named` are all compared."""
 
     scores_are_chances = True
 
-    def __init__(self, records: Records, names: Sequence[str], threshold: float | None, workers: int | None) -> None:
+    def __init__(
+        self,
+        columns: Sequence[pl.Series],
+        cleaning: Cleaning,
+        named: bool,
+        threshold: float | None,
+        workers: int | None,
+    ) -> None:
+        records = prepare(columns, cleaning, named, workers)
+        candidates = block(records, workers)
+        if not (named or cleaning.kinds) and (idle := idle_columns(records, candidates)).any():
+            candidates = block(records := records.without(idle, IDLE), workers)
         self.key_of_row, self._workers, self._weights = records.of_row, workers, networks.current()
         self._threshold, self.ignored = THRESHOLD if threshold is None else threshold, records.ignored
         places = {field.name: place for place, field in enumerate(records.fields)}
-        self._shown = [places[name] for name in names]
+        self._shown = [places[column.name] for column in columns if column.name in places]
         self.fields = [records.fields[place] for place in self._shown]
-        candidates = block(records, workers)
         self.pairs = score(records, candidates, self._weights, workers)
         self.warnings = []
         if candidates.capped:
@@ -127,16 +139,11 @@ class AutoComparer(Comparer):
         return dendrogram.unmerged.at_least(NEAR_MISS)
 
     def reasons(self, left: Ints, right: Ints) -> pl.Series:
-        order = np.argsort(np.minimum(left, right))  # neighbouring records lie together in memory
-
-        def explain(part: slice) -> Ints:
-            return phrase_numbers(self._column_evidence(left[order[part]], right[order[part]]))
-
-        numbers = run_chunks(explain, self.pairs.scorer.chunks(len(left)), self._workers, "Explaining")
-        return reasons([field.name for field in self.fields], np.concatenate(list(numbers))[np.argsort(order)])
+        names = {place: field.name for place, field in zip(self._shown, self.fields, strict=True)}
+        return reasons(names, self.pairs.phrases_of(left, right, self._workers))
 
     def shares(self, left: Ints, right: Ints) -> Floats:
-        return self._column_evidence(left, right).shares
+        return self.pairs.scorer.column_evidence(*split_codes(unordered(left, right))).shares[:, self._shown]
 
     def shared_values(self, cluster_of_key: Ints) -> list[SharedValues]:
         places = zip(self.fields, self._shown, strict=True) if len(self.fields) > 1 else ()
@@ -151,6 +158,3 @@ class AutoComparer(Comparer):
             if field.kind == "code" and len(self.fields) > 1 and len(distinct(cells[:, place])) == len(self.key_of_row):
                 found[field.name] = int(((cells[left] != cells[right]).sum(axis=1) == 1).sum())
         return {name: pairs for name, pairs in found.items() if pairs}
-
-    def _column_evidence(self, left: Ints, right: Ints) -> ColumnEvidence:
-        return self.pairs.scorer.column_evidence(np.minimum(left, right), np.maximum(left, right), self._shown)

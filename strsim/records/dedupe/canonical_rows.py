@@ -6,10 +6,9 @@ import numpy as np
 import polars as pl
 
 from strsim.errors import OptionError, check_choice
-from strsim.matcher.prepare.keys import joined
 from strsim.records.inputs.tables import as_text_column, is_comparable
 from strsim.records.inputs.values import shown
-from strsim.runtime.arrays import Floats, Ints
+from strsim.runtime.arrays import Bools, Floats, Ints
 from strsim.text.column_names import find_column
 from strsim.text.dates import as_dates
 from strsim.text.kinds import as_numbers
@@ -72,31 +71,27 @@ def canonical_rows(cluster_of_row: Ints, compared: Sequence[pl.Series], scores: 
     Ties go to fewer blanks, then a higher score, tidier spacing, mixed case, and alphabetical order.
     """
     rows = np.flatnonzero(np.bincount(cluster_of_row)[cluster_of_row] > 1)
-    cells = [column.gather(rows).fill_null("") for column in compared]
-    spelling = pl.col("spelling")
-    opening = spelling.str.head(OPENING)
-    shouted = (opening == opening.str.to_uppercase()) | (opening == opening.str.to_lowercase())
-    ranked = pl.DataFrame(
-        {
-            "cluster": cluster_of_row[rows],
-            "row": rows,
-            "preferred": preferred[rows],
-            "spelling": joined(cells, "\x1f"),
-            "gaps": sum((column.str.head(OPENING).str.strip_chars() == "").cast(pl.Int32) for column in cells),
-            "oddness": -scores[rows].round(6),
-        }
-    ).sort(
-        "cluster",
-        "preferred",
-        -pl.len().over("cluster", "spelling").cast(pl.Int64),
-        "gaps",
-        "oddness",
-        opening.str.contains(r"(^|\x1f)\s|\s($|\x1f)|\s\s"),
-        shouted,
-        "spelling",
-        "row",
+    rows = rows[_is_least(cluster_of_row[rows], preferred[rows])]
+    cells = pl.DataFrame({str(place): column for place, column in enumerate(compared)})[rows]
+    spelling, opening = pl.col("spelling"), pl.col("spelling").str.head(OPENING)
+    tied = cells.select(
+        cluster=cluster_of_row[rows],
+        row=rows,
+        spelling=pl.concat_str(pl.all().fill_null(""), separator="\x1f"),
+        gaps=pl.sum_horizontal(pl.all().str.contains(r"^\s*$").fill_null(True).cast(pl.Int32)),
+        oddness=-scores[rows].round(6),
     )
-    return _spread_winners(cluster_of_row, ranked)
+    untidy = opening.str.contains(r"(^|\x1f)\s|\s($|\x1f)|\s\s")
+    is_mixed = opening.str.contains(r"\p{Lu}") & opening.str.contains(r"\p{Ll}")
+    for rank in (-pl.len().over("cluster", spelling.hash()).cast(pl.Int64), "gaps", "oddness", untidy * 2 + ~is_mixed):
+        tied = tied.filter(_is_least(tied["cluster"].to_numpy(), tied.select(rank).to_series().to_numpy()))
+    return _spread_winners(cluster_of_row, tied.filter(spelling == spelling.min().over("cluster")))
+
+
+def _is_least(clusters: Ints, values: Floats) -> Bools:
+    least = np.full(clusters.max(initial=0) + 1, np.inf)
+    np.minimum.at(least, clusters, values := np.nan_to_num(values.astype(np.float64), nan=np.inf, posinf=np.inf))
+    return values == least[clusters]
 
 
 def _spread_winners(cluster_of_row: Ints, ranked: pl.DataFrame) -> Ints:

@@ -8,7 +8,6 @@ import polars as pl
 
 from strsim.matcher.decide.clustering import Dendrogram
 from strsim.matcher.decide.nodes import Nodes
-from strsim.matcher.prepare.distinct_records import prepare
 from strsim.matcher.score.learning import Corrections
 from strsim.matcher.within.automatic import AutoComparer
 from strsim.matcher.within.by_measure import MeasureComparer
@@ -74,7 +73,6 @@ def compare_rows(rows: RuledRows, preferred: Floats) -> ComparedRows:
 
 
 def _automatic(columns: list[pl.Series], spec: MatchSpec, are_named: bool) -> Comparer:
-    records = prepare(columns, spec.cleaning, are_named, spec.workers)
-    names = [column.name for column in columns if column.name not in records.ignored]
-    comparer = AutoComparer(records, names, spec.threshold, spec.workers)
+    comparer = AutoComparer(columns, spec.cleaning, are_named, spec.threshold, spec.workers)
+    names = [field.name for field in comparer.fields]
     return comparer.corrected(Corrections.from_json(spec.learned, names)) if spec.learned else comparer

@@ -166,7 +166,6 @@ class Lookup:
         ['Oak Farm', 'Old Oak']
         """
         check_not_forked()
-        check_not_forked()
         check_top(top)
         if not isinstance(text, str):
             raise InputError(f"expected the text that was typed, not {type(text).__name__}")
