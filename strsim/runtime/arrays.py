@@ -74,7 +74,7 @@ def pair_codes(left: Ints, right: Ints) -> Ints:
 
 
 def split_codes(codes: Ints) -> tuple[Ints, Ints]:
-    return (codes >> 32).astype(np.int32), (codes & 0xFFFFFFFF).astype(np.int32)
+    return (codes >> 32).astype(np.int32), codes.astype(np.int32)
 
 
 class Groups:

@@ -3,7 +3,8 @@
 Compiling takes seconds, so a process that has only seen small inputs interprets any kernel that is not in the cache.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
 from functools import cached_property, partial, update_wrapper
 from importlib import import_module
 from typing import Any, TypeVar, cast
@@ -34,12 +35,22 @@ MOST_INTERPRETED = {
 NOT_WORTH_LOADING = 0.07  # this share of that takes less time than importing numba
 
 _load: float | None = None  # the work announced so far. At 1 it is worth compiling
+is_compiled: ContextVar[Callable[[object], bool] | None] = ContextVar("is_compiled", default=None)  # overrules that
+
+
+def _load_with(amounts: Mapping[str, float]) -> float:
+    return (_load or 0) + sum(amount / MOST_INTERPRETED[work] for work, amount in amounts.items())
+
+
+def would_compile(own: Callable[..., Any], **amounts: float) -> bool:
+    """Whether this much more work would have the kernel compiled from its source."""
+    return _load_with(amounts) > 1 and not cast(Kernel, own).is_ready
 
 
 def expect(**amounts: float) -> None:
     """Say how much work kernels are about to get, by its name above. Until some is announced, they are compiled."""
     global _load
-    _load = (_load or 0) + sum(amount / MOST_INTERPRETED[work] for work, amount in amounts.items())
+    _load = _load_with(amounts)
 
 
 def always_compile() -> None:
@@ -55,7 +66,8 @@ class Kernel(Source):
 
     def __call__(self, *arguments: Any) -> Any:
         if self._compiled is None:
-            if _load is not None and _load <= 1 and (_load <= NOT_WORTH_LOADING or not self._is_cached):
+            is_small = _load is not None and _load <= 1 and (_load <= NOT_WORTH_LOADING or not self._is_cached)
+            if not chosen(self) if (chosen := is_compiled.get()) else is_small:
                 from strsim.runtime import interpreter
 
                 return interpreter.run(self, arguments)
@@ -63,6 +75,10 @@ class Kernel(Source):
 
             self._compiled = compiler.entry_point(self, arguments)
         return self._compiled(*arguments)
+
+    @property
+    def is_ready(self) -> bool:
+        return self._compiled is not None or self._is_cached
 
     @cached_property
     def _is_cached(self) -> bool:

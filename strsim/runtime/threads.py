@@ -38,7 +38,7 @@ def run_chunks(
     work: Callable[[Chunk], Result], chunks: Sequence[Chunk], workers: int | None, stage: str = ""
 ) -> Iterator[Result]:
     """Yield `work(chunk)` for each chunk. The caller only waits, so Ctrl-C reaches it at once."""
-    threads = worker_count(workers)
+    threads = worker_count(1 if workers is None and len(chunks) == 1 else workers)
     if 1 in (len(chunks), threads) and not (stage and progress.get()):
         yield from map(work, chunks)  # a new thread would have to compile Polars' patterns again
         return

@@ -49,7 +49,7 @@ def own_forms(synonyms: Mapping[str, str], ignored: Iterable[str], mode: str) ->
 
 def umlaut_forms(values: pl.Series) -> dict[str, str]:
     """For each word with an umlaut, the spelling with an e: "moellner" is read as "möllner" is."""
-    values = values.filter(values.str.len_bytes() > values.str.len_chars())
+    values = values.filter(values.str.len_bytes() > values.str.len_chars()).unique()
     marked = values.filter(values.str.contains(r"[äöüøåÄÖÜØÅ\u0308]")).str.normalize("NFC").str.to_lowercase()
     words = marked.str.extract_all(r"\pL*[äöüøå]\pL*").explode().drop_nulls().unique().sort()
     spelled = words.str.replace_many({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})

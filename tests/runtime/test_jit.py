@@ -175,3 +175,19 @@ def test_the_sample_file_needs_no_compiling(tmp_path):
 def test_compile_names_a_folder_that_it_cannot_write(cli, save, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", save("file", ""))
     assert "NUMBA_CACHE_DIR" in cli("compile").refusal
+
+
+def test_a_first_run_compiles_its_slowest_kernel_in_another_process(tmp_path):
+    job = """
+import strsim
+from strsim.runtime import disk_cache
+saved, save = [], disk_cache.save
+disk_cache.save = lambda name, *rest: saved.append(name) or save(name, *rest)
+strsim.dedupe([f"oak farm {number}" for number in range(1200)], workers=2)
+print(*saved)
+"""
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    saved = subprocess.run([sys.executable, "-c", job], env=environment, capture_output=True, check=True).stdout.split()
+    assert len(saved) == len(set(saved)) > 10
+    assert b"matcher.score._cell_kernels.compare" not in saved
+    assert len(list(tmp_path.glob("*/*_cell_kernels.compare-*"))) == 1

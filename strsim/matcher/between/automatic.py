@@ -21,6 +21,7 @@ from strsim.matcher.score.reasons import ColumnEvidence, phrase_numbers, reasons
 from strsim.matcher.score.rivals import AllRivals, OwnRivals
 from strsim.matcher.score.scoring import HIGHEST_CHANCE
 from strsim.matcher.summaries import describe_fields, describe_threshold
+from strsim.matcher.warming import compile_for
 from strsim.runtime.arrays import Bools, Floats, Ints
 from strsim.text.kinds import WORDY_KINDS
 from strsim.text.word_forms import WordCleaner
@@ -54,6 +55,7 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
         fields, forms = prepare_sides([columns] if asked is None else [asked, columns], cleaning)
         records = with_weights(keyed(columns, fields, cleaning, forms))
         queries = None if asked is None else keyed(asked, records.fields, cleaning, forms)
+        compile_for(max(records, queries or records, key=len), workers)
         segments, cutoff = ((0, AutoTargets(records, queries, workers)),), THRESHOLD if threshold is None else threshold
         known = None if queries is None else queries.of_row
         return cls(cleaning, records.of_row, len(records), segments, workers, cutoff, records.fields, forms, known)

@@ -1,7 +1,9 @@
 """The targets of a join: the rows of the right table, indexed for the automatic mode."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.distinct_records import Records
 from strsim.matcher.prepare.encoding import Encoded, Frequencies, encode, encode_one
 from strsim.matcher.score import networks
-from strsim.matcher.score._difference_kernels import EQUAL
+from strsim.matcher.score._difference_kernels import NO_DIFFERENCE
 from strsim.matcher.score.evidence import FeatureExtractor, Queries
 from strsim.matcher.score.pairs import PairScorer, PairScores
 from strsim.matcher.score.profiles import Profile, profile
@@ -72,7 +74,7 @@ class AutoTargets:
     def asking_one(self, text: str) -> Asked:
         """As `asking`, for one value in its comparable form, with no table made for it."""
         queries = self.extractor.queries(self._vectors(encode_one(text)), None)
-        return Asked(queries, np.array([self._first_texts.search_sorted(text)], np.int32))
+        return Asked(queries, np.array([bisect_left(cast(Sequence[str], self._first_texts), text)], np.int32))
 
     def candidates(self, asked: Asked, top: int = 1, alive: Bools | None = None) -> tuple[Edges, int]:
         """In order of query and target, with their cosines. Also the number of queries whose every block was capped."""
@@ -94,8 +96,7 @@ class AutoTargets:
     def score(self, asked: Asked, near: Edges) -> tuple[PairScores, Bools]:
         """Also marks the pairs that are identical."""
         pair_scores = self.scorer.asking(asked.queries).score(near.left, near.right, self.workers, "Scoring candidates")
-        blank = (asked.queries.side.cells[near.left] < 0) & (self.extractor.side.cells[near.right] < 0)
-        return pair_scores, ((pair_scores.levels == EQUAL) | blank).all(axis=1)
+        return pair_scores, (pair_scores.differences == NO_DIFFERENCE).all(axis=1)
 
     def _vectors(self, encoded: Encoded, is_counted: bool = False) -> Vectors:
         weighed = self.frequencies.weigh(encoded, self.workers, is_counted=is_counted)

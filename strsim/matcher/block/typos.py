@@ -14,8 +14,8 @@ MOST_ALIKE = 8  # candidates from one hash, so that a crowd of similar values co
 def _codes(side: Vectors) -> Ints:
     """Typos only for records of one column. With more columns, the others find the pair."""
     text = side.values.chars, side.values.offsets
-    values = side.cells[:, 0] if side.cells.shape[1] == 1 else np.zeros(0, np.int32)
-    return np.concatenate([typo_codes(*text, np.ascontiguousarray(values)), record_codes(*text, side.cells, SPACE)])
+    values = side.cells.ravel() if side.cells.shape[1] == 1 else np.zeros(0, np.int32)
+    return np.concatenate([typo_codes(*text, values), record_codes(*text, side.cells, SPACE)])
 
 
 def typo_index(targets: Vectors) -> Ints:

@@ -8,11 +8,12 @@ import numpy as np
 from strsim.matcher.block import _vector_kernels as kernels
 from strsim.matcher.prepare.encoding import Encoded
 from strsim.runtime.arrays import Floats, Ints, slices
-from strsim.runtime.threads import run_all
+from strsim.runtime.threads import run_chunks
 
 ROWS_PER_CHUNK = 20_000
 SMALLEST_SCRATCH, LARGEST_SCRATCH = 1 << 16, 1 << 24
 
+Side = tuple[Ints, Ints, Ints, Floats]  # cells, terms, their offsets, and each value's scale
 _scratch = threading.local()
 
 
@@ -62,21 +63,18 @@ class Vectors:
     def value_cosines(self, other: "Vectors", left_values: Ints, right_values: Ints) -> Floats:
         return np.minimum(self._dots(self._singly, other._singly, left_values, right_values), 1)
 
-    def _side(self, cells: Ints, scales: Floats) -> tuple[Ints, Ints, Ints, Floats]:
+    def _side(self, cells: Ints, scales: Floats) -> Side:
         return cells, self.values.terms, self.values.term_offsets, scales
 
-    def _dots(self, a: tuple[Ints, Ints, Ints, Floats], b: tuple[Ints, Ints, Ints, Floats], *pairs: Ints) -> Floats:
-        left, right = (np.require(rows, np.int32, ["C", "W"]) for rows in pairs)
+    def _dots(self, a: Side, b: Side, left: Ints, right: Ints) -> Floats:
         out = np.empty(len(left), np.float32)
-        kernels.dots(a, b, left, right, zeros("dot products", self.scratch), out)
+        kernels.dots(a, b, left.astype(np.int32), right.astype(np.int32), zeros("dot products", self.scratch), out)
         return out
 
-    def _inverse_lengths(self, side: tuple[Ints, Ints, Ints, Floats], workers: int | None) -> Floats:
-        inverse = np.empty(len(side[0]), np.float32)
+    def _inverse_lengths(self, side: Side, workers: int | None) -> Floats:
+        def of(part: slice) -> Floats:
+            return np.maximum(self._dots(side, side, rows[part], rows[part]), 1e-12) ** -0.5
 
-        def fill(part: slice) -> None:
-            rows = np.arange(part.start, part.stop)
-            inverse[part] = np.maximum(self._dots(side, side, rows, rows), 1e-12) ** -0.5
-
-        run_all(fill, slices(len(inverse), ROWS_PER_CHUNK), workers)
-        return inverse
+        if len(rows := np.arange(len(side[0]), dtype=np.int32)) <= ROWS_PER_CHUNK:
+            return of(slice(None))
+        return np.concatenate(list(run_chunks(of, slices(len(rows), ROWS_PER_CHUNK), workers)))

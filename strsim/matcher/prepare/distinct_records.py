@@ -1,8 +1,8 @@
 """The prepare stage: from columns to `Records`, in which identical rows are one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -20,9 +20,12 @@ from strsim.matcher.prepare.fields import (
 )
 from strsim.matcher.prepare.keys import Keys
 from strsim.runtime.arrays import Bools, Ints
+from strsim.runtime.dask import cluster_for
 from strsim.runtime.threads import run_chunks
+from strsim.text import lexicon
 from strsim.text.kinds import WORDY_KINDS
 
+STAGE = "Cleaning columns"
 MOST_CLEANED = 3 * MOST_FIELDS
 PAIRS_OF_ROWS = 2  # n rows make about n² pairs, so an agreement is evidence only if it is rarer than 1 in n²
 
@@ -71,22 +74,26 @@ def _distinct_rows(columns: Sequence[Keys]) -> tuple[Ints, Ints]:
     return cells[is_first], of_row
 
 
-def umlaut_forms(columns: Sequence[Column]) -> Mapping[str, str]:
-    return {spelled: plain for column in columns for spelled, plain in column.umlaut_forms().items()}
+def umlaut_forms(columns: Iterable[pl.Series]) -> Mapping[str, str]:
+    return {spelled: plain for column in columns for spelled, plain in lexicon.umlaut_forms(column).items()}
+
+
+def _classed(cleaning: Cleaning, forms: Mapping[str, str], values: pl.Series) -> tuple[Field, Keys, Bools]:
+    column = Column(values, cleaning)
+    found = Field(column.name, column.kind())
+    return found, *column.keys(found.kind, forms)
 
 
 def prepare(values: Sequence[pl.Series], cleaning: Cleaning, named: bool, workers: int | None) -> Records:
     """If the user `named` the columns, or gave a column's kind, none of those is left out."""
-    chosen = _worth_cleaning(values, cleaning)
-    columns = list(run_chunks(lambda column: Column(column, cleaning), chosen, workers, "Reading columns"))
-    forms = umlaut_forms(columns)
-
-    def classed(place: int) -> tuple[Field, Keys, Bools]:
-        column = columns[place]
-        found = Field(column.name, column.kind())
-        return found, *column.keys(found.kind, forms)
-
-    classes = list(run_chunks(classed, range(len(columns)), workers, "Cleaning columns"))
+    chosen = sorted(_worth_cleaning(values, cleaning), key=lambda column: -column.estimated_size())  # slowest first
+    classed = partial(_classed, cleaning, umlaut_forms(sorted(chosen, key=lambda column: column.name)))
+    if cluster := cluster_for(STAGE):
+        cleaned = cluster.run_each(lambda column: partial(classed, column), chosen, STAGE)
+    else:
+        cleaned = run_chunks(classed, chosen, workers, STAGE)
+    places = {column.name: place for place, column in enumerate(values)}
+    classes = sorted(cleaned, key=lambda own: places[own[0].name])
     found = [(field, keys) for field, keys, _ in classes]
     ignored = {} if named else {name: why for name, why in _ignored(found).items() if name not in cleaning.kinds}
     useful = sorted((pair for pair in found if pair[0].name not in ignored), key=lambda pair: -information(pair[1]))
@@ -165,7 +172,7 @@ def prepare_sides(sides: Sequence[Sequence[pl.Series]], cleaning: Cleaning) -> t
         given = next((cleaning.kinds[column.name] for column in alike if column.name in cleaning.kinds), None)
         found = kinds[-1] if len(set(kinds)) == 1 or "address" in kinds[-1:] else mixed
         fields.append(Field(alike[0].name, given or found))
-    return fields, umlaut_forms([column for side in columns for column in side])
+    return fields, umlaut_forms(column for side in sides for column in side)
 
 
 def with_weights(records: Records) -> Records:

@@ -102,9 +102,6 @@ class Column:
     def kind(self) -> str:
         return self._cleaning.kinds.get(self.name) or kind_of(self.sample())
 
-    def umlaut_forms(self) -> dict[str, str]:
-        return lexicon.umlaut_forms(self.typed.values)
-
     def keys(self, kind: str, forms: Mapping[str, str]) -> tuple[Keys, Bools]:
         """Also marks the rows that hold a stand-in."""
         found, stands_in = self._cleaning.comparable(self.typed.values, kind, forms)

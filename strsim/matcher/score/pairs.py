@@ -56,8 +56,8 @@ class PairScorer:
 
     def asking(self, queries: Queries | None) -> "PairScorer":
         """A copy that takes the left side of each pair from these queries."""
-        scorer = copy(self)
-        scorer.queries = queries
+        scorer = object.__new__(PairScorer)  # several times faster than `copy`, which a single query would notice
+        vars(scorer).update(vars(self), queries=queries)
         return scorer
 
     def column_evidence(self, left: Ints, right: Ints) -> ColumnEvidence:

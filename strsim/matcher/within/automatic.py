@@ -23,6 +23,7 @@ from strsim.matcher.score.learning import Corrections, Differences, changed, fit
 from strsim.matcher.score.reasons import reasons
 from strsim.matcher.score.scoring import score
 from strsim.matcher.summaries import describe_fields, describe_threshold
+from strsim.matcher.warming import compile_for
 from strsim.matcher.within.comparer import Comparer, SharedValues
 from strsim.matcher.within.shared_values import shared_values
 from strsim.runtime.arrays import Bools, Floats, Ints, distinct, split_codes
@@ -47,11 +48,13 @@ class AutoComparer(Comparer):
         workers: int | None,
     ) -> None:
         records = prepare(columns, cleaning, named, workers)
+        compile_for(records, workers)
         candidates = block(records, workers)
         if not (named or cleaning.kinds) and (idle := idle_columns(records, candidates)).any():
             candidates = block(records := records.without(idle, IDLE), workers)
         self.key_of_row, self._workers, self._weights = records.of_row, workers, networks.current()
-        self._threshold, self.ignored = THRESHOLD if threshold is None else threshold, records.ignored
+        self._threshold = THRESHOLD if threshold is None else threshold
+        self.ignored = {own.name: records.ignored[own.name] for own in columns if own.name in records.ignored}
         places = {field.name: place for place, field in enumerate(records.fields)}
         self._shown = [places[column.name] for column in columns if column.name in places]
         self.fields = [records.fields[place] for place in self._shown]

@@ -38,19 +38,41 @@ def test_a_name_and_a_phone_outweigh_a_new_email_and_town(count, moved):
     assert found(people + later) == [[n, count + n] for n in range(moved)]
 
 
-@pytest.mark.xfail(reason="the shipped weights find 93 beside these columns, and 116 without", strict=True)
-def test_columns_that_say_nothing_change_little():
-    rng = random.Random(5)
-    names = generate(3, 900, "institutions", 0).records["affiliation"].to_list()
+NOISE = {"status": ["open", "closed", "pending"], "channel": ["web", "phone", "store", "post"], "team": TOWNS}
+
+
+@pytest.fixture(scope="module")
+def with_typos():
+    rng, names = random.Random(5), generate(3, 900, "institutions", 0).records["affiliation"].to_list()
     names += [mistyped(name, rng, 1) for name in names[:120]]
-    noise = {
-        "status": ["open", "closed", "pending"],
-        "channel": ["web", "phone", "store", "post"],
-        "team": ["Alder", "Birch", "Cedar", "Elm", "Fir"],
-    }
-    widened = {"name": names} | {column: rng.choices(values, k=len(names)) for column, values in noise.items()}
-    alone, beside = (len({(n, 900 + n) for n in range(120)} & set(map(tuple, found(own)))) for own in (names, widened))
-    assert beside > 0.9 * alone > 80
+    return {"name": names} | {column: rng.choices(values, k=len(names)) for column, values in NOISE.items()}
+
+
+def test_columns_that_say_nothing_change_nothing(with_typos):
+    result = strsim.dedupe(with_typos)
+    assert groups(result.table["cluster_id"]) == (alone := found(with_typos["name"]))
+    assert len({(n, 900 + n) for n in range(120)} & set(map(tuple, alone))) > 90
+    assert any(note.startswith('left out "status", "channel"') for note in result.notes)
+
+
+def test_a_category_stays_if_duplicates_keep_it_or_the_user_names_it(with_typos):
+    steady = with_typos | {"team": with_typos["team"][:900] + with_typos["team"][:120]}
+    assert next(note for note in strsim.dedupe(steady).notes if '"team"' in note).startswith("compared")
+    assert not any(note.startswith("left out") for note in strsim.dedupe(with_typos, list(with_typos)).notes)
+
+
+def test_a_category_stays_if_it_tells_many_namesakes_apart(with_typos):
+    branches = [(name, town) for name in with_typos["name"][120:900] for town in TOWNS[:2]]
+    typos = zip(*(with_typos[name][:120] + with_typos[name][900:] for name in ("name", "team")), strict=True)
+    result = strsim.dedupe(pl.DataFrame([*branches, *typos], ["name", "town"], orient="row"))
+    assert not any(note.startswith("left out") for note in result.notes)
+
+
+def test_namesakes_who_share_nothing_else_stay_apart_while_others_move():
+    people = customers(600)
+    namesakes = [person | {"name": other["name"]} for person, other in zip(people[:40], people[40:], strict=False)]
+    later = [person | {"email": f"home{n}@example.com", "town": "Dunmore"} for n, person in enumerate(people[100:130])]
+    assert found(namesakes + people[40:] + later) == [[100 + n, 600 + n] for n in range(30)]
 
 
 def test_the_variants_of_a_product_stay_apart():
