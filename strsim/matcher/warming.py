@@ -10,20 +10,27 @@ import polars as pl
 from strsim.matcher.block.candidates import block
 from strsim.matcher.decide.clustering import link
 from strsim.matcher.prepare.distinct_records import Records
+from strsim.matcher.prepare.encoding import work_of
 from strsim.matcher.prepare.fields import Field
 from strsim.matcher.prepare.keys import distinct_keys
 from strsim.matcher.score import networks
 from strsim.matcher.score._cell_kernels import compare
 from strsim.matcher.score.scoring import score
 from strsim.runtime import disk_cache, jit
+from strsim.runtime.dask import current_cluster
 from strsim.runtime.threads import worker_count
 
 
 def compile_for(records: Records, workers: int | None) -> None:
     """If the other process fails, its kernel is compiled here when it is needed."""
-    characters = sum(int(texts.str.len_chars().sum()) for texts in records.texts)
-    is_due = jit.would_compile(compare, record_characters=characters, record_cells=records.cells.size)
-    if not is_due or worker_count(workers) < 2 or hasattr(sys, "frozen") or not disk_cache.writable_folder():
+    is_due = jit.would_compile(compare, **work_of(records.texts, records.cells))
+    if (
+        not is_due
+        or current_cluster.get()
+        or worker_count(workers) < 2
+        or hasattr(sys, "frozen")
+        or not disk_cache.writable_folder()
+    ):
         return
     command, paths = [sys.executable, "-P", "-m", __name__], {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
     silent = subprocess.DEVNULL

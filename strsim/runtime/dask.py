@@ -4,8 +4,11 @@ import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, SupportsIndex, TypeVar
 from uuid import uuid4
+
+import numpy as np
 
 from strsim.errors import OptionError, StrsimError, missing_extra
 from strsim.runtime import jit
@@ -20,23 +23,33 @@ CONNECT_SECONDS, WORKER_SECONDS = 4, 30
 class _Parcel:
     """Pickles a value whole. Dask would pickle its parts separately, and so copy any object that they share."""
 
-    def __init__(self, pickled: bytes) -> None:
-        self.data, self._size = pickle.loads(pickled), len(pickled)
+    def __init__(self, data: Any) -> None:
+        self.data = data
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Parcel, (pickle.dumps(self.data, 5),)
+    def _pickled(self) -> tuple[bytes | pickle.PickleBuffer, ...]:
+        arrays: list[pickle.PickleBuffer] = []
+        return pickle.dumps(self.data, 5, buffer_callback=arrays.append), *arrays
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        """Between workers, arrays go without being copied. The scheduler uses an older protocol, which cannot."""
+        return _opened, self._pickled() if int(protocol) >= 5 else (pickle.dumps(self.data, 5),)
 
     def __sizeof__(self) -> int:
-        return self._size
+        return sum(memoryview(part).nbytes for part in self._pickled())
 
 
-def _unpacked_call(work: Callable[..., Result], *parcels: _Parcel | None) -> Result:
+def _opened(pickled: bytes, *arrays: Any) -> _Parcel:
+    """Arrays are copied, since those that Dask receives may be read-only or unaligned."""
+    return _Parcel(pickle.loads(pickled, buffers=[np.frombuffer(array, np.uint8).copy() for array in arrays]))
+
+
+def _call(pickled: bytes, *parcels: _Parcel | None) -> _Parcel:
     jit.always_compile()
-    return work(*(parcel and parcel.data for parcel in parcels))
+    return _Parcel(pickle.loads(pickled)(*(parcel and parcel.data for parcel in parcels)))
 
 
-def _called(task: Callable[..., Result], *shared: Any) -> Result:
-    return task(*shared)
+def _itself(data: Result) -> Result:
+    return data
 
 
 class Cluster:
@@ -48,30 +61,34 @@ class Cluster:
             raise StrsimError("the cluster has no workers; start one with: dask worker ADDRESS") from None
         self.threads = sum(client.nthreads().values())
 
-    def ship(self, data: object) -> Any:
-        """Send data to the cluster as a task, because Dask cannot recover scattered data from a lost worker."""
+    def keep(self, work: Callable[..., Any], *kept: Any) -> Any:
+        """Start a task whose result stays on the cluster. It is called with the results of other such tasks."""
         import dask
 
         with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
-            return self._client.submit(_Parcel, pickle.dumps(data, 5), key=f"strsim-data-{uuid4().hex}")
+            return self._client.submit(_call, pickle.dumps(work, 5), *kept, key=f"strsim-{uuid4().hex}")
+
+    def ship(self, data: object) -> Any:
+        """Send data to the cluster as a task, because Dask cannot recover scattered data from a lost worker."""
+        return self.keep(partial(_itself, data))
 
     def run_each(
         self, task: Callable[[Chunk], Callable[..., Result]], chunks: Sequence[Chunk], stage: str, shared: Any = None
     ) -> Iterator[Result]:
         """Each task is made shortly before it is sent, carries its own data, and is called with `shared` if given."""
         extra = () if shared is None else (self.ship(shared),)
-        return self.run(chunks, stage, lambda chunk: (_called, self.ship(task(chunk)), *extra))
+        return self.run(chunks, stage, lambda chunk: (task(chunk), *extra))
 
-    def run(self, tasks: Sequence[Any], stage: str, made: Callable[[Any], tuple[Any, ...]] = tuple) -> Iterator[Any]:
-        """Yield each task's result, in order. A task is a function, and the shipped data that it is called with."""
+    def run(
+        self, tasks: Sequence[Any], stage: str, made: Callable[[Any], tuple[Any, ...]] = tuple, ahead: int = 0
+    ) -> Iterator[Any]:
+        """Yield each task's result, in order. A task is the arguments of `keep`. At least `ahead` are sent at once."""
         from distributed import KilledWorker
         from distributed.client import ClosedClientError, FutureCancelledError
 
-        def submit(task: Any) -> Any:
-            return self._client.submit(_unpacked_call, *made(task), key=f"strsim-{uuid4().hex}")
-
         try:
-            yield from in_order(submit, tasks, self.threads, stage)
+            for parcel in in_order(lambda task: self.keep(*made(task)), tasks, max(self.threads, ahead), stage):
+                yield parcel.data
         except KilledWorker:
             raise StrsimError("one task killed each worker that tried it; give the workers more memory") from None
         except ImportError as error:

@@ -43,7 +43,7 @@ class AutoTargets:
         """`queries`, if known already, count towards the word frequencies. Added rows use those of `earlier`."""
         self.workers, self._first_texts = workers, records.texts[0]
         self._first_cells = np.ascontiguousarray(records.cells[:, 0])
-        self._field_weights = np.array([field.weight for field in records.fields])
+        self._field_weights = records.weights
         sides = [encode(side.texts, side.cells, workers) for side in (records, queries) if side is not None]
         self.frequencies: Frequencies = earlier.frequencies if earlier else Frequencies(sides)
         self._spread = max(map(scratch_size, sides))

@@ -7,13 +7,15 @@ import numpy as np
 from strsim.matcher.block import neighbours
 from strsim.matcher.block.equal_cells import equal_in_two_columns
 from strsim.matcher.block.neighbours import Effort, NeighbourIndex
+from strsim.matcher.block.spread import SpreadVectors
+from strsim.matcher.block.spread_index import SpreadIndex
 from strsim.matcher.block.typos import has_other_scripts, romanisations_between, sound_index, typo_index, typos_within
-from strsim.matcher.block.vectors import ROWS_PER_CHUNK, Vectors, scratch_size
+from strsim.matcher.block.vectors import Vectors, scratch_size
 from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.distinct_records import Records
 from strsim.matcher.prepare.encoding import Frequencies, encode
-from strsim.runtime.arrays import Ints, even_sample, pair_codes, run_starts, slices, split_codes
-from strsim.runtime.threads import run_chunks
+from strsim.runtime.arrays import Ints, even_sample, pair_codes, run_starts, split_codes
+from strsim.runtime.dask import current_cluster
 
 MOST_NEIGHBOURS = 12  # enough to connect a large cluster, since its members need not all be paired
 LEAST_COSINE_SCORED = 0.3  # applies only when there are more candidates than the budget allows
@@ -30,13 +32,8 @@ class Candidates(NamedTuple):
 
 
 def block(records: Records, workers: int | None, effort: Effort | None = None) -> Candidates:
-    encoded = encode(records.texts, records.cells, workers)
-    frequencies = Frequencies([encoded])
-    weights = np.array([field.weight for field in records.fields])
-    vectors = Vectors(frequencies.weigh(encoded, workers), weights, scratch_size(encoded), workers)
-    effort, rows = effort or Effort.for_queries(len(records), MOST_NEIGHBOURS, len(weights)), np.arange(len(records))
-    index = NeighbourIndex(vectors, frequencies, effort.postings, workers, within=True)
-    del frequencies
+    effort = effort or Effort.for_queries(len(records), MOST_NEIGHBOURS, len(records.fields))
+    (vectors, index), rows = _indexed(records, effort.postings, workers), np.arange(len(records))
     is_huge = len(records) * MOST_NEIGHBOURS > neighbours.PAIRS_IN_ALL
     equal = _with_cosines(vectors, equal_in_two_columns(vectors, workers) if is_huge else rows[:0], workers)
     equal = equal.at_least(LEAST_COSINE_SCORED)
@@ -46,7 +43,7 @@ def block(records: Records, workers: int | None, effort: Effort | None = None) -
     is_settled[np.append(*equal.at_least(SETTLING_COSINE)[:2])] = True
     rows = rows[is_sampled | ~is_settled]
     is_last_resort = len(equal.left) > 0 and effort.postings == neighbours.FEWEST_POSTINGS
-    near, capped = index.nearest(vectors, rows, rows, Effort(effort.postings, 1) if is_last_resort else effort, workers)
+    near, capped = index.nearest_within(rows, Effort(effort.postings, 1) if is_last_resort else effort, workers)
     del index
     nearest = near.where(run_starts(near.left) & is_sampled[near.left])
     if len(near.scores) > (budget := max(neighbours.PAIRS_IN_ALL - 2 * len(equal.left), 1)):
@@ -61,10 +58,18 @@ def block(records: Records, workers: int | None, effort: Effort | None = None) -
     return Candidates(vectors, Edges(*split_codes(codes[once]), cosines[once]), nearest, effort, capped)
 
 
+def _indexed(records: Records, longest: int, workers: int | None) -> tuple[Vectors, NeighbourIndex | SpreadIndex]:
+    if (cluster := current_cluster.get()) and len(records):
+        return (spread := SpreadVectors(records, cluster)), SpreadIndex(spread, longest)
+    encoded = encode(records.texts, records.cells, workers)
+    frequencies = Frequencies([encoded])
+    vectors = Vectors(frequencies.weigh(encoded, workers), records.weights, scratch_size(encoded), workers)
+    return vectors, NeighbourIndex(vectors, frequencies, longest, workers, within=True)
+
+
 def _with_cosines(vectors: Vectors, codes: Ints, workers: int | None) -> Edges:
-    parts = slices(len(codes), ROWS_PER_CHUNK) or [slice(0)]
-    cosines = run_chunks(lambda part: vectors.cosines(vectors, *split_codes(codes[part])), parts, workers)
-    return Edges(*split_codes(codes), np.concatenate(list(cosines)))
+    left, right = split_codes(codes)
+    return Edges(left, right, vectors.cosines_within(left, right, workers))
 
 
 def unordered(left: Ints, right: Ints) -> Ints:

@@ -1,5 +1,7 @@
 """Pairs that vectors can miss: those that differ only in spaces, in one typo in a short value, or in their script."""
 
+from functools import partial
+
 import numpy as np
 
 from strsim.matcher.block._typo_kernels import SPACE, record_codes, sharing_a_hash, sound_codes, typo_codes
@@ -19,7 +21,7 @@ def _codes(side: Vectors) -> Ints:
 
 
 def typo_index(targets: Vectors) -> Ints:
-    return np.sort(_codes(targets))
+    return np.sort(targets.record_codes(_codes))
 
 
 def typos_within(index: Ints) -> Ints:
@@ -51,7 +53,7 @@ def identical_between(queries: Vectors, index: Ints) -> Ints:
 
 
 def has_other_scripts(side: Vectors) -> bool:
-    return bool(side.values.chars.max(initial=0) >= FIRST_OTHER_SCRIPT)
+    return side.highest_character >= FIRST_OTHER_SCRIPT
 
 
 def _sound_codes(side: Vectors, *, swapped: bool) -> Ints:
@@ -65,9 +67,9 @@ def _sound_codes(side: Vectors, *, swapped: bool) -> Ints:
 
 
 def sound_index(targets: Vectors) -> Ints:
-    return np.sort(_sound_codes(targets, swapped=False))
+    return np.sort(targets.record_codes(partial(_sound_codes, swapped=False)))
 
 
 def romanisations_between(queries: Vectors, index: Ints) -> Ints:
     """Codes of (query, target) with like consonants, of which just one is in Latin letters."""
-    return sharing_a_hash(_sound_codes(queries, swapped=True), index, MOST_ALIKE)
+    return sharing_a_hash(queries.record_codes(partial(_sound_codes, swapped=True)), index, MOST_ALIKE)

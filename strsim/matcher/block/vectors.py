@@ -1,6 +1,7 @@
 """Records as TF-IDF vectors over one vocabulary, so that a value in the wrong column still counts."""
 
 import threading
+from collections.abc import Callable
 from copy import copy
 
 import numpy as np
@@ -24,11 +25,20 @@ def zeros(purpose: str, size: int) -> Floats:
     return getattr(_scratch, purpose)[:size]
 
 
-def scratch_size(side: Encoded) -> int:
-    """Features that collide in the scratch table count as shared, so it grows with the longest records."""
+def longest_values(side: Encoded) -> Ints:
+    """The most terms of a value in each field."""
     longest = np.zeros(side.cells.shape[1], np.int64)
     np.maximum.at(longest, side.field_of_value, np.diff(side.values.term_offsets))
+    return longest
+
+
+def scratch_for(longest: Ints) -> int:
+    """Features that collide in the scratch table count as shared, so it grows with the longest records."""
     return int(np.clip(1 << int(128 * longest.sum()).bit_length(), SMALLEST_SCRATCH, LARGEST_SCRATCH))
+
+
+def scratch_size(side: Encoded) -> int:
+    return scratch_for(longest_values(side))
 
 
 class Vectors:
@@ -42,6 +52,7 @@ class Vectors:
         self._singly = self._side(singly, self._unit_scales)
         self.side = self._side(self.cells, self._unit_scales * np.sqrt(self.weights))
         self.inverse_norms = self._inverse_lengths(self.side, workers)
+        self.highest_character = int(self.values.chars.max(initial=0))
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -59,6 +70,18 @@ class Vectors:
     def cosines(self, other: "Vectors", left: Ints, right: Ints) -> Floats:
         products = self._dots(self.side, other.side, left, right)
         return np.minimum(products * self.inverse_norms[left] * other.inverse_norms[right], 1)
+
+    def cosines_within(self, left: Ints, right: Ints, workers: int | None) -> Floats:
+        parts = slices(len(left), ROWS_PER_CHUNK) or [slice(0)]
+        found = run_chunks(lambda part: self.cosines(self, left[part], right[part]), parts, workers)
+        return np.concatenate(list(found))
+
+    def record_codes(self, codes_of: Callable[["Vectors"], Ints]) -> Ints:
+        """`codes_of` gives codes of (hash, record) for any part of the records."""
+        return codes_of(self)
+
+    def release(self) -> None:
+        """Says that the search is over, and that only `only` and single pairs are still needed."""
 
     def value_cosines(self, other: "Vectors", left_values: Ints, right_values: Ints) -> Floats:
         return np.minimum(self._dots(self._singly, other._singly, left_values, right_values), 1)

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from strsim.matcher.prepare.encoding import UNSEEN_RECORDS
+from strsim.matcher.prepare.facts import facts_of
 from strsim.matcher.prepare.fields import (
     IDS,
     MOST_FIELDS,
@@ -19,7 +20,7 @@ from strsim.matcher.prepare.fields import (
     weighed,
 )
 from strsim.matcher.prepare.keys import Keys
-from strsim.runtime.arrays import Bools, Ints
+from strsim.runtime.arrays import Bools, Floats, Ints, Structs
 from strsim.runtime.dask import cluster_for
 from strsim.runtime.threads import run_chunks
 from strsim.text import lexicon
@@ -59,6 +60,14 @@ class Records:
     def rows(self) -> Ints:
         """How many rows stand behind each record."""
         return np.bincount(self.of_row[self.of_row >= 0], minlength=len(self))
+
+    @cached_property
+    def facts(self) -> Structs:
+        return facts_of([field.kind for field in self.fields], self.texts, self.cells, self.rows)
+
+    @property
+    def weights(self) -> Floats:
+        return np.array([field.weight for field in self.fields])
 
 
 def _distinct_rows(columns: Sequence[Keys]) -> tuple[Ints, Ints]:

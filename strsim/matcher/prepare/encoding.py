@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -13,7 +13,7 @@ import polars as pl
 from strsim.index.packing import code_points, runs_at
 from strsim.matcher.prepare import _token_kernels as kernels
 from strsim.runtime import jit
-from strsim.runtime.arrays import Floats, Ints, Structs, batches, offsets_of, slices
+from strsim.runtime.arrays import Floats, Ints, Structs, batches, distinct, offsets_of, slices
 from strsim.runtime.threads import run_all, run_chunks
 from strsim.text import lexicon, quantities
 
@@ -37,6 +37,12 @@ class Values(NamedTuple):
     term_offsets: Ints
     information: Floats
 
+    @classmethod
+    def of_information(cls, information: Floats) -> "Values":
+        """For values whose text is kept elsewhere."""
+        none = np.zeros(0, np.int64)
+        return cls(none, none, none, none, none, none, information)
+
 
 @dataclass(frozen=True)
 class Encoded:
@@ -49,18 +55,28 @@ class Encoded:
 
     def only(self, rows: Ints) -> tuple["Encoded", Ints]:
         """These records with just the values that they use, and those values' old numbers."""
-        cells, is_used = self.cells[rows], np.zeros(len(self.field_of_value) + 1, np.bool_)
-        is_used[cells] = True
-        kept, numbers = np.flatnonzero(is_used[:-1]), np.cumsum(is_used, dtype=np.int32) - 1
-        numbers[-1] = -1
+        cells, kept = renumbered(self.cells[rows], len(self.field_of_value))
         chars, offsets, tokens, token_offsets, terms, term_offsets, information = self.values
         runs = runs_at(chars, offsets, kept), runs_at(tokens, token_offsets, kept), runs_at(terms, term_offsets, kept)
         values = Values(*runs[0], *runs[1], *runs[2], information[kept])
-        return Encoded(numbers[cells], values, self.field_of_value[kept]), kept
+        return Encoded(cells, values, self.field_of_value[kept]), kept
 
     @cached_property
     def uses(self) -> Ints:
         return np.bincount(self.cells.ravel() + 1, minlength=len(self.field_of_value) + 1)[1:]
+
+
+def renumbered(cells: Ints, values: int) -> tuple[Ints, Ints]:
+    """The cells with just the values that they use numbered from 0, and those values' old numbers."""
+    kept, numbers = distinct(cells[cells >= 0]), np.empty(values + 1, np.int32)
+    numbers[kept], numbers[-1] = np.arange(len(kept)), -1
+    return numbers[cells], kept
+
+
+def work_of(texts: Sequence[pl.Series], cells: Ints) -> dict[str, float]:
+    """As `jit.expect` takes it."""
+    characters = sum(int(column.str.len_chars().sum()) for column in texts)
+    return {"record_characters": characters, "record_cells": cells.size}
 
 
 def encode(texts: Sequence[pl.Series], cells: Ints, workers: int | None = None) -> Encoded:
@@ -188,17 +204,47 @@ def table_size(entries: int, largest: int = 1 << 24) -> int:
     return min(1 << max(8 * entries, 1 << 16).bit_length(), largest)
 
 
+class Tally(NamedTuple):
+    """Some of the counts of a `Frequencies`, to send to another machine."""
+
+    tokens: int
+    slots: Ints
+    counts: Ints
+    records: int
+    filled: Ints
+
+
 class Frequencies:
     """How many records use each value, token and term."""
 
-    def __init__(self, sides: Sequence[Encoded]) -> None:
-        tokens = sum(len(side.values.tokens) for side in sides)
-        self._counts = np.zeros(table_size(2 * tokens), np.int32)
-        self.term_counts = np.zeros(table_size(6 * tokens), np.int32)
+    def __init__(self, sides: Sequence[Encoded], tokens: int | None = None) -> None:
+        """`tokens` sets the size. It is the number in the whole table, if the sides are only a part of that."""
+        self._tokens = sum(len(side.values.tokens) for side in sides) if tokens is None else tokens
+        self._first_term = table_size(2 * self._tokens)
+        self._counts = np.zeros(self._first_term + table_size(6 * self._tokens), np.int32)
         for side in sides:
-            kernels.count(*side.values[2:6], side.field_of_value, side.uses, self._counts, self.term_counts)
+            counts = self._counts[: self._first_term], self.term_counts
+            kernels.count(*side.values[2:6], side.field_of_value, side.uses, *counts)
         self.records: int = sum(map(len, sides))
-        self._filled = sum((side.cells >= 0).sum(axis=0) for side in sides)
+        self._filled: Any = sum((side.cells >= 0).sum(axis=0) for side in sides)
+
+    @classmethod
+    def of(cls, tally: Tally) -> "Frequencies":
+        made = cls([], tally.tokens)
+        made.add(tally)
+        return made
+
+    @property
+    def term_counts(self) -> Ints:
+        return self._counts[self._first_term :]
+
+    def tally(self, slots: Ints | None = None) -> Tally:
+        slots = np.flatnonzero(self._counts != 0).astype(np.int32) if slots is None else slots
+        return Tally(self._tokens, slots, self._counts.take(slots), self.records, self._filled)
+
+    def add(self, tally: Tally) -> None:
+        np.add.at(self._counts, tally.slots, tally.counts)
+        self.records, self._filled = self.records + tally.records, self._filled + tally.filled
 
     def weigh(self, side: Encoded, workers: int | None = None, *, is_counted: bool = True) -> Encoded:
         """A side that was not counted is weighed as if each of its records had been added alone."""
@@ -208,7 +254,7 @@ class Frequencies:
         def fill(part: slice) -> None:
             ends = slice(part.start, part.stop + 1)
             items = values.tokens, values.token_offsets[ends], values.terms, values.term_offsets[ends]
-            counts = self._counts, self.term_counts, int(not is_counted)
+            counts = self._counts[: self._first_term], self.term_counts, int(not is_counted)
             kernels.weigh(*items, side.field_of_value[part], *counts, *totals, LOGS, values.information[part])
 
         run_all(fill, slices(len(values.information), VALUES_PER_CHUNK), workers)

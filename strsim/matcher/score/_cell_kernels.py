@@ -282,7 +282,10 @@ def compare(
                 ours.chars[ours.offsets[u] : ours.offsets[u + 1]],
                 theirs.chars[theirs.offsets[v] : theirs.offsets[v + 1]],
             )
-            is_equal = u == v if same else len(x) == len(y) and shared_ends(x, y)[0] == len(x)
+            if same:
+                is_equal = a.numbers[u] == b.numbers[v] if len(a.numbers) else u == v
+            else:
+                is_equal = len(x) == len(y) and shared_ends(x, y)[0] == len(x)
             if is_equal and not found["romanised"]:
                 _describe_equal(_tokens(ours, u), scale, found)
                 continue

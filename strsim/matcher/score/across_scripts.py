@@ -23,9 +23,8 @@ def _respelt(own: Any, values: Ints, other: Any, partners: Ints) -> Any:
     out = Values(chars, offsets, tokens, token_offsets, terms, term_offsets, own.values.information[values])
     places = np.zeros(ASCII + 1, np.int64)
     _romanising_kernels.respell(own.values, values, other.values, partners, spelling_table(), places, out)
-    return own._replace(
-        cells=np.arange(len(values), dtype=np.int32)[:, None].copy(), values=out, facts=own.facts[values]
-    )
+    cells = np.arange(len(values), dtype=np.int32)[:, None].copy()
+    return own._replace(cells=cells, values=out, facts=own.facts[values], numbers=own.numbers[:0])
 
 
 def compare_romanised(a: Any, b: Any, same: bool, left: Ints, right: Ints, scratch: Any, features: Structs) -> None:

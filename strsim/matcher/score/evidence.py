@@ -6,23 +6,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
+from strsim.matcher.block.spread import Shard, SpreadVectors
 from strsim.matcher.block.vectors import Vectors
 from strsim.matcher.prepare.distinct_records import Records
 from strsim.matcher.prepare.encoding import UNSEEN_RECORDS, Values
+from strsim.matcher.prepare.facts import AMOUNT_KINDS, FACTS, amounts_of
 from strsim.matcher.score import _cell_kernels as kernels
 from strsim.matcher.score._difference_kernels import EQUAL, grade
 from strsim.matcher.score._pairing_kernels import MOST_TOKENS, NOTED_WORDS
 from strsim.matcher.score.features import FEATURES, WIDTH
-from strsim.runtime.arrays import Floats, Ints, Structs, offsets_of
-from strsim.text.dates import in_days
+from strsim.runtime.arrays import Floats, Ints, Structs
 from strsim.text.kinds import WORDY_KINDS
-
-# For each distinct value. `rank` is the share of the column's records with a smaller amount.
-FACTS = np.dtype([("amount", np.float64), ("rank", np.float32), ("records", np.uint16), ("rows", np.uint16)])
-AMOUNT_KINDS = ("number", "code", "date")
-MOST_COUNTED = 60_000
 
 _scratch = threading.local()
 
@@ -34,6 +29,7 @@ class Side(NamedTuple):
     values: Values
     facts: Structs
     rarity_scales: Floats  # for each field, 1 / the weight of a unique value
+    numbers: Ints = np.zeros(0, np.int32)  # of a shard's values in the whole table
 
 
 class Evidence(NamedTuple):
@@ -69,7 +65,7 @@ class FeatureExtractor:
         self.is_wordy = np.array([field.kind in (*WORDY_KINDS, "email") for field in records.fields])
         scales = (1 / np.log((records.cells >= 0).sum(axis=0) + UNSEEN_RECORDS)).astype(np.float32)
         self.side: Side = Side(
-            vectors.cells, vectors.values, _facts(records), earlier.side.rarity_scales if earlier else scales
+            vectors.cells, vectors.values, records.facts, earlier.side.rarity_scales if earlier else scales
         )
 
     def queries(self, vectors: Vectors, records: Records | None) -> Queries:
@@ -78,7 +74,7 @@ class FeatureExtractor:
         facts["amount"] = np.nan
         for place, (field, texts) in enumerate(zip(records.fields, records.texts, strict=True) if records else ()):
             if field.kind in AMOUNT_KINDS:
-                own, amounts = vectors.encoded.field_of_value == place, _amounts(texts, field.kind)
+                own, amounts = vectors.encoded.field_of_value == place, amounts_of(texts, field.kind)
                 facts["amount"][own], facts["rank"][own] = amounts, np.interp(amounts, *self._rankings[place])
         return Queries(vectors, Side(vectors.cells, vectors.values, facts, self.side.rarity_scales))
 
@@ -92,55 +88,38 @@ class FeatureExtractor:
             for known in own
         ]
 
-    def only(
-        self,
-        rows: Ints,
-    ) -> "FeatureExtractor":
+    def only(self, rows: Ints) -> "FeatureExtractor":
         """A copy that holds just these records, numbered from 0."""
         other = copy(self)
         other.vectors, other.side = Queries(self.vectors, self.side).only(rows)
         return other
 
+    def of_shard(self, shard: Shard) -> "FeatureExtractor":
+        other, vectors = copy(self), shard.vectors
+        other.vectors = vectors
+        other.side = Side(vectors.cells, vectors.values, shard.facts, self.side.rarity_scales, shard.numbers)
+        return other
+
     def evidence(self, left: Ints, right: Ints, queries: Queries | None = None) -> Evidence:
-        """`left` are positions among the queries, if there are any."""
+        """`left` are positions among the queries, if there are any. They may be another shard of this table."""
+        if isinstance(self.vectors, SpreadVectors):
+            rows, ends = np.unique(np.append(left, right), return_inverse=True)
+            return self.only(rows).evidence(ends[: len(left)], ends[len(left) :])
         if not hasattr(_scratch, "arrays"):
             links, noted = np.zeros((2, 2, MOST_TOKENS), np.int32), np.zeros((2, NOTED_WORDS), np.int64)
             _scratch.arrays = np.zeros(1 << 16, np.uint64), links, noted
         vectors, side = queries or (self.vectors, self.side)
-        left, right = left.astype(np.int32), right.astype(np.int32)
+        left, right, is_same = left.astype(np.int32), right.astype(np.int32), not queries or len(side.numbers) > 0
         shape = len(left), len(self.is_wordy)
         grades = np.empty(shape, np.uint8), np.empty(shape, np.uint8), np.empty(shape, np.float32)
         found = Evidence(np.zeros(shape, FEATURES), np.zeros((len(left), 3), np.int32), *grades)
-        kernels.compare(side, self.side, queries is None, left, right, _scratch.arrays, found.features, found.swaps)
+        kernels.compare(side, self.side, is_same, left, right, _scratch.arrays, found.features, found.swaps)
         if found.features["romanised"].any():
             from strsim.matcher.score.across_scripts import compare_romanised
 
-            compare_romanised(side, self.side, queries is None, left, right, _scratch.arrays, found.features)
+            compare_romanised(side, self.side, is_same, left, right, _scratch.arrays, found.features)
         grade(found.features, *grades)
         fields, pairs = np.nonzero(((found.levels < EQUAL) & self.is_wordy).T)
         values = side.cells[left[pairs], fields], self.side.cells[right[pairs], fields]
         found.features["cosine"][pairs, fields] = vectors.value_cosines(self.vectors, *values)
         return found
-
-
-def _facts(records: Records) -> Structs:
-    starts = offsets_of(np.array([len(texts) for texts in records.texts]))
-    facts = np.zeros(starts[-1], FACTS)
-    for place, (field, texts) in enumerate(zip(records.fields, records.texts, strict=True)):
-        own, cells = facts[starts[place] : starts[place + 1]], records.cells[:, place] + 1
-        uses, rows = (np.bincount(cells, weights, len(texts) + 1)[1:] for weights in (None, records.rows))
-        own["records"], own["rows"] = np.minimum(uses, MOST_COUNTED), np.minimum(rows, MOST_COUNTED)
-        own["amount"] = amounts = _amounts(texts, field.kind)
-        known = np.flatnonzero(~np.isnan(amounts))
-        order = known[np.argsort(amounts[known], kind="stable")]
-        own["rank"][order] = (np.cumsum(uses[order]) - uses[order] / 2) / max(uses[order].sum(), 1)
-    return facts
-
-
-def _amounts(texts: pl.Series, kind: str) -> Floats:
-    """Numbers as they are and dates in days, or NaN."""
-    if kind not in AMOUNT_KINDS:
-        return np.full(len(texts), np.nan)
-    if kind == "date":
-        return in_days(texts)
-    return texts.cast(pl.Float64, strict=False).to_numpy()

@@ -5,13 +5,14 @@ so that a column that tells nothing in this table adds nothing. The columns are 
 the log odds of a match.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import copy
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from strsim.matcher.block.spread import Shard, SpreadVectors
 from strsim.matcher.score import _network_kernels as kernels
 from strsim.matcher.score._difference_kernels import SUMMARY_EXTRAS, summarise
 from strsim.matcher.score.evidence import Evidence, FeatureExtractor, Queries
@@ -20,7 +21,7 @@ from strsim.matcher.score.networks import Weights, chance, layer, log_odds
 from strsim.matcher.score.profiles import Profile
 from strsim.matcher.score.reasons import ColumnEvidence, phrase_numbers
 from strsim.runtime.arrays import Floats, Ints, slices
-from strsim.runtime.dask import cluster_for
+from strsim.runtime.dask import Cluster, cluster_for
 from strsim.runtime.threads import run_chunks
 
 CELLS_PER_CHUNK = 8000  # their features then stay in the processor's cache
@@ -69,34 +70,48 @@ class PairScorer:
 
     def score(self, left: Ints, right: Ints, workers: int | None, stage: str = "") -> PairScores:
         parts = self.chunks(len(left))
-        if cluster := cluster_for(stage):
-            parts = slices(len(left), CELLS_PER_TASK // len(self._biases)) or parts
-            pair_scores = cluster.run_each(lambda part: self._task(left[part], right[part]), parts, stage)
+        found: Iterable[tuple[slice | Ints, PairScores]]
+        if len(left) and (cluster := cluster_for(stage)):
+            found = self._on_cluster(cluster, left, right, stage)
+        elif len(parts) == 1:
+            return self._score(left, right)
         else:
-            pair_scores = run_chunks(lambda part: self._score(left[part], right[part]), parts, workers, stage)
-        if len(parts) == 1:
-            return next(pair_scores)
+            scores = run_chunks(lambda part: self._score(left[part], right[part]), parts, workers, stage)
+            found = zip(parts, scores, strict=True)
         whole = None
-        for part, found in zip(parts, pair_scores, strict=True):
-            whole = whole or PairScores._make(np.empty((len(left), *own.shape[1:]), own.dtype) for own in found)
-            for column, own in zip(whole, found, strict=True):
-                column[part] = own
+        for pairs, pair_scores in found:
+            whole = whole or PairScores._make(np.empty((len(left), *own.shape[1:]), own.dtype) for own in pair_scores)
+            for column, own in zip(whole, pair_scores, strict=True):
+                column[pairs] = own
         assert whole is not None
         return whole
 
-    def _task(self, left: Ints, right: Ints) -> Callable[[], PairScores]:
-        """Scores the pairs on another machine, and holds only their own records."""
+    def _on_cluster(
+        self, cluster: Cluster, left: Ints, right: Ints, stage: str
+    ) -> Iterable[tuple[slice | Ints, PairScores]]:
+        per_task, vectors = CELLS_PER_TASK // len(self._biases), self.extractor.vectors
+        if isinstance(vectors, SpreadVectors):
+            return vectors.between(self._holding(right[:0])._between_shards, left, right, per_task, stage)
+        parts = slices(len(left), per_task)
+        return zip(parts, cluster.run_each(lambda part: self._task(left[part], right[part]), parts, stage), strict=True)
+
+    def _holding(self, rows: Ints) -> "PairScorer":
+        """A copy to send to another machine, with only these records and the weights that it needs."""
         other = copy(self)
-        if self.queries:
-            asked, left = np.unique(left, return_inverse=True)
-            rows, right = np.unique(right, return_inverse=True)
-            other.queries = self.queries.only(asked)
-        else:
-            rows, ends = np.unique(np.append(left, right), return_inverse=True)
-            left, right = np.split(ends, 2)
         other.extractor = self.extractor.only(rows)
         other.weights = {name: own for name, own in self.weights.items() if name.startswith(("column", "pair", "vote"))}
-        return partial(other.score, left, right, 1)
+        return other
+
+    def _between_shards(self, left: Ints, right: Ints, ours: Shard, theirs: Shard) -> PairScores:
+        other = self.asking(Queries(ours.vectors, self.extractor.of_shard(ours).side))
+        other.extractor = self.extractor.of_shard(theirs)
+        return other.score(left, right, 1)
+
+    def _task(self, left: Ints, right: Ints) -> Callable[[], PairScores]:
+        """Scores some pairs of a join on another machine."""
+        assert self.queries
+        (asked, left), (rows, right) = np.unique(left, return_inverse=True), np.unique(right, return_inverse=True)
+        return partial(self._holding(rows).asking(self.queries.only(asked)).score, left, right, 1)
 
     def pooled(self, evidence: Evidence) -> tuple[Floats, Floats]:
         """Each pair's summary of its columns, and [pair, field]: each column's log odds for the pair."""

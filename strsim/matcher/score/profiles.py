@@ -40,7 +40,7 @@ def profile(
     information = np.append(extractor.side.values.information, 0)[sample].sum(axis=0) / np.maximum(
         (sample >= 0).sum(axis=0), 1
     )
-    weights = np.array([field.weight for field in records.fields])
+    weights = records.weights
     told = weights * information + 1e-6
     chosen = even_sample(0, len(left), SAMPLE_CELL_PAIRS // width)
     variety = np.array([len(texts) for texts in records.texts])

@@ -72,6 +72,7 @@ def score(records: Records, candidates: Candidates, weights: Weights, workers: i
     extractor, near = FeatureExtractor(records, candidates.vectors), candidates.near
     scorer = PairScorer(extractor, profile(records, extractor, candidates.nearest), weights, explains=True)
     pair_scores = scorer.score(near.left, near.right, workers, "Scoring pairs")
+    candidates.vectors.release()
     context = Context(near, pair_scores, records.rows, scorer.profile.shares, candidates.effort.neighbours)
     logits = pair_scores.logits, context.logits(weights, workers)
     return ScoredPairs(
