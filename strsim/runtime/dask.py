@@ -65,8 +65,10 @@ class Cluster:
         """Start a task whose result stays on the cluster. It is called with the results of other such tasks."""
         import dask
 
+        # Dask times tasks by name, to judge whether one is worth moving to another worker.
+        name = getattr(work, "func", work).__name__.strip("_").replace("_", "-")
         with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
-            return self._client.submit(_call, pickle.dumps(work, 5), *kept, key=f"strsim-{uuid4().hex}")
+            return self._client.submit(_call, pickle.dumps(work, 5), *kept, key=f"strsim-{name}-{uuid4().hex}")
 
     def ship(self, data: object) -> Any:
         """Send data to the cluster as a task, because Dask cannot recover scattered data from a lost worker."""

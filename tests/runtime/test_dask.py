@@ -5,6 +5,7 @@ import random
 import shutil
 import signal
 import socket
+import time
 
 import polars as pl
 import pytest
@@ -52,23 +53,58 @@ def test_the_output_is_identical(client, job):
     assert tasks_done(client) > before
 
 
-def test_a_worker_killed_in_the_middle(client):
+@pytest.mark.parametrize("is_huge", [False, True])
+def test_a_table_in_many_shards(client, monkeypatch, is_huge):
+    monkeypatch.setattr("strsim.matcher.block.spread.RECORDS_PER_SHARD", 70)
+    monkeypatch.setattr("strsim.matcher.block.spread.MOSTLY_NEEDED", 0.5)
+    if is_huge:
+        monkeypatch.setattr("strsim.matcher.block.neighbours.PAIRS_IN_ALL", 2000)
+    names = pl.DataFrame({PEOPLE.columns[0]: ["Иван Жуковский", "Ivan Zhukovsky", "Ιωάννης", "Ioannis"]})
+    table = pl.concat([PEOPLE, names], how="diagonal")
+    assert_frame_equal(strsim.dedupe(table, executor=client).table, strsim.dedupe(table).table, check_exact=True)
+
+
+@pytest.mark.parametrize("names", [[], [""], ["oak farm"], ["oak farm", "elm mill"], ["oak farm", "oak farm"]])
+def test_fewer_records_than_workers(client, names):
+    table = pl.DataFrame({"name": names}, {"name": pl.String})
+    assert_frame_equal(strsim.dedupe(table, executor=client).table, strsim.dedupe(table).table)
+
+
+def test_a_result_keeps_nothing_on_the_cluster(client):
+    result, deadline = strsim.dedupe(PEOPLE, executor=client), time.monotonic() + 20
+    while any(client.has_what().values()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert not any(client.has_what().values())
+    assert result.clusters < PEOPLE.height
+
+
+@pytest.mark.parametrize(
+    ("job", "fatal_stage"),
+    [
+        (lambda **on: strsim.pairs(NAMES, threshold=0.5, **on), "Finding pairs"),
+        (lambda **on: strsim.dedupe(PEOPLE, **on).table, "Encoding records"),
+        (lambda **on: strsim.dedupe(PEOPLE, **on).table, "Scoring pairs"),
+    ],
+)
+def test_a_worker_killed_in_the_middle(client, job, fatal_stage):
+    client.wait_for_workers(2)
     victims = [next(iter(client.run(os.getpid).values()))]
 
-    def kill_one(_, done, total):
-        if done == 1 and total > 3 and victims:
+    def kill_one(stage, done, total):
+        if stage == fatal_stage and 0 < done < total and victims:
             os.kill(victims.pop(), signal.SIGKILL)
 
-    expected, token = strsim.pairs(NAMES, threshold=0.5), threads.progress.set(kill_one)
+    expected, token = job(), threads.progress.set(kill_one)
     try:
-        assert strsim.pairs(NAMES, threshold=0.5, executor=client).equals(expected)
+        assert job(executor=client).equals(expected)
     finally:
         threads.progress.reset(token)
     assert not victims
 
 
-def test_from_the_command_line(client, cli, save):
-    command = ("dedupe", save("t.csv", "name\n" + "\n".join(NAMES)), "-m", "ratio", "--report", "r.html")
+@pytest.mark.parametrize("measure", ["ratio", "auto"])
+def test_from_the_command_line(client, cli, save, measure):
+    command = ("dedupe", save("t.csv", "name\n" + "\n".join(NAMES)), "-m", measure, "--report", "r.html")
     assert cli(*command, "--scheduler", client.scheduler.address).rows == cli(*command).rows
 
 
