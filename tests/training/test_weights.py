@@ -20,9 +20,8 @@ def test_the_weights_are_not_stale():
 
 
 def test_the_weights_of_the_join_are_not_stale():
-    """Some inputs rank nearly equal rivals, so their means move by about 0.002 from one processor to another."""
     weights = networks.shipped()
-    np.testing.assert_allclose(join_fingerprint(weights), weights["join_fingerprint"], atol=4e-3, rtol=1e-3)
+    np.testing.assert_allclose(join_fingerprint(weights), weights["join_fingerprint"], atol=2e-4, rtol=1e-3)
 
 
 @pytest.mark.parametrize("as_lookup", [False, True])

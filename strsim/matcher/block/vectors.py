@@ -96,7 +96,8 @@ class Vectors:
 
     def _inverse_lengths(self, side: Side, workers: int | None) -> Floats:
         def of(part: slice) -> Floats:
-            return np.maximum(self._dots(side, side, rows[part], rows[part]), 1e-12) ** -0.5
+            # A power would round differently from one processor to another, and so break ties differently.
+            return 1 / np.sqrt(np.maximum(self._dots(side, side, rows[part], rows[part]), 1e-12))
 
         if len(rows := np.arange(len(side[0]), dtype=np.int32)) <= ROWS_PER_CHUNK:
             return of(slice(None))
