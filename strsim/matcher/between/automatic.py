@@ -95,19 +95,32 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
         if self.key_of_query is not None:
             return self.key_of_query, [targets.known for _, targets in self.segments if targets.known]
         is_few = len(columns) == 1 and 0 < len(columns[0]) <= CLEANED_ONE_BY_ONE
-        is_plain = is_few and self.fields[0].kind in WORDY_KINDS and not self.cleaning.patterns
-        texts = [self._single_value.of_value(value or "") or "" for value in columns[0].to_list()] if is_plain else [""]
-        if not all(texts):
-            queries = keyed(columns, self.fields, self.cleaning, self.forms)
-        elif len(texts) == 1:
-            return np.zeros(1, np.int32), [targets.asking_one(texts[0]) for _, targets in self.segments]
-        else:
+        texts = [self._plain_form(value or "") for value in columns[0].to_list()] if is_few else [""]
+        if len(texts) == 1 and texts[0]:
+            return self._asking_one(texts[0])
+        if all(texts):
             distinct, of_row = np.unique(texts, return_inverse=True)
             queries = Records.of(self.fields, [Keys(pl.Series(distinct.tolist()), of_row.astype(np.int32))])
+        else:
+            queries = keyed(columns, self.fields, self.cleaning, self.forms)
         return queries.of_row, [targets.asking(queries) for _, targets in self.segments]
 
+    def _asking_one(self, text: str) -> tuple[Ints, list[Asked]]:
+        return np.zeros(1, np.int32), [targets.asking_one(text) for _, targets in self.segments]
+
+    def _plain_form(self, value: str) -> str:
+        """Empty if the value must be cleaned as a column is."""
+        is_plain = self.fields[0].kind in WORDY_KINDS and not self.cleaning.patterns
+        return (is_plain and self._single_value.of_value(value)) or ""
+
+    def find_one(self, value: str, request: Request) -> Hits:
+        text = self._plain_form(value)
+        return self._find(*self._asking_one(text), request) if text else super().find_one(value, request)
+
     def find(self, columns: Sequence[pl.Series], request: Request) -> Hits:
-        key_of_query, sides = self.asking(columns)
+        return self._find(*self.asking(columns), request)
+
+    def _find(self, key_of_query: Ints, sides: Sequence[Asked], request: Request) -> Hits:
         near, pair_scores, is_same, capped = self._pair_scores(sides, request.top or MOST_CANDIDATES)
         first = self.segments[0][1]
         rivals = OwnRivals(near, pair_scores, self.keys)
@@ -116,7 +129,7 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
                 near, pair_scores, self.keys, len(sides[0].places), first.profile.shares, request.one_to_one
             )
         chances = np.minimum(rivals.chances(first.scorer.weights), HIGHEST_CHANCE)
-        if is_same.any():
+        if np.count_nonzero(is_same):
             beaten = np.bincount(near.left, is_same)[near.left] > 0
             chances = np.where(is_same, 1, np.where(beaten, np.minimum(chances, MOST_AGAINST_EXACT_MATCH), chances))
         alone = np.maximum(chances, np.minimum(chance(pair_scores.logits), HIGHEST_CHANCE))

@@ -102,13 +102,14 @@ class SoleChoice(NamedTuple):
 def choose_for_one(hits: Hits, targets: Targets) -> SoleChoice | None:
     """What `Matches.of` gives for one query under no rules, in far fewer steps. None if two rows tie for first."""
     order = hits.closeness.argsort()
-    at, closeness = order[-1], hits.closeness[order[-2:]]
+    at, closeness, rows = order[-1], hits.closeness[order[-2:]], targets.rows
     key, second = hits.right[at], closeness[:1] if len(order) > 1 else np.array([-np.inf])
-    if targets.rows.sizes[key] != 1 or closeness[-1] == second[0]:
+    if rows.sizes[key] != 1 or closeness[-1] == second[0]:
         return None
-    (taken,), (tied,) = targets.finder.judge(closeness[-1:], second, _RIVALS)
-    row = targets.rows.members[targets.rows.offsets[key]] if taken else -1
-    return SoleChoice(int(row), float(hits.scores[at].round(6)), bool(tied))
+    taken, tied = targets.finder.judge(closeness[-1:], second, _RIVALS)
+    if not taken[0]:
+        return SoleChoice(-1, 0, False)
+    return SoleChoice(int(rows.members[rows.offsets[key]]), float(hits.scores[at].round(6)), bool(tied[0]))
 
 
 def _row_pairs(

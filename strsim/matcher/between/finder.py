@@ -94,6 +94,9 @@ class SegmentedFinder(ABC, Generic[Segment]):
     def find(self, columns: Sequence[pl.Series], request: Request) -> Hits:
         """The candidates of these queries."""
 
+    def find_one(self, value: str, request: Request) -> Hits:
+        return self.find([pl.Series([value])], request)
+
     @abstractmethod
     def extended(self, columns: Sequence[pl.Series]) -> Self:
         """A finder that has these rows too."""

@@ -71,7 +71,7 @@ class SpreadVectors(Vectors):
         tokens = np.zeros(values, np.int32)
         for kept, counts in zip(numbers, token_counts, strict=True):
             tokens[kept] = counts
-        self.scratch, self.highest_character = scratch_for(np.max(longest, axis=0)), max(highest)
+        self.scratch, self._highest = scratch_for(np.max(longest, axis=0)), max(highest)
         self._frequencies, slots = Frequencies([], total := int(tokens.sum(dtype=np.int64))), []
         for tally in self.cluster.run([(partial(_tallied, total), own) for own in encoded], STAGE):
             self._frequencies.add(tally)
@@ -90,6 +90,10 @@ class SpreadVectors(Vectors):
             for column, start, (first, last) in zip(self._texts, self._value_starts, pairwise(firsts), strict=False)
         ]
         return texts, np.where(cells < 0, -1, cells - firsts[:-1]), kept
+
+    @property
+    def highest_character(self) -> int:
+        return self._highest
 
     def only(self, rows: Ints) -> tuple[Vectors, Ints]:
         texts, cells, kept = self._text_of(rows)

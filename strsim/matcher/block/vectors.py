@@ -52,10 +52,13 @@ class Vectors:
         self._singly = self._side(singly, self._unit_scales)
         self.side = self._side(self.cells, self._unit_scales * np.sqrt(self.weights))
         self.inverse_norms = self._inverse_lengths(self.side, workers)
-        self.highest_character = int(self.values.chars.max(initial=0))
 
     def __len__(self) -> int:
         return len(self.cells)
+
+    @property
+    def highest_character(self) -> int:
+        return int(np.maximum.reduce(self.values.chars, initial=0))
 
     def only(self, rows: Ints) -> tuple["Vectors", Ints]:
         """A copy that holds just these records, numbered from 0, and the values that it kept."""

@@ -19,6 +19,7 @@ from strsim.matcher.score.features import FEATURES, WIDTH
 from strsim.runtime.arrays import Floats, Ints, Structs
 from strsim.text.kinds import WORDY_KINDS
 
+_LONE_VALUE = np.array([(np.nan, 1, 1, 1)], FACTS)
 _scratch = threading.local()
 
 
@@ -70,8 +71,7 @@ class FeatureExtractor:
 
     def queries(self, vectors: Vectors, records: Records | None) -> Queries:
         """Each query is prepared as if it were the only one. `records` is needed only for numbers and dates."""
-        facts = np.ones(len(vectors.weights), FACTS)
-        facts["amount"] = np.nan
+        facts = _LONE_VALUE.repeat(len(vectors.weights))
         for place, (field, texts) in enumerate(zip(records.fields, records.texts, strict=True) if records else ()):
             if field.kind in AMOUNT_KINDS:
                 own, amounts = vectors.encoded.field_of_value == place, amounts_of(texts, field.kind)
@@ -114,7 +114,7 @@ class FeatureExtractor:
         grades = np.empty(shape, np.uint8), np.empty(shape, np.uint8), np.empty(shape, np.float32)
         found = Evidence(np.zeros(shape, FEATURES), np.zeros((len(left), 3), np.int32), *grades)
         kernels.compare(side, self.side, is_same, left, right, _scratch.arrays, found.features, found.swaps)
-        if found.features["romanised"].any():
+        if np.count_nonzero(found.features["romanised"]):
             from strsim.matcher.score.across_scripts import compare_romanised
 
             compare_romanised(side, self.side, is_same, left, right, _scratch.arrays, found.features)

@@ -36,8 +36,7 @@ class OwnRivals:
     def features(self, pairs: slice | Ints) -> Floats:
         logits = np.minimum(np.maximum(self._pair_scores.logits[pairs], WEAKEST), STRONGEST) / SCALE
         parts = [logits[:, None], self._near.scores[pairs, None], self._own[pairs], self._pair_scores.summaries[pairs]]
-        traits = np.empty((len(logits), len(self.traits)), np.float32)
-        traits[:] = self.traits
+        traits = np.array([self.traits], np.float32).repeat(len(logits), axis=0)
         return np.concatenate([*parts, *self._more(pairs), traits], axis=1, dtype=np.float32)
 
     def _more(self, pairs: slice | Ints) -> list[Floats]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any
 
 import polars as pl
@@ -47,7 +48,7 @@ class MatchSpec:
     def kind(self) -> str:
         return self.criterion.measure.kind if self.criterion else "text"
 
-    @property
+    @cached_property
     def rule_columns(self) -> list[str]:
         return list(dict.fromkeys([*self.exact, *self.same, *self.within]))
 

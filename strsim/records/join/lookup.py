@@ -134,16 +134,17 @@ class Lookup:
     def _candidates(self, queries: pl.DataFrame | None, query: Any, top: int | None) -> list[list[Match]]:
         """With no table, the query is one plain value. With no `top`, only a match is listed."""
         finder = (state := self._state).targets.finder
-        asked = [pl.Series("", [query], pl.String)] if queries is None else self._compared(queries)
         request, constraints = Request(top or 1, misses=False, is_constrained=bool(self._spec.rule_columns)), NO_RULES
+        asked = [] if queries is None else self._compared(queries)
         if queries is not None and request.is_constrained:
             constraints = self._rules(queries, asked, state).constraints()
-        hits = finder.find(asked, request)
-        found: list[list[Match]] = [[] for _ in range(len(asked[0]))]
+        hits = finder.find_one(query, request) if queries is None else finder.find(asked, request)
+        found: list[list[Match]] = [[] for _ in range(len(hits.key_of_query))]
         if not len(hits.left) and not constraints.same.size:
             return found
         if not (top or request.is_constrained) and (sole := choose_for_one(hits, state.targets)):
             return [[self._found(state, *sole, accepted=True)]] if sole.row >= 0 else found
+        asked = asked or [pl.Series([query])]
         _, _, pairs, (best, _, tied) = Matches.of(hits, asked, state.targets, request, constraints)
         listed = best[best >= 0]
         if top:
