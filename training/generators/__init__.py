@@ -20,6 +20,7 @@ from training.generators.domains import (
     registers,
     scripts,
     specifications,
+    two_sources,
     works,
 )
 from training.generators.draws import Draws
@@ -47,10 +48,12 @@ DOMAINS = {
     "handles": near_names.handles,
     "changing people": changing_people.changing_people,
     "namesakes": changing_people.namesakes,
+    "strangers": changing_people.strangers,
     "keyed people": people.keyed_people,
     "specifications": specifications.specifications,
     "hierarchies": hierarchies.hierarchies,
     "many spellings": many_spellings.many_spellings,
+    "two sources": two_sources.two_sources,
 }
 _SHARES = (22, 15, 5, 13, 8, 9, 10, 6, 16, 8)  # of the first domains. The others come only when asked for
 

@@ -32,6 +32,50 @@ def namesakes(draws, rows):
     return recipe
 
 
+def strangers(draws, rows):
+    """A list in which a few names recur, however rare, with every other detail different. A copy keeps its details."""
+    contacts = Contacts(draws, rows, draws.one(_WESTERN))
+    details = draws.one("town|town|town|email|email|phone|email phone town|email phone town|email phone|born town")
+    kinds = {"town": draws.one("word|category"), "born": "date"}
+    shown = columns("name:person") | {name: kinds.get(name, name) for name in details.split()}
+    towns, hosts = draws.sample(words("town", contacts.locale), 12)[: draws.between(4, 12)], contacts.hosts
+    if draws.chance(0.3):
+        towns = [town for town, *_ in contacts.towns] + towns
+    stem, host = draws.one("|user|c|member|mail"), draws.pick(hosts) * draws.chance(0.6)
+    area, made_up = draws.digits(3) * draws.chance(0.6), draws.pick((0, 0, 0.3, 1))
+    changes = draws.pick((0, 0.7, 1)) * ("phone" in shown and len(shown) > 2)
+
+    def detailed(name):
+        local = f"{stem}{draws.digits(3)}.{draws.digits(4)}" if stem else f"{draws.getrandbits(28):x}"
+        phone = area + draws.digits(10 - len(area))
+        own = {"email": f"{local}@{host or draws.zipf(hosts)}", "phone": phone, "born": draws.date(1940, 2005)}
+        return own | {"name": name, "town": draws.pick(towns)}
+
+    def new():
+        person = _person(draws, contacts)
+        given, surname = (invented(draws) if draws.chance(made_up) else person[part] for part in ("given", "surname"))
+        second = draws.one(" |-") + contacts.surname()
+        return detailed(f"{given} {surname}{second * draws.chance(0.3)}")
+
+    def sibling(person):
+        name, form = person["name"], draws.random()
+        if form < 0.4:
+            parts = name.replace("-", " ").split()
+            name = " ".join(draws.pick((parts[:2], parts[::2]))) if len(parts) == 3 else f"{name} {contacts.surname()}"
+        elif form < 0.5:
+            name = edits.typo(draws, name)
+        other = detailed(name)
+        return other if other["town"] != person["town"] else new()
+
+    def rewrite(person):
+        return person | detailed(person["name"]) | {"phone": person["phone"]} if draws.chance(changes) else person
+
+    recipe = Recipe(shown, new, sibling, rewrite, tuple(shown), draws.pick((0.005, 0.015, 0.03, 0.08)), missing=0)
+    recipe.level, recipe.law, recipe.takes_more_columns = draws.one("cosmetic|light"), "pairs", False
+    recipe.duplicates = 0 if draws.chance(0.4) else max(draws.spread(0.003, 0.15), 1 / rows)
+    return recipe
+
+
 def _person(draws, contacts, surname=None):
     sex = draws.one("male|female")
     given = contacts.given(sex) if draws.chance(0.7) else draws.pick(words(sex, contacts.locale))
