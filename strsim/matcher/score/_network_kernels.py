@@ -1,10 +1,13 @@
 """Kernels that evaluate the fitted networks. Unlike a matrix product, their result does not depend on batch size."""
 
+from typing import Any
+
 import numpy as np
+from llvmlite import ir
 
 from strsim.runtime.arrays import Floats, Ints
-from strsim.runtime.jit import interpreted_as, no_alloc_kernel
-from strsim.runtime.simd import BLOCK, lowest_bit, nonzero_mask
+from strsim.runtime.jit import cgutils, instruction, interpreted_as, no_alloc_kernel, types
+from strsim.runtime.simd import BLOCK, broadcast, lowest_bit, nonzero_mask
 
 POOLED_EXTRAS = 4
 Room = tuple[Ints, Floats]
@@ -33,6 +36,41 @@ def _plain_pool(hidden: Floats, gates: Floats, shares: Floats, worth: Floats, vo
     out[:, 2 * width :] = np.column_stack(extras)
 
 
+def _plain_block(total: Floats, start: int, weights: Floats, places: Ints, values: Floats, count: int) -> None:
+    for at in range(0, count, 4):
+        a, b, c, d = values[at : at + 4, None] * weights[places[at : at + 4], start : start + BLOCK]
+        total[start : start + BLOCK] += (a + b) + (c + d)
+
+
+@instruction(_plain_block)
+def _add_block(_: Any, total: Any, start: Any, weights: Any, places: Any, values: Any, count: Any) -> Any:
+    """Adds the rows of weights, times their values, to one block of units. The sums stay in registers meanwhile."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        sums, matrix, rows, factors = (
+            context.make_array(signature.args[at])(context, builder, args[at]) for at in (0, 2, 3, 4)
+        )
+        number, width = args[1].type, builder.extract_value(matrix.shape, 1)
+
+        def block(data: Any, offset: Any) -> Any:
+            first = builder.gep(data, [builder.add(offset, args[1])])
+            return builder.bitcast(first, ir.VectorType(ir.FloatType(), BLOCK).as_pointer())
+
+        def product(at: Any) -> Any:
+            row, factor = (builder.load(builder.gep(own.data, [at])) for own in (rows, factors))
+            lanes = builder.load(block(matrix.data, builder.mul(builder.zext(row, number), width)), align=4)
+            return builder.fmul(broadcast(builder, factor), lanes)
+
+        kept = cgutils.alloca_once_value(builder, builder.load(block(sums.data, number(0)), align=4))
+        with cgutils.for_range_slice(builder, number(0), args[5], number(4)) as (at, _):
+            a, b, c, d = (product(builder.add(at, number(step))) for step in range(4))
+            builder.store(builder.fadd(builder.load(kept), builder.fadd(builder.fadd(a, b), builder.fadd(c, d))), kept)
+        builder.store(builder.load(kept), block(sums.data, number(0)), align=4)
+        return context.get_dummy_value()
+
+    return types.void(total, types.int64, weights, places, values, types.int64), emit
+
+
 @interpreted_as(_plain_layer)
 @no_alloc_kernel
 def layer(inputs: Floats, weights: Floats, biases: Floats, rectify: bool, room: Room, out: Floats) -> None:
@@ -41,7 +79,7 @@ def layer(inputs: Floats, weights: Floats, biases: Floats, rectify: bool, room: 
     `room` is zeroed space for the places and values of a row's inputs, and four more.
     """
     size, width = weights.shape
-    places, values = room
+    (places, values), blocks_end = room, width // BLOCK * BLOCK
     for row in range(len(inputs)):
         count, total, given, bias = 0, out[row], inputs[row], biases[row % len(biases)]
         for start in range(0, size, BLOCK):
@@ -54,10 +92,12 @@ def layer(inputs: Floats, weights: Floats, biases: Floats, rectify: bool, room: 
             values[at] = 0
         for unit in range(width):
             total[unit] = bias[unit]
-        for at in range(0, count, 4):
+        for start in range(0, blocks_end, BLOCK):
+            _add_block(total, start, weights, places, values, count)
+        for at in range(0, count if blocks_end < width else 0, 4):
             a, b, c, d = weights[places[at]], weights[places[at + 1]], weights[places[at + 2]], weights[places[at + 3]]
             w, x, y, z = values[at], values[at + 1], values[at + 2], values[at + 3]
-            for unit in range(width):
+            for unit in range(np.uint32(blocks_end), np.uint32(width)):
                 total[unit] += (w * a[unit] + x * b[unit]) + (y * c[unit] + z * d[unit])
         for unit in range(width if rectify else 0):
             total[unit] = max(total[unit], np.float32(0))

@@ -10,6 +10,7 @@ import numpy as np
 
 from strsim.matcher.score import _network_kernels as kernels
 from strsim.runtime.arrays import Floats
+from strsim.runtime.simd import aligned_zeros
 
 Weights: TypeAlias = Mapping[str, Floats]  # such as "context.0" and "context.0.bias", for a network's first layer
 
@@ -20,7 +21,13 @@ trial_weights: ContextVar[Weights | None] = ContextVar("weights", default=None)
 @cache
 def shipped() -> Weights:
     with files("strsim.matcher.score").joinpath("weights.npz").open("rb") as file, np.load(file) as stored:
-        return dict(stored)
+        return {name: _aligned(stored[name]) for name in stored}
+
+
+def _aligned(array: Floats) -> Floats:
+    copy = aligned_zeros(array.shape, np.uint32).view(np.float32)
+    copy[:] = array
+    return copy
 
 
 def current() -> Weights:

@@ -18,6 +18,7 @@ from strsim.matcher.prepare.distinct_records import prepare
 from strsim.matcher.prepare.fields import Cleaning
 from strsim.matcher.score import networks
 from strsim.matcher.score._context_kernels import WEAKEST
+from strsim.matcher.score.context import PAIRS_PER_CHUNK
 from strsim.matcher.score.idle_columns import IDLE, idle_columns
 from strsim.matcher.score.learning import Corrections, Differences, changed, fit_corrections, logit, within_reach
 from strsim.matcher.score.reasons import reasons
@@ -26,7 +27,7 @@ from strsim.matcher.summaries import describe_fields, describe_threshold
 from strsim.matcher.warming import compile_for
 from strsim.matcher.within.comparer import Comparer, SharedValues
 from strsim.matcher.within.shared_values import shared_values
-from strsim.runtime.arrays import Bools, Floats, Ints, distinct, split_codes
+from strsim.runtime.arrays import Bools, Floats, Ints, distinct, slices, split_codes
 from strsim.runtime.threads import run_chunks
 from strsim.wording import counted
 
@@ -128,7 +129,9 @@ class AutoComparer(Comparer):
             return nodes.by_key(partial(self.pairs.logits, workers=self._workers), left, right, blank=WEAKEST)
 
         def judge(pairs: ClusterPairs, _: Ints) -> Floats:
-            return networks.chance(networks.log_odds(self._weights, "clusters", pairs.features))
+            parts = [pairs.features[part] for part in slices(len(pairs.left), PAIRS_PER_CHUNK)]
+            logits = run_chunks(partial(networks.log_odds, self._weights, "clusters"), parts, self._workers)
+            return networks.chance(np.concatenate(list(logits)))
 
         edges = nodes.edges_from(edges, self.closeness)
         logits = self.pairs.alone if nodes.are_keys else logits_of(edges.left, edges.right)
