@@ -1,7 +1,7 @@
 """Fits the networks in turn, each on what those before it give.
 
 The first network is surer of the tables that it was fitted on than of any other. So it is also fitted without each
-third of them, and the later networks learn from the scores of a fit that did not see the table.
+third of them, and the later networks learn from the scores of a fit that did not see the table. All four ship.
 """
 
 from collections import defaultdict
@@ -15,8 +15,9 @@ import torch
 from strsim.matcher.block.candidates import MOST_NEIGHBOURS
 from strsim.matcher.decide.cluster_pairs import ScoredEdges
 from strsim.matcher.decide.merging import NodeConstraints, merge
+from strsim.matcher.score._context_kernels import OUTPUTS
 from strsim.matcher.score.context import HOPELESS
-from strsim.matcher.score.networks import chance, log_odds
+from strsim.matcher.score.networks import FITS, chance, log_odds
 from strsim.matcher.score.pairs import PairScorer
 from strsim.matcher.score.scoring import ScoredPairs
 from strsim.runtime.arrays import joined_ranges, offsets_of, pair_codes
@@ -24,10 +25,12 @@ from training import cache
 from training.cases import Case
 from training.examples import drawn, hardness_of, quota
 from training.manifest import FAMILIES, FOLDS
-from training.networks import Input, PairNetwork, Plain, train
+from training.networks import FIRST_WIDTH, SECOND_WIDTH, Correction, Input, PairNetwork, Plain, train
 
 PAIR_STEPS, FOLD_STEPS = 18_000, 6000
 STEPS = {"context": 6000, "join": 3500, "lookup": 2500, "clusters": 3000}
+TIMES_FITTED = {"context": 3, "join": 3, "lookup": 1, "clusters": 3}
+CORRECTED = {"context": OUTPUTS - 2, "clusters": 3}  # the input that has the log odds of the stage before
 # On top of the weights in the curriculum, so that they can change without filling the cache again. Labelled sets count
 # for more, except in the later networks of `dedupe`, which their noisy labels make hesitant. Those also stress small
 # generated tables, and those that were searched with the little effort that a huge one gets.
@@ -63,7 +66,7 @@ class Fit:
 
 
 def fit_all(fit, pool, say):
-    firsts = list(pool.map(partial(fit_pairs, fit), [None, *range(FOLDS)]))
+    firsts = fit_firsts(fit, pool)
     say("fitted pairs")
     list(pool.map(partial(score_shard, fit, firsts), range(len(fit.shards))))
     say("scored each table out of fold")
@@ -72,6 +75,13 @@ def fit_all(fit, pool, say):
     weights |= fit_clusters(fit, firsts, weights, pool)
     say("fitted clusters")
     return weights
+
+
+def fit_firsts(fit, pool):
+    """What ships, and then the fit without each fold."""
+    found = list(pool.map(partial(fit_pairs, fit), [None, *range(FOLDS)]))
+    together = {prefix + name: array for prefix, own in zip(FITS, found, strict=True) for name, array in own.items()}
+    return [together, *found[1:]]
 
 
 def fit_pairs(fit, left_out):
@@ -119,7 +129,8 @@ def _importance(case):
 def _scorer(case, firsts, fold):
     """Small generated tables are too many to be learnt by heart, so the network that ships scores those."""
     weights = firsts[0 if _is_small_and_generated(case) else 1 + fold]
-    return PairScorer(case.extractor, case.profile, weights).asking(case.queries)
+    is_quick = not (isinstance(case, Case) or case.is_together)
+    return PairScorer(case.extractor, case.profile, weights, is_quick=is_quick).asking(case.queries)
 
 
 def score_shard(fit, firsts, number):
@@ -163,15 +174,22 @@ def _gathered(parts):
 
 def fit_second(fit, pool):
     jobs = _gathered(pool.map(partial(_second_examples, fit), range(len(fit.shards))))
-    return {name: own for found in pool.map(partial(_fit_plain, fit, 1), jobs) for name, own in found.items()}
+    return _fit_each(fit, jobs, pool)
+
+
+def _fit_each(fit, jobs, pool):
+    running = [pool.submit(_fit_plain, fit, job, turn) for job in jobs for turn in range(TIMES_FITTED[job[0]])]
+    return {name: own for done in running for name, own in done.result().items()}
 
 
 def fit_clusters(fit, firsts, weights, pool):
     """A rough fit comes first, so that the real one sees clusters like those that it will make."""
-    for numbers, effort in ((range(0, len(fit.shards), 5), 0.3), (range(len(fit.shards)), 1)):
-        (job,) = _gathered(pool.map(partial(_cluster_examples, fit, firsts, weights), numbers))
-        weights = weights | _fit_plain(fit, effort, job)
-    return weights
+
+    def examples(weights, every):
+        return _gathered(pool.map(partial(_cluster_examples, fit, firsts, weights), range(0, len(fit.shards), every)))
+
+    rough = _fit_plain(fit, *examples(weights, 5), turn=0, effort=0.3)
+    return weights | _fit_each(fit, examples(weights | rough, 1), pool)
 
 
 def _cluster_examples(fit, firsts, weights, number):
@@ -199,11 +217,15 @@ def _cluster_examples(fit, firsts, weights, number):
     return {("clusters", len(context.traits)): _joined(examples)} if examples else {}
 
 
-def _fit_plain(fit, effort, job):
+def _fit_plain(fit, job, turn, effort=1):
     """The last inputs are the traits of the whole file."""
     name, trait_count, (features, labels, weights) = job
-    rng, features, noise = fit.rng(3, len(name)), torch.from_numpy(features), np.zeros(features.shape[1], np.float32)
+    rng, features = fit.rng(3, len(name), turn), torch.from_numpy(features)
+    sample, noise = features[:: len(features) // 50_000 + 1].float(), np.zeros(features.shape[1], np.float32)
     noise[-trait_count:] = TRAIT_NOISE
-    network = Plain(Input(features[:: len(features) // 50_000 + 1].float(), 64, noise), 32)
-    steps = int(effort * STEPS[name])
-    return train(network, lambda at: features.index_select(0, at).float(), labels, weights, steps, rng).weights(name)
+    if name in CORRECTED:
+        network = Correction(sample, noise, CORRECTED[name])
+    else:
+        network = Plain(Input(sample, FIRST_WIDTH, noise), SECOND_WIDTH)
+    train(network, lambda at: features.index_select(0, at).float(), labels, weights, int(effort * STEPS[name]), rng)
+    return network.weights(FITS[turn] + name)

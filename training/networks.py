@@ -5,9 +5,11 @@ import torch
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
+from strsim.matcher.score._context_kernels import SCALE
 from strsim.matcher.score._network_kernels import POOLED_EXTRAS
 
 LEAST_SPREAD = 0.15  # a feature that is seldom set is not blown up by standardising
+FIRST_WIDTH, SECOND_WIDTH = 64, 32  # of the later networks
 NOISY_ROWS = 1 << 16
 VOTE_LOSS = 0.2
 WEIGHT_DECAY = 0.05
@@ -60,6 +62,29 @@ class Plain(nn.Module):
         return {
             key: value for at, layer in enumerate(self.layers) for key, value in exported(f"{name}.{at}", layer).items()
         }
+
+
+class Correction(Plain):
+    """Adds to the log odds of the stage before, which are an input. Where it has learnt nothing, they stand."""
+
+    def __init__(self, sample, noise, carried):
+        super().__init__(Input(sample, FIRST_WIDTH - 2, noise), SECOND_WIDTH - 2)
+        nn.init.zeros_(self.layers[2].weight)
+        self.carried = carried
+
+    def forward(self, inputs):
+        return super().forward(inputs) + SCALE * inputs[:, self.carried]
+
+    def weights(self, name):
+        """Two more units in each layer carry the input's positive and negative parts, so it ships as a plain one."""
+        found = super().weights(name)
+        for key, rows, units in ((f"{name}.0", 0, 2), (f"{name}.1", 2, 2), (f"{name}.2", 2, 0)):
+            found[key] = np.pad(found[key], ((0, rows), (0, units)))
+            found[f"{key}.bias"] = np.pad(found[f"{key}.bias"], (0, units))
+        found[f"{name}.0"][self.carried, -2:] = SCALE, -SCALE
+        found[f"{name}.1"][-2:, -2:] = np.eye(2)
+        found[f"{name}.2"][-2:, 0] = 1, -1
+        return found
 
 
 class PairNetwork(nn.Module):

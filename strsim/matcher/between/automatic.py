@@ -128,7 +128,7 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
             rivals = AllRivals(
                 near, pair_scores, self.keys, len(sides[0].places), first.profile.shares, request.one_to_one
             )
-        chances = np.minimum(rivals.chances(first.scorer.weights), HIGHEST_CHANCE)
+        chances = np.minimum(rivals.chances(first.weights), HIGHEST_CHANCE)
         if np.count_nonzero(is_same):
             beaten = np.bincount(near.left, is_same)[near.left] > 0
             chances = np.where(is_same, 1, np.where(beaten, np.minimum(chances, MOST_AGAINST_EXACT_MATCH), chances))

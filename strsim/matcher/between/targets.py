@@ -16,7 +16,7 @@ from strsim.matcher.prepare.encoding import Encoded, Frequencies, encode, encode
 from strsim.matcher.score import networks
 from strsim.matcher.score._difference_kernels import NO_DIFFERENCE
 from strsim.matcher.score.evidence import FeatureExtractor, Queries
-from strsim.matcher.score.pairs import PairScorer, PairScores
+from strsim.matcher.score.pairs import MOST_RECONSIDERED, PairScorer, PairScores
 from strsim.matcher.score.profiles import Profile, profile
 from strsim.runtime.arrays import Bools, Ints, even_sample, pair_codes, run_starts, split_codes
 
@@ -61,8 +61,14 @@ class AutoTargets:
         return len(self._first_cells)
 
     @cached_property
+    def weights(self) -> networks.Weights:
+        return networks.current()
+
+    @cached_property
     def scorer(self) -> PairScorer:
-        return PairScorer(self.extractor, self.profile, networks.current())
+        """A `Lookup` must answer one query quickly."""
+        is_quick = self.known is None or len(self.known.places) > MOST_RECONSIDERED
+        return PairScorer(self.extractor, self.profile, self.weights, is_quick=is_quick)
 
     @cached_property
     def _sounds(self) -> Ints:

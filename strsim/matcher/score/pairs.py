@@ -15,9 +15,9 @@ import numpy as np
 from strsim.matcher.block.spread import Shard, SpreadVectors
 from strsim.matcher.score import _network_kernels as kernels
 from strsim.matcher.score._difference_kernels import SUMMARY_EXTRAS, summarise
-from strsim.matcher.score.evidence import Evidence, FeatureExtractor, Queries
+from strsim.matcher.score.evidence import FeatureExtractor, Queries
 from strsim.matcher.score.features import WIDTH, places
-from strsim.matcher.score.networks import Weights, chance, layer, log_odds
+from strsim.matcher.score.networks import Weights, averaged, chance, fits_of, layer, one_opinion
 from strsim.matcher.score.profiles import Profile
 from strsim.matcher.score.reasons import ColumnEvidence, phrase_numbers
 from strsim.runtime.arrays import Floats, Ints, slices
@@ -26,6 +26,8 @@ from strsim.runtime.threads import run_chunks
 
 CELLS_PER_CHUNK = 8000  # their features then stay in the processor's cache
 CELLS_PER_TASK = 200_000
+MOST_RECONSIDERED = 50_000  # records. In a larger table only one fit of the network is asked
+BOTH_FILLED, ONE_BLANK = places("both_filled", "one_blank")
 SUMMARISED = np.array(
     places(
         *("spelling", "cosine", "one_edit", "typos", "typo_words", "contained", "subsequence", "all_matched"),
@@ -47,12 +49,43 @@ class PairScores(NamedTuple):
     phrases: Ints  # from `phrase_numbers`, if the scorer explains
 
 
+class PairNetwork:
+    """One fit of the first network, which has read the profiles of a table's columns."""
+
+    def __init__(self, weights: Weights, prefix: str, profile: Profile) -> None:
+        self._shares, names = profile.shares, tuple(prefix + name for name in ("column", "pair", "vote"))
+        self._weights = {name.removeprefix(prefix): own for name, own in weights.items() if name.startswith(names)}
+        hidden = layer(weights, f"{prefix}profile.0", profile.traits)
+        read = layer(weights, f"{prefix}profile.1", hidden, rectify=False)
+        self._biases, self._gates = np.ascontiguousarray(read[:, 1:]), chance(read[:, 0])
+
+    def judged(self, matrix: Floats) -> tuple[Floats, Floats]:
+        """From [pair, field, feature]: each pair's log odds, and [pair, field]: each column's log odds for it."""
+        worth, shape = self._weights["vote"], matrix.shape[:2]
+        first = layer(self._weights, "column.0", matrix.reshape(-1, WIDTH), biases=self._biases)
+        hidden = layer(self._weights, "column.1", first).reshape(*shape, len(worth))
+        pooled = np.zeros((len(matrix), 2 * len(worth) + kernels.POOLED_EXTRAS), np.float32)
+        votes, gates = np.zeros(shape, np.float32), (matrix[:, :, BOTH_FILLED] + matrix[:, :, ONE_BLANK]) * self._gates
+        kernels.pool(hidden, gates, self._shares, worth, votes, pooled)
+        return one_opinion(self._weights, "pair", pooled), votes
+
+
 class PairScorer:
-    def __init__(self, extractor: FeatureExtractor, profile: Profile, weights: Weights, explains: bool = False) -> None:
-        self.extractor, self.profile, self.weights, self._explains = extractor, profile, weights, explains
+    """If it `is_quick`, only one fit of the network is asked."""
+
+    def __init__(
+        self,
+        extractor: FeatureExtractor,
+        profile: Profile,
+        weights: Weights,
+        *,
+        explains: bool = False,
+        is_quick: bool = False,
+    ) -> None:
+        self.extractor, self.profile, self._explains = extractor, profile, explains
         self.queries: Queries | None = None
-        read = layer(weights, "profile.1", layer(weights, "profile.0", profile.traits), rectify=False)
-        self._biases, self.gates = np.ascontiguousarray(read[:, 1:]), chance(read[:, 0])
+        fits = fits_of(weights, "pair")[: 1 if is_quick else None]
+        self.network, *self._others = (PairNetwork(weights, prefix, profile) for prefix in fits)
         self._fields = np.stack([profile.shares, profile.independence])
 
     def asking(self, queries: Queries | None) -> "PairScorer":
@@ -63,10 +96,10 @@ class PairScorer:
 
     def column_evidence(self, left: Ints, right: Ints) -> ColumnEvidence:
         evidence = self.extractor.evidence(left, right, self.queries)
-        return ColumnEvidence(evidence.features, evidence.differences, self.pooled(evidence)[1])
+        return ColumnEvidence(evidence.features, evidence.differences, self.network.judged(evidence.matrix)[1])
 
     def chunks(self, pairs: int) -> list[slice]:
-        return slices(pairs, CELLS_PER_CHUNK // len(self._biases)) or [slice(0)]
+        return slices(pairs, CELLS_PER_CHUNK // len(self.profile.shares)) or [slice(0)]
 
     def score(self, left: Ints, right: Ints, workers: int | None, stage: str = "") -> PairScores:
         parts = self.chunks(len(left))
@@ -89,17 +122,16 @@ class PairScorer:
     def _on_cluster(
         self, cluster: Cluster, left: Ints, right: Ints, stage: str
     ) -> Iterable[tuple[slice | Ints, PairScores]]:
-        per_task, vectors = CELLS_PER_TASK // len(self._biases), self.extractor.vectors
+        per_task, vectors = CELLS_PER_TASK // len(self.profile.shares), self.extractor.vectors
         if isinstance(vectors, SpreadVectors):
             return vectors.between(self._holding(right[:0])._between_shards, left, right, per_task, stage)
         parts = slices(len(left), per_task)
         return zip(parts, cluster.run_each(lambda part: self._task(left[part], right[part]), parts, stage), strict=True)
 
     def _holding(self, rows: Ints) -> "PairScorer":
-        """A copy to send to another machine, with only these records and the weights that it needs."""
+        """A copy to send to another machine, with only these records."""
         other = copy(self)
         other.extractor = self.extractor.only(rows)
-        other.weights = {name: own for name, own in self.weights.items() if name.startswith(("column", "pair", "vote"))}
         return other
 
     def _between_shards(self, left: Ints, right: Ints, ours: Shard, theirs: Shard) -> PairScores:
@@ -113,24 +145,14 @@ class PairScorer:
         (asked, left), (rows, right) = np.unique(left, return_inverse=True), np.unique(right, return_inverse=True)
         return partial(self._holding(rows).asking(self.queries.only(asked)).score, left, right, 1)
 
-    def pooled(self, evidence: Evidence) -> tuple[Floats, Floats]:
-        """Each pair's summary of its columns, and [pair, field]: each column's log odds for the pair."""
-        features, worth = evidence.features, self.weights["vote"]
-        first = layer(self.weights, "column.0", evidence.matrix.reshape(-1, WIDTH), biases=self._biases)
-        hidden = layer(self.weights, "column.1", first).reshape(*features.shape, len(worth))
-        pooled = np.zeros((len(features), 2 * len(worth) + kernels.POOLED_EXTRAS), np.float32)
-        votes = np.zeros(features.shape, np.float32)
-        gates = (features["both_filled"] + features["one_blank"]) * self.gates
-        kernels.pool(hidden, gates, self.profile.shares, worth, votes, pooled)
-        return pooled, votes
-
     def _score(self, left: Ints, right: Ints) -> PairScores:
         evidence = self.extractor.evidence(left, right, self.queries)
-        summaries = np.zeros((len(left), SUMMARY_EXTRAS + len(SUMMARISED)), np.float32)
-        summarise(evidence.matrix, evidence.levels, evidence.surprises, self._fields, SUMMARISED, summaries)
-        pooled, votes = self.pooled(evidence)
+        matrix, summaries = evidence.matrix, np.zeros((len(left), SUMMARY_EXTRAS + len(SUMMARISED)), np.float32)
+        summarise(matrix, evidence.levels, evidence.surprises, self._fields, SUMMARISED, summaries)
+        logits, votes = self.network.judged(matrix)
+        logits = averaged(logits, self._others, lambda other, at: other.judged(matrix[at])[0])
         phrases = np.zeros((len(left), 0), np.int16)
         if self._explains:
             phrases = phrase_numbers(ColumnEvidence(evidence.features, evidence.differences, votes))
-        logits, grades = log_odds(self.weights, "pair", pooled), (evidence.levels, evidence.differences)
+        grades = evidence.levels, evidence.differences
         return PairScores(logits, summaries.astype(np.float16), *grades, evidence.swaps, phrases)

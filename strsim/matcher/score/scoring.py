@@ -10,7 +10,7 @@ from strsim.matcher.prepare.distinct_records import Records
 from strsim.matcher.score.context import Context
 from strsim.matcher.score.evidence import FeatureExtractor
 from strsim.matcher.score.networks import Weights, chance
-from strsim.matcher.score.pairs import PairScorer
+from strsim.matcher.score.pairs import MOST_RECONSIDERED, PairScorer
 from strsim.matcher.score.profiles import profile
 from strsim.runtime.arrays import Floats, Ints, pair_codes, split_codes
 
@@ -70,7 +70,8 @@ def copy_chances(rows: Ints, scorer: PairScorer, workers: int | None) -> Floats:
 
 def score(records: Records, candidates: Candidates, weights: Weights, workers: int | None) -> ScoredPairs:
     extractor, near = FeatureExtractor(records, candidates.vectors), candidates.near
-    scorer = PairScorer(extractor, profile(records, extractor, candidates.nearest), weights, explains=True)
+    own = profile(records, extractor, candidates.nearest)
+    scorer = PairScorer(extractor, own, weights, explains=True, is_quick=len(records) > MOST_RECONSIDERED)
     pair_scores = scorer.score(near.left, near.right, workers, "Scoring pairs")
     candidates.vectors.release()
     context = Context(near, pair_scores, records.rows, scorer.profile.shares, candidates.effort.neighbours)

@@ -1,5 +1,7 @@
 """People who are entered again years later, when some of their details have changed."""
 
+from itertools import count
+
 from training.generators import edits
 from training.generators.contacts import Contacts, slug
 from training.generators.domains.near_names import neighbours
@@ -43,6 +45,7 @@ def strangers(draws, rows):
         towns = [town for town, *_ in contacts.towns] + towns
     stem, host = draws.one("|user|c|member|mail"), draws.pick(hosts) * draws.chance(0.6)
     area, made_up = draws.digits(3) * draws.chance(0.6), draws.pick((0, 0, 0.3, 1))
+    chosen, made = draws.pick((1, 2, 3 + rows // 20)) * (details == "email"), count()
     changes = draws.pick((0, 0.7, 1)) * ("phone" in shown and len(shown) > 2)
 
     def detailed(name):
@@ -51,14 +54,24 @@ def strangers(draws, rows):
         own = {"email": f"{local}@{host or draws.zipf(hosts)}", "phone": phone, "born": draws.date(1940, 2005)}
         return own | {"name": name, "town": draws.pick(towns)}
 
+    def with_own_address(person):
+        """An address that someone chose may be left for another. One that an office issued is not."""
+        given, surname, *_ = (slug(draws, part) for part in person["name"].replace("-", " ").split())
+        initials, number = given[0] + surname[0], draws.digits(2)
+        local = draws.pick((f"{given[: draws.pick((4, 20))]}.{surname}", initials + number, given[0] + surname))
+        return person | {"email": f"{local}@{draws.pick(hosts)}", "is_own": True}
+
     def new():
         person = _person(draws, contacts)
         given, surname = (invented(draws) if draws.chance(made_up) else person[part] for part in ("given", "surname"))
         second = draws.one(" |-") + contacts.surname()
-        return detailed(f"{given} {surname}{second * draws.chance(0.3)}")
+        person = detailed(f"{given} {surname}{second * draws.chance(0.3)}")
+        return with_own_address(person) if next(made) < chosen else person
 
     def sibling(person):
         name, form = person["name"], draws.random()
+        if "is_own" in person:
+            return new()
         if form < 0.4:
             parts = name.replace("-", " ").split()
             name = " ".join(draws.pick((parts[:2], parts[::2]))) if len(parts) == 3 else f"{name} {contacts.surname()}"
@@ -68,11 +81,15 @@ def strangers(draws, rows):
         return other if other["town"] != person["town"] else new()
 
     def rewrite(person):
+        if "is_own" in person:
+            return with_own_address(person)
         return person | detailed(person["name"]) | {"phone": person["phone"]} if draws.chance(changes) else person
 
     recipe = Recipe(shown, new, sibling, rewrite, tuple(shown), draws.pick((0.005, 0.015, 0.03, 0.08)), missing=0)
     recipe.level, recipe.law, recipe.takes_more_columns = draws.one("cosmetic|light"), "pairs", False
     recipe.duplicates = 0 if draws.chance(0.4) else max(draws.spread(0.003, 0.15), 1 / rows)
+    if chosen:  # those people come first, and this law copies them most
+        recipe.law, recipe.duplicates = "ranked", draws.between(1, chosen + 1) / rows
     return recipe
 
 
