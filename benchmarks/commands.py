@@ -1,5 +1,6 @@
 """Wall time and peak memory of small commands, from starting Python to the last byte written."""
 
+import sys
 import tempfile
 from pathlib import Path
 
@@ -19,6 +20,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         names, people = (workload.write(kind, 1000, Path(scratch, kind)) for kind in ("names", "people"))
         print("--help", process(*STRSIM, "--help", runs=5))
+        print("importing Polars and numba", process(sys.executable, "-c", "import numba, polars", runs=5))
         ready = {"NUMBA_CACHE_DIR": str(Path(scratch, "ready"))}
         print("compile", process(*STRSIM, "compile", **ready))
         for job in (*README_JOBS, f"dedupe {names} -c name -m ratio", f"dedupe {people}"):

@@ -100,8 +100,7 @@ def main():
         for peer in options.peers:
             jobs[peer] = (sys.executable, "-m", "benchmarks.corpus", "--peer", peer, source, out)
         for name, job in jobs.items():
-            # As after `pip install`, no tool should be timed while Python compiles its modules.
-            usage = process(*job, runs=2 if name != "datasketch" and options.peers else 1, PYTHONDONTWRITEBYTECODE="")
+            usage = process(*job, runs=2 if name != "datasketch" and options.peers else 1)
             clusters = pl.read_csv(out, columns=["cluster_id"]).to_series().to_numpy()
             print(f"{name:20} {usage}  {(clusters[left] != clusters[right]).sum():,} of {len(left):,} copies apart")
     return None

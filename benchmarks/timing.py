@@ -15,7 +15,7 @@ _LAUNCHER = """
 import os, subprocess, sys, time
 started = time.perf_counter()
 _, status, usage = os.wait4(subprocess.Popen(sys.argv[2:]).pid, 0)
-print(time.perf_counter() - started, usage.ru_maxrss, file=open(sys.argv[1], "w"))
+print(time.perf_counter() - started, usage.ru_maxrss, sum(usage[:2]), file=open(sys.argv[1], "w"))
 sys.exit(os.waitstatus_to_exitcode(status))
 """
 
@@ -23,6 +23,7 @@ sys.exit(os.waitstatus_to_exitcode(status))
 class Usage(NamedTuple):
     seconds: float
     gigabytes: float
+    processor_seconds: float
 
     def __str__(self) -> str:
         return f"{self.seconds:7.2f} s {self.gigabytes:6.2f} GB"
@@ -41,6 +42,7 @@ def fastest(job: Callable[[], Any]) -> tuple[float, Any]:
 def process(*command: object, runs: int = 1, **environment: str) -> Usage:
     """The wall time and peak memory of a whole process, on its best run."""
     usages = []
+    environment["PYTHONDONTWRITEBYTECODE"] = ""  # as after `pip install`, no tool is timed while Python compiles it
     for _ in range(runs):
         with tempfile.NamedTemporaryFile("r") as figures:
             launch = [sys.executable, "-c", _LAUNCHER, figures.name, *map(str, command)]
@@ -49,8 +51,8 @@ def process(*command: object, runs: int = 1, **environment: str) -> Usage:
             )
             if done.returncode:
                 sys.exit(done.stderr.decode()[-2000:])
-            seconds, peak = map(float, figures.read().split())
-        usages.append(Usage(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e9))
+            seconds, peak, busy = map(float, figures.read().split())
+        usages.append(Usage(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e9, busy))
     return min(usages)
 
 

@@ -1,6 +1,6 @@
 """Pairs with a score each: the edges of a graph whose nodes are records."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,6 +15,10 @@ class Edges(NamedTuple):
     left: Ints
     right: Ints
     scores: Floats
+
+    @classmethod
+    def joined(cls, parts: Sequence["Edges"]) -> "Edges":
+        return parts[0] if len(parts) == 1 else cls._make(map(np.concatenate, zip(*parts, strict=True)))
 
     def where(self, kept: Bools | Ints) -> "Edges":
         return Edges(self.left[kept], self.right[kept], self.scores[kept])

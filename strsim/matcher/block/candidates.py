@@ -51,8 +51,7 @@ def block(records: Records, workers: int | None, effort: Effort | None = None) -
     typos = typos_within(typo_index(vectors))
     if has_other_scripts(vectors):
         typos = np.append(typos, unordered(*split_codes(romanisations_between(vectors, sound_index(vectors)))))
-    found = near, equal, _with_cosines(vectors, typos, workers)
-    left, right, cosines = map(np.concatenate, zip(*found, strict=True))
+    left, right, cosines = Edges.joined([near, equal, _with_cosines(vectors, typos, workers)])
     order = np.argsort(codes := unordered(left, right), kind="stable")
     once = order[run_starts(codes[order])]
     return Candidates(vectors, Edges(*split_codes(codes[once]), cosines[once]), nearest, effort, capped)

@@ -83,7 +83,7 @@ class NeighbourIndex:
         sent = zip(parts, cluster.run_each(task, parts, STAGE, lists), strict=True) if cluster else ()
         made = {part.start: (found.copy(), capped) for part, (found, capped) in sent}
         edges, capped = zip(*run_chunks(ranked, parts, workers, STAGE), strict=True)
-        return edges[0] if len(parts) == 1 else Edges(*map(np.concatenate, zip(*edges, strict=True))), sum(capped)
+        return Edges.joined(edges), sum(capped)
 
 
 def listed_side(vectors: Vectors, counts: Ints, longest: int, *, within: bool) -> Side:

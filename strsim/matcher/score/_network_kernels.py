@@ -85,8 +85,8 @@ def layer(inputs: Floats, weights: Floats, biases: Floats, rectify: bool, room: 
         for start in range(0, size, BLOCK):
             mask = nonzero_mask(given, start)
             while mask:
-                at = np.uint32(start + lowest_bit(mask))
-                places[np.uint32(count)], values[np.uint32(count)] = at, given[at]
+                place = np.uint32(start + lowest_bit(mask))
+                places[np.uint32(count)], values[np.uint32(count)] = place, given[place]
                 count, mask = count + 1, mask & mask - 1
         for at in range(count, count + 4):
             values[at] = 0

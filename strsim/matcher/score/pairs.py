@@ -151,7 +151,7 @@ class PairScorer:
         summarise(matrix, evidence.levels, evidence.surprises, self._fields, SUMMARISED, summaries)
         logits, votes = self.network.judged(matrix)
         logits = averaged(logits, self._others, lambda other, at: other.judged(matrix[at])[0])
-        phrases = np.zeros((len(left), 0), np.int16)
+        phrases: Ints = np.zeros((len(left), 0), np.int16)
         if self._explains:
             phrases = phrase_numbers(ColumnEvidence(evidence.features, evidence.differences, votes))
         grades = evidence.levels, evidence.differences
