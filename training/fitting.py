@@ -35,7 +35,7 @@ CORRECTED = {"context": OUTPUTS - 2, "clusters": 3}  # the input that has the lo
 # for more, except in the later networks of `dedupe`, which their noisy labels make hesitant. Those also stress small
 # generated tables, and those that were searched with the little effort that a huge one gets.
 REAL_EMPHASIS, LATER_EMPHASIS, SMALL_EMPHASIS, HURRIED_EMPHASIS = 1.5, 0.35, 2.0, 5.0
-MOST_AT_STAKE = 50  # pairs of rows that one example may count as
+MOST_AT_STAKE, MOST_IN_CLUSTERS = 50, 200  # pairs of rows, and rows, that one example may count as
 SMALL = 100  # records
 TRAIT_NOISE = 0.3
 LOWEST_THRESHOLD = 0.3  # clusters are fitted with a lenient threshold too, since users may choose one
@@ -203,7 +203,7 @@ def _cluster_examples(fit, firsts, weights, number):
             if "clusters.0" in weights:
                 chances = chance(log_odds(weights, "clusters", found.features))
             labels, sizes = case.sameness(cluster_of, found.left, found.right), np.bincount(cluster_of, case.rows)
-            at_stake = np.minimum(np.sqrt(sizes[found.left] * sizes[found.right]), MOST_AT_STAKE)
+            at_stake = np.minimum(np.sqrt(sizes[found.left] * sizes[found.right]), MOST_IN_CLUSTERS)
             places, stands_for = drawn(hardness_of(labels, chances) * at_stake, quota(case) / 4, rng)
             importance = stands_for * at_stake[places] * _importance(case)
             examples.append((found.features[places].astype(np.float16), labels[places], importance))

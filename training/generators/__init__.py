@@ -45,6 +45,7 @@ DOMAINS = {
     "posts": posts.posts,
     "scripts": scripts.scripts,
     "near names": near_names.near_names,
+    "respellings": near_names.respellings,
     "handles": near_names.handles,
     "changing people": changing_people.changing_people,
     "namesakes": changing_people.namesakes,

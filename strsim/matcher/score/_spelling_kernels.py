@@ -1,5 +1,6 @@
 """Steps that compare two strings character by character."""
 
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,10 @@ ZERO, ONE, ONES = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)
 _KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
 KEY_PLACES = np.array([_KEYBOARD.index(chr(letter)) for letter in range(ord("a"), ord("z") + 1)])
 VOWELS = sum(1 << (ord(letter) - ord("a")) for letter in "aeiouy")
+_ALIKE = ("sz", "cs", "cz", "ck", "kq", "iy", "ij", "jy", "vw", "fv", "dt")  # letters that are written for one sound
+LIKE_SOUNDS = np.array(
+    [sum(1 << ord(two.replace(own, "")) - ord("a") for two in _ALIKE if own in two) for own in ascii_lowercase]
+)
 
 
 @no_alloc_kernel
@@ -80,6 +85,7 @@ def describe_edit(short: Ints, long: Ints, sorts: Floats) -> None:
         x, y = np.int64(short[at]) - ord("a"), np.int64(long[at]) - ord("a")
         if min(x, y) >= 0 and max(x, y) < len(KEY_PLACES):
             sorts[f.VOWEL], sorts[f.NEXT_KEY] = VOWELS >> x & VOWELS >> y & 1, abs(KEY_PLACES[x] - KEY_PLACES[y]) == 1
+            sorts[f.LIKE_SOUND] = LIKE_SOUNDS[x] >> y & 1
 
 
 @no_alloc_kernel

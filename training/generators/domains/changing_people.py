@@ -37,7 +37,9 @@ def namesakes(draws, rows):
 def strangers(draws, rows):
     """A list in which a few names recur, however rare, with every other detail different. A copy keeps its details."""
     contacts = Contacts(draws, rows, draws.one(_WESTERN))
-    details = draws.one("town|town|town|email|email|phone|email phone town|email phone town|email phone|born town")
+    details = draws.one(
+        "town|town|town|email|email|email|phone|email phone town|email phone town|email phone|born town"
+    )
     kinds = {"town": draws.one("word|category"), "born": "date"}
     shown = columns("name:person") | {name: kinds.get(name, name) for name in details.split()}
     towns, hosts = draws.sample(words("town", contacts.locale), 12)[: draws.between(4, 12)], contacts.hosts
@@ -89,7 +91,7 @@ def strangers(draws, rows):
     recipe.level, recipe.law, recipe.takes_more_columns = draws.one("cosmetic|light"), "pairs", False
     recipe.duplicates = 0 if draws.chance(0.4) else max(draws.spread(0.003, 0.15), 1 / rows)
     if chosen:  # those people come first, and this law copies them most
-        recipe.law, recipe.duplicates = "ranked", draws.between(1, chosen + 1) / rows
+        recipe.law, recipe.duplicates = "ranked", draws.between(2, 2 * chosen + 3) / rows
     return recipe
 
 

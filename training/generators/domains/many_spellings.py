@@ -12,7 +12,7 @@ def many_spellings(draws, rows):
 
     def new():
         parts = [proper_name(draws, "en_US"), *draws.sample(nouns(), draws.between(1, 3)), draws.pick(TRADES)]
-        return {"name": " ".join(parts)}
+        return {"name": " ".join(parts) + draws.one("|||| Company| Limited| Corporation| Incorporated")}
 
     def sibling(thing):
         return {"name": " ".join([proper_name(draws, "en_US"), *thing["name"].split()[-2:]])}

@@ -1,5 +1,6 @@
 """Different things whose names differ by one real word: a name, a street, a version or a quantity."""
 
+from collections import Counter
 from dataclasses import replace
 from functools import cache
 
@@ -214,6 +215,52 @@ def _goods(draws):
 def near_names(draws, rows):
     make = draws.choices((_people, _streets, _firms, _songs, _goods), (36, 28, 12, 12, 12))[0]
     return among_others(draws, rows, make(draws))
+
+
+@cache
+def _spellings(locale):
+    """For each surname, the real names that are one edit from it and sound the same."""
+    known = sorted({name for own in (locale, "en_US", "es_ES", "pt_BR", "de_DE") for name in words("surname", own)})
+    keys = {}
+    for name in filter(str.isascii, known):
+        keys.setdefault(jellyfish.metaphone(name), []).append(name)
+    found = {a: [b for b in alike if _is_same_but_for_spelling(a, b)] for alike in keys.values() for a in alike}
+    return {name: others for name, others in found.items() if others}
+
+
+def _is_same_but_for_spelling(a, b):
+    """Metaphone ignores vowels, but Miller is not Muller, and Barr is not Barry."""
+    changed = set((Counter(a) - Counter(b)) + (Counter(b) - Counter(a)))
+    return OSA.distance(a, b) == 1 and not (changed <= set("aeiou") or changed == {"y"})
+
+
+def respellings(draws, rows):
+    """People whose surname was taken down by ear, and came out as another real one, among others with near names."""
+    locale = draws.one("en_US|en_US|en_GB|de_DE|es_ES|pt_BR|nl_NL")
+    spellings, near, surnames = _spellings(locale), neighbours("names", locale), words("surname", locale)
+    givens, heard, varied = words("male", locale) + words("female", locale), draws.pick((0.3, 0.8)), list(spellings)
+    sounds = set()
+
+    def fresh(given, surname):
+        if (sound := (given, jellyfish.metaphone(surname))) in sounds:
+            return {"given": given, "surname": surname, "name": ""}
+        sounds.add(sound)
+        return {"given": given, "surname": surname, "name": f"{given} {surname}"}
+
+    def new():
+        return fresh(draws.zipf(givens), draws.pick(varied) if draws.chance(0.7) else draws.zipf(surnames))
+
+    def rewrite(person):
+        if person["surname"] not in spellings or not draws.chance(heard):
+            return person
+        return person | {"name": f"{person['given']} {draws.pick(spellings[person['surname']])}"}
+
+    def sibling(person):
+        return fresh(person["given"], _near(draws, near, person["surname"], surnames))
+
+    recipe = Recipe(columns("name:literal"), new, sibling, rewrite, (), draws.pick((0, 0.2, 0.5)), level="cosmetic")
+    recipe.duplicates = draws.uniform(0.3, 0.75) if rows < 15 else None
+    return recipe
 
 
 def handles(draws, rows):
