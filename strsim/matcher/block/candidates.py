@@ -19,6 +19,7 @@ from strsim.runtime.dask import current_cluster
 
 MOST_NEIGHBOURS = 12  # enough to connect a large cluster, since its members need not all be paired
 LEAST_COSINE_SCORED = 0.3  # applies only when there are more candidates than the budget allows
+PLAINLY_DIFFERENT = 0.2  # a huge table never scores a pair with a lower cosine
 # A record that is this near to one that it equals in two columns is not searched for, unless it is in the sample.
 SETTLING_COSINE, SAMPLE_RECORDS = 0.6, 10_000
 
@@ -46,6 +47,7 @@ def block(records: Records, workers: int | None, effort: Effort | None = None) -
     near, capped = index.nearest_within(rows, Effort(effort.postings, 1) if is_last_resort else effort, workers)
     del index
     nearest = near.where(run_starts(near.left) & is_sampled[near.left])
+    near = near.at_least(PLAINLY_DIFFERENT) if is_huge else near
     if len(near.scores) > (budget := max(neighbours.PAIRS_IN_ALL - 2 * len(equal.left), 1)):
         near = near.at_least(min(LEAST_COSINE_SCORED, float(np.partition(near.scores, -budget)[-budget])))
     typos = typos_within(typo_index(vectors))
