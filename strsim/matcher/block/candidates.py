@@ -20,6 +20,7 @@ from strsim.runtime.dask import current_cluster
 MOST_NEIGHBOURS = 12  # enough to connect a large cluster, since its members need not all be paired
 LEAST_COSINE_SCORED = 0.3  # applies only when there are more candidates than the budget allows
 PLAINLY_DIFFERENT = 0.2  # a huge table never scores a pair with a lower cosine
+LEAST_COSINE_OF_EQUAL = 0.4  # two cells may be equal together, as a surname and its email are
 # A record that is this near to one that it equals in two columns is not searched for, unless it is in the sample.
 SETTLING_COSINE, SAMPLE_RECORDS = 0.6, 10_000
 
@@ -37,7 +38,7 @@ def block(records: Records, workers: int | None, effort: Effort | None = None) -
     (vectors, index), rows = _indexed(records, effort.postings, workers), np.arange(len(records))
     is_huge = len(records) * MOST_NEIGHBOURS > neighbours.PAIRS_IN_ALL
     equal = _with_cosines(vectors, equal_in_two_columns(vectors, workers) if is_huge else rows[:0], workers)
-    equal = equal.at_least(LEAST_COSINE_SCORED)
+    equal = equal.at_least(LEAST_COSINE_OF_EQUAL)
     is_sampled = np.zeros(len(rows), np.bool_)
     is_sampled[even_sample(0, len(rows), SAMPLE_RECORDS if len(equal.left) else len(rows))] = True
     is_settled = np.zeros_like(is_sampled)

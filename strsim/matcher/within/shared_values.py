@@ -6,7 +6,7 @@ from strsim.matcher.prepare.fields import Field
 from strsim.matcher.score._difference_kernels import GIVEN_NAME
 from strsim.matcher.score.scoring import ScoredPairs
 from strsim.matcher.within.comparer import SharedValues
-from strsim.runtime.arrays import Ints, even_sample, pair_codes, run_starts
+from strsim.runtime.arrays import Ints, distinct, even_sample, pair_codes, run_starts
 
 MOST_SHARED_CODES = 0.02  # a column of codes whose values are shared more often is no identifier, as a postcode is not
 MOST_EXAMINED = 2000
@@ -20,13 +20,17 @@ def shared_values(pairs: ScoredPairs, field: Field, place: int, cluster_of_key: 
         return None
     cells = pairs.scorer.extractor.side.cells[:, place]
     keys = np.flatnonzero(np.bincount(cells + 1)[cells + 1] * (cells >= 0) > 1)
-    keys = keys[np.unique(pair_codes(cells[keys], cluster_of_key[keys]), return_index=True)[1]]
-    later = np.flatnonzero(~run_starts(cells[keys]))
-    others = np.unique_counts(cells[keys[later]]).counts
+    held = pair_codes(cells[keys], cluster_of_key[keys])
+    once = distinct(held)
+    later = np.flatnonzero(~run_starts(once >> 32))
+    others = np.unique_counts(once[later] >> 32).counts
     if not len(later) or (field.kind == "code" and len(later) > MOST_SHARED_CODES * cluster_of_key.max()):
         return None
     chosen = later[even_sample(0, len(later), MOST_EXAMINED)]
-    left, right = np.sort([keys[chosen - 1], keys[chosen]], axis=0)
+    is_wanted = np.isin(held >> 32, once[chosen] >> 32, kind="table")
+    wanted, firsts = np.unique(held[is_wanted], return_index=True)
+    ends = keys[is_wanted][firsts][np.searchsorted(wanted, once[np.stack([chosen - 1, chosen])])]
+    left, right = np.sort(ends, axis=0)
     other_names = (pairs.scorer.extractor.evidence(left, right).differences == GIVEN_NAME).any(axis=1)
     should_join = (
         others.max() < MOST_SHARERS

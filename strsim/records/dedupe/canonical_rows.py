@@ -8,7 +8,7 @@ import polars as pl
 from strsim.errors import OptionError, check_choice
 from strsim.records.inputs.tables import as_text_column, is_comparable
 from strsim.records.inputs.values import shown
-from strsim.runtime.arrays import Bools, Floats, Ints
+from strsim.runtime.arrays import Bools, Floats, Ints, run_starts
 from strsim.text.column_names import find_column
 from strsim.text.dates import as_dates
 from strsim.text.kinds import as_numbers
@@ -70,22 +70,31 @@ def canonical_rows(cluster_of_row: Ints, compared: Sequence[pl.Series], scores: 
 
     Ties go to fewer blanks, then a higher score, tidier spacing, mixed case, and alphabetical order.
     """
-    rows = np.flatnonzero(np.bincount(cluster_of_row)[cluster_of_row] > 1)
-    rows = rows[_is_least(cluster_of_row[rows], preferred[rows])]
-    cells = pl.DataFrame({str(place): column for place, column in enumerate(compared)})[rows]
+    is_open = np.bincount(cluster_of_row)[cluster_of_row] > 1
+    is_open[is_open] = _is_least(cluster_of_row[is_open], preferred[is_open])
+    cells = pl.DataFrame({str(place): column for place, column in enumerate(compared)}).filter(is_open)
     spelling, opening = pl.col("spelling"), pl.col("spelling").str.head(OPENING)
     tied = cells.select(
-        cluster=cluster_of_row[rows],
-        row=rows,
+        cluster=cluster_of_row[is_open],
+        row=np.flatnonzero(is_open),
         spelling=pl.concat_str(pl.all().fill_null(""), separator="\x1f"),
-        gaps=pl.sum_horizontal(pl.all().str.contains(r"^\s*$").fill_null(True).cast(pl.Int32)),
-        oddness=-scores[rows].round(6),
+        gaps=pl.sum_horizontal((pl.all().str.strip_chars_start() == "").fill_null(True).cast(pl.Int32)),
+        oddness=-scores[is_open].round(6),
     )
+    copies = (spelling.hash() ^ pl.col("cluster").hash()).map_batches(_times_each, pl.Int64)
     untidy = opening.str.contains(r"(^|\x1f)\s|\s($|\x1f)|\s\s")
     is_mixed = opening.str.contains(r"\p{Lu}") & opening.str.contains(r"\p{Ll}")
-    for rank in (-pl.len().over("cluster", spelling.hash()).cast(pl.Int64), "gaps", "oddness", untidy * 2 + ~is_mixed):
+    for rank in (-copies, "gaps", "oddness", untidy * 2 + ~is_mixed):
         tied = tied.filter(_is_least(tied["cluster"].to_numpy(), tied.select(rank).to_series().to_numpy()))
-    return _spread_winners(cluster_of_row, tied.filter(spelling == spelling.min().over("cluster")))
+    return _spread_winners(cluster_of_row, tied.select("cluster", "spelling", "row").sort("cluster", "spelling", "row"))
+
+
+def _times_each(hashes: pl.Series) -> pl.Series:
+    """How often each occurs. A sort is several times faster than grouping, when nearly all differ."""
+    order, times = np.argsort(hashes.to_numpy()), np.empty(len(hashes), np.int64)
+    sizes = np.diff(np.flatnonzero(run_starts(hashes.to_numpy()[order])), append=len(order))
+    times[order] = sizes.repeat(sizes)
+    return pl.Series(times)
 
 
 def _is_least(clusters: Ints, values: Floats) -> Bools:
