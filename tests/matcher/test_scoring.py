@@ -64,6 +64,11 @@ def test_conflicts(a, b, feature):
     assert (cells(a, b)[feature], cells(a, f"{a} annex")[feature]) == (1, 0)
 
 
+def test_a_letter_of_like_sound_is_told_from_another_slip():
+    others = ("ana gonzales", "ana gonzalem", "ana gonzale")
+    assert [cells("ana gonzalez", other)["typo_sort"][f.LIKE_SOUND] for other in others] == [1, 0, 0]
+
+
 def test_near_amounts_and_dates_are_nearer_than_far_ones():
     for kind, own, near, far in (
         ("number", "51.21", "51.22", "15.21"),
@@ -101,31 +106,45 @@ def scored():
     return records, candidates, score(records, candidates, networks.shipped(), 1)
 
 
+def through(inputs, *names):
+    weights = networks.shipped()
+    for name in names:
+        inputs = (output := inputs @ weights[name] + weights[f"{name}.bias"]).clip(0)
+    return output
+
+
+def agreed(opinions):
+    return np.mean(opinions) if abs(opinions[0]) < networks.UNSURE else opinions[0]
+
+
 def test_the_pair_network_equals_matrix_products(scored):
     _, candidates, pairs = scored
     weights, (traits, shares, _) = networks.shipped(), pairs.scorer.profile
     evidence = pairs.scorer.extractor.evidence(*candidates.near[:2])
 
-    def through(name, inputs):
-        return inputs @ weights[name] + weights[f"{name}.bias"]
+    def opinion(fit, matrix, features):
+        present = features["both_filled"] + features["one_blank"] > 0
+        read = through(traits, f"{fit}profile.0", f"{fit}profile.1")
+        first, gates = (matrix @ weights[f"{fit}column.0"] + read[:, 1:]).clip(0), networks.chance(read[:, 0])
+        hidden, own = (through(first, f"{fit}column.1").clip(0) * gates[:, None])[present], shares[present]
+        covered, votes = own @ gates[present], hidden @ weights[f"{fit}vote"]
+        extras = votes.sum(), min(votes.min(), 0), max(votes.max(), 0), covered
+        pooled = np.array([*hidden.max(0), *(own @ hidden / covered), *extras])
+        return through(pooled, *(f"{fit}pair.{at}" for at in range(3)))[0]
 
     for matrix, features, logit in zip(evidence.matrix, evidence.features, pairs.alone, strict=True):
-        present = features["both_filled"] + features["one_blank"] > 0
-        read = through("profile.1", through("profile.0", traits).clip(0))
-        first, gates = (matrix @ weights["column.0"] + read[:, 1:]).clip(0), networks.chance(read[:, 0])
-        hidden, own = (through("column.1", first).clip(0) * gates[:, None])[present], shares[present]
-        covered = own @ gates[present]
-        votes = hidden @ weights["vote"]
-        pooled = [
-            *hidden.max(0),
-            *(own @ hidden / covered),
-            votes.sum(),
-            min(votes.min(), 0),
-            max(votes.max(), 0),
-            covered,
-        ]
-        expected = through("pair.2", through("pair.1", through("pair.0", np.array(pooled)).clip(0)).clip(0))
-        assert logit == pytest.approx(expected[0], abs=2e-3, rel=1e-4)
+        expected = agreed([opinion(fit, matrix, features) for fit in networks.FITS])
+        assert logit == pytest.approx(expected, abs=2e-3, rel=1e-4)
+    assert 0 < np.mean(np.abs(pairs.alone) < networks.UNSURE) < 1
+
+
+@pytest.mark.parametrize("network", ["context", "join", "clusters"])
+def test_a_later_network_equals_matrix_products(network):
+    weights = networks.shipped()
+    inputs = np.random.default_rng(0).normal(0, 0.5, (200, len(weights[f"{network}.0"]))).astype(np.float32)
+    opinions = [through(inputs, *(f"{fit}{network}.{at}" for at in range(3)))[:, 0] for fit in networks.FITS[:3]]
+    expected = list(map(agreed, zip(*opinions, strict=True)))
+    np.testing.assert_allclose(networks.log_odds(weights, network, inputs), expected, atol=2e-3, rtol=1e-4)
 
 
 def test_a_pairs_rivals_and_shared_neighbours_equal_those_of_plain_python(scored):
