@@ -34,7 +34,7 @@ CORRECTED = {"context": OUTPUTS - 2, "clusters": 3}  # the input that has the lo
 # On top of the weights in the curriculum, so that they can change without filling the cache again. Labelled sets count
 # for more, except in the later networks of `dedupe`, which their noisy labels make hesitant. Those also stress small
 # generated tables, and those that were searched with the little effort that a huge one gets.
-REAL_EMPHASIS, LATER_EMPHASIS, SMALL_EMPHASIS, HURRIED_EMPHASIS = 1.5, 0.35, 2.0, 5.0
+REAL_EMPHASIS, LATER_EMPHASIS, SMALL_EMPHASIS, HURRIED_EMPHASIS = 1.5, 0.9, 2.0, 5.0
 MOST_AT_STAKE, MOST_IN_CLUSTERS = 50, 200  # pairs of rows, and rows, that one example may count as
 SMALL = 100  # records
 TRAIT_NOISE = 0.3
