@@ -32,6 +32,7 @@ GENERATED = (
     (100, 2000, 280, 8.5, "strangers"),
     (20, 1000, 40, 1.0, "keyed people"),
     (1500, 20_000, 14, 2.5, "keyed people"),
+    (100, 2000, 60, 2.0, "institutions"),
     (20, 1500, 70, 2.0, "specifications"),
     (60, 9000, 36, 1.8, "many spellings"),
     (8, 300, 120, 1.5, "hierarchies"),

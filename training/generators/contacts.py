@@ -52,6 +52,15 @@ class Contacts:
             for zip_start in ["??" if "?" in self.zip_end else "###"] * int(draws.spread(1, min(rows, 1500) + 5))
         ]
         self.hosts = ["gmail.com", "yahoo.com", "hotmail.com", *(f"{invented(draws).lower()}.com" for _ in range(4))]
+        self.last_phone = draws.between(2 * 10**9, 9 * 10**9)
+        self.phone_step = int(draws.spread(1, 3000)) * draws.chance(0.25)
+
+    def phone(self, area):
+        """An office issues its numbers in a row, so those of strangers are a slip apart."""
+        if not self.phone_step:
+            return area + self.draws.digits(10 - len(area))
+        self.last_phone += self.draws.between(1, self.phone_step)
+        return str(self.last_phone)
 
     def given(self, sex):
         draws, names = self.draws, words(sex, self.locale)
@@ -89,7 +98,7 @@ class Contacts:
             "town": town,
             "region": region,
             "postcode": zip_start + draws.code(self.zip_end),
-            "phone": area + draws.digits(7),
+            "phone": self.phone(area),
         }
         return addressed(home)
 

@@ -52,7 +52,7 @@ def strangers(draws, rows):
 
     def detailed(name):
         local = f"{stem}{draws.digits(3)}.{draws.digits(4)}" if stem else f"{draws.getrandbits(28):x}"
-        phone = area + draws.digits(10 - len(area))
+        phone = contacts.phone(area)
         own = {"email": f"{local}@{host or draws.zipf(hosts)}", "phone": phone, "born": draws.date(1940, 2005)}
         return own | {"name": name, "town": draws.pick(towns)}
 
