@@ -5,15 +5,16 @@ import numpy as np
 from strsim.matcher.edges import Edges
 from strsim.matcher.score import _context_kernels as kernels
 from strsim.matcher.score.networks import Weights, chance, log_odds
-from strsim.matcher.score.pairs import MOST_RECONSIDERED, PairScores
+from strsim.matcher.score.pairs import PairScores
 from strsim.matcher.score.profiles import size_trait
 from strsim.matcher.score.standing import Standing
 from strsim.runtime.arrays import Floats, Ints, offsets_of, slices
 from strsim.runtime.threads import run_chunks
 
 PAIRS_PER_CHUNK = 5_000
-# A pair with lower log odds of its own keeps them. The second figure is for a large table, and saves most of its work.
-HOPELESS, HOPELESS_IF_QUICK = -11.0, -7.0
+# A pair with lower log odds of its own keeps them. Otherwise two strangers who resemble each other more than anyone
+# else could be merged for that alone.
+HOPELESS = -6.0
 
 
 class Context:
@@ -52,7 +53,7 @@ class Context:
 
     def logits(self, weights: Weights, workers: int | None) -> Floats:
         found = self._pair_scores.logits.copy()
-        hopeful = np.flatnonzero(found > (HOPELESS_IF_QUICK if len(self._rows) > MOST_RECONSIDERED else HOPELESS))
+        hopeful = np.flatnonzero(found > HOPELESS)
 
         def judge(part: slice) -> Floats:
             return log_odds(weights, self.network, self.features(hopeful[part]))
