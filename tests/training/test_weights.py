@@ -55,9 +55,7 @@ def test_no_domain_collapses(domain, found):
     assert found.filter(domain=domain)["f1"].mean() > 0.65
 
 
-@pytest.mark.parametrize(
-    "domain", [pytest.param(own, marks=[short("0.979")] * (own == "near names")) for own in DOMAINS]
-)
+@pytest.mark.parametrize("domain", DOMAINS)
 def test_a_table_with_no_duplicates_gives_hardly_any(domain):
     assert np.mean([(clustered(generate(seed, 400, domain, 0))["size"] == 1).mean() for seed in SEEDS]) > 0.98
 

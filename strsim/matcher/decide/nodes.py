@@ -76,6 +76,7 @@ class Nodes:
         self.weights = np.bincount(self.of_row + 1, minlength=len(self.keys) + 1)[1:]
         together, apart = self.of_row[constraints.together], self.of_row[constraints.apart]
         self.tied_to = components(together[0], together[1], len(self.keys))
+        self._tied_rows = constraints.together
         # What holds for one node holds for all that are tied to it.
         self.bounds: Floats = shared_bounds(bounds[self.first_row], self.tied_to)[self.tied_to]
         self.apart: Ints = apart
@@ -86,6 +87,13 @@ class Nodes:
     def are_tied(self, rows: Ints, others: Ints) -> Bools:
         own, theirs = self.of_row[rows], self.of_row[others]
         return (own != theirs) & (self.tied_to[own] == self.tied_to[theirs])
+
+    def are_confirmed(self, rows: Ints, others: Ints) -> Bools:
+        """Whether decisions or rules tie these very rows together, even if they are one node."""
+        if not self._tied_rows.size:
+            return np.zeros(len(rows), bool)
+        chain_of = components(self._tied_rows[0], self._tied_rows[1], len(self.of_row))
+        return chain_of[rows] == chain_of[others]
 
     def are_barred(self, first: Ints, second: Ints, cluster_of: Ints) -> Bools:
         """Whether a rule or a decision keeps each two clusters apart."""

@@ -15,7 +15,7 @@ from strsim.runtime.arrays import Bools, distinct, even_sample, split_codes
 
 IDLE = "no more alike between duplicates than between any rows"
 RECORDS_PER_CATEGORY = 10  # a column with more values than this allows may identify something
-MOST_EXAMINED = 4000
+MOST_EXAMINED = 16_000
 # Different things have near names by chance too, but few do, and then more of them have the very same name.
 FEWEST_TYPOS, LEAST_TYPO_SHARE, MOST_NAMESAKES_PER_TYPO = 20, 0.01, 3
 MOST_STEADY = 0.4  # the share of duplicates that may keep their value, at two standard errors above the estimate

@@ -36,7 +36,8 @@ def _chances_of_merges(clusters: Clusters) -> Floats:
     merged, nodes = _merged(clusters), clusters.nodes
     own, canonical = nodes.of_row[merged], nodes.of_row[clusters.canonical[merged]]
     in_doubt = np.where(nodes.tied_to[own] == nodes.tied_to[canonical], canonical, nodes.tied_to[own])
-    return np.where(own == in_doubt, clusters.scores[merged], 1.0)
+    is_open = (own == in_doubt) & ~nodes.are_confirmed(merged, clusters.canonical[merged])
+    return np.where(is_open, clusters.scores[merged], 1.0)
 
 
 def _chances_of_a_miss(clusters: Clusters) -> Floats:
