@@ -32,8 +32,8 @@ STEPS = {"context": 6000, "join": 3500, "lookup": 2500, "clusters": 3000}
 TIMES_FITTED = {"context": 3, "join": 3, "lookup": 1, "clusters": 3}
 CORRECTED = {"context": OUTPUTS - 2, "clusters": 3}  # the input that has the log odds of the stage before
 # On top of the weights in the curriculum, so that they can change without filling the cache again. Labelled sets count
-# for more, except in the later networks of `dedupe`, which their noisy labels make hesitant. Those also stress small
-# generated tables, and those that were searched with the little effort that a huge one gets.
+# for more in the first network, and for less in the later ones of `dedupe`, which their noisy labels make hesitant.
+# Those stress small generated tables, and those that were searched with the little effort that a huge one gets.
 REAL_EMPHASIS, LATER_EMPHASIS, SMALL_EMPHASIS, HURRIED_EMPHASIS = 1.5, 0.9, 2.0, 5.0
 MOST_AT_STAKE, MOST_IN_CLUSTERS = 50, 200  # pairs of rows, and rows, that one example may count as
 SMALL = 100  # records
@@ -120,7 +120,7 @@ def _importance(case):
     if _is_small_and_generated(case):
         return case.weight * SMALL_EMPHASIS
     if not isinstance(case, Case):
-        return case.weight * (REAL_EMPHASIS if case.origin.family in FAMILIES else 1)
+        return case.weight
     if case.origin.family in FAMILIES:
         return case.weight * LATER_EMPHASIS
     return case.weight * (HURRIED_EMPHASIS if case.neighbours < MOST_NEIGHBOURS else 1)

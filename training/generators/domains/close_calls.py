@@ -159,6 +159,8 @@ def _short_names(draws, rows):
         if draws.chance(0.25):  # a bare name, or a firm that is named after one
             longer = " ".join([firm["first"], *draws.sample(nouns(), draws.between(1, 2)), draws.pick(TRADES)])
             return firm | {"name": longer.title() if firm["name"] == firm["first"] else firm["first"]}
+        if draws.chance(0.25) and firm["name"].count(" ") == 1:  # a firm that is named after the place where it is
+            return firm | {"name": f"{firm['name']} {draws.pick(nouns())} {draws.pick(TRADES)}".title()}
         return draws.pick(
             (other | {"name": other["name"].replace(other["first"].title(), firm["first"].title(), 1)}, other)
         )
