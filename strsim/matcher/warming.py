@@ -10,7 +10,7 @@ import polars as pl
 from strsim.matcher.block.candidates import block
 from strsim.matcher.decide.clustering import link
 from strsim.matcher.prepare.distinct_records import Records
-from strsim.matcher.prepare.encoding import work_of
+from strsim.matcher.prepare.encoding import characters_in
 from strsim.matcher.prepare.fields import Field
 from strsim.matcher.prepare.keys import distinct_keys
 from strsim.matcher.score import networks
@@ -23,7 +23,7 @@ from strsim.runtime.threads import worker_count
 
 def compile_for(records: Records, workers: int | None) -> None:
     """If the other process fails, its kernel is compiled here when it is needed."""
-    is_due = jit.would_compile(compare, **work_of(records.texts, records.cells))
+    is_due = jit.would_compile(compare, record_characters=characters_in(records.texts), record_cells=records.cells.size)
     if (
         not is_due
         or current_cluster.get()

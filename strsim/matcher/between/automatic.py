@@ -14,6 +14,7 @@ from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.distinct_records import Records, keyed, prepare_sides, with_weights
 from strsim.matcher.prepare.fields import Cleaning, Field
 from strsim.matcher.prepare.keys import Keys
+from strsim.matcher.score._difference_kernels import SPELLING
 from strsim.matcher.score.learning import Differences, logit
 from strsim.matcher.score.networks import chance
 from strsim.matcher.score.pairs import PairScores
@@ -133,7 +134,9 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
             beaten = np.bincount(near.left, is_same)[near.left] > 0
             chances = np.where(is_same, 1, np.where(beaten, np.minimum(chances, MOST_AGAINST_EXACT_MATCH), chances))
         alone = np.maximum(chances, np.minimum(chance(pair_scores.logits), HIGHEST_CHANCE))
-        related = (alone > LEAST_CHANCE_LISTED) | (near.scores > RELATED)
+        # A reader expects to see a row that differs only in spelling, even if both are real words.
+        alone[(alone < LEAST_CHANCE_LISTED) & (pair_scores.differences == SPELLING).all(axis=1)] = LEAST_CHANCE_LISTED
+        related = (alone >= LEAST_CHANCE_LISTED) | (near.scores > RELATED)
         left, right, chances, alone = near.left[related], near.right[related], chances[related].round(4), alone[related]
 
         def explain(at: Ints) -> pl.Series:

@@ -73,10 +73,8 @@ def renumbered(cells: Ints, values: int) -> tuple[Ints, Ints]:
     return numbers[cells], kept
 
 
-def work_of(texts: Sequence[pl.Series], cells: Ints) -> dict[str, float]:
-    """As `jit.expect` takes it."""
-    characters = sum(int(column.str.len_chars().sum()) for column in texts)
-    return {"record_characters": characters, "record_cells": cells.size}
+def characters_in(texts: Sequence[pl.Series]) -> int:
+    return sum(int(column.str.len_chars().sum()) for column in texts)
 
 
 def encode(texts: Sequence[pl.Series], cells: Ints, workers: int | None = None) -> Encoded:

@@ -9,6 +9,7 @@ import polars as pl
 from strsim.errors import OptionError
 from strsim.matcher.between.choosing import DECIDED, Matches
 from strsim.matcher.between.finder import Request
+from strsim.matcher.score.scoring import HIGHEST_CHANCE
 from strsim.records.inputs.mappings import mapping_table, read_mapping
 from strsim.records.inputs.spec import MatchSpec
 from strsim.records.join.methods import finder_for
@@ -85,11 +86,9 @@ def _like_listed(
         key=pl.Series(finder.key_of_row).cast(pairs["key"].dtype), is_line=pl.int_range(pl.len()) < lines.height
     )
     known = known.filter(pl.col("is_line") | ~pl.col("is_line").any().over("key")).unique(["key", "canonical_value"])
-    total = (
-        pl.col("closeness", "score").sum().clip(0, 1)
-        if finder.scores_are_chances
-        else pl.col("closeness", "score").max()
-    )
+    total = (both := pl.col("closeness", "score")).max()
+    if finder.scores_are_chances:  # they add up, but only an identical value scores 1
+        total = both.sum().clip(total, total.clip(HIGHEST_CHANCE))
     found = (
         pairs.join(known, "key")
         .group_by("query", "canonical_value")
