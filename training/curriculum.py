@@ -30,6 +30,8 @@ GENERATED = (
     (60, 3000, 70, 4.0, "namesakes"),
     (10, 100, 160, 1.0, "strangers"),
     (100, 2000, 280, 8.5, "strangers"),
+    (8, 100, 160, 1.5, "movers"),
+    (100, 2000, 140, 5.0, "movers"),
     (20, 1000, 40, 1.0, "keyed people"),
     (1500, 20_000, 14, 2.5, "keyed people"),
     (100, 2000, 60, 2.0, "institutions"),
@@ -50,6 +52,8 @@ GENERATED = (
 )
 # The same for generated lookups.
 GENERATED_LOOKUPS = ((2, 12, 800, 7.0), (13, 200, 350, 6.0), (200, 2000, 80, 6.0))
+SHORT_JOINS = ((30, 800, 500, 2.5),)  # of which only a few rows are asked for
+MOST_IN_A_SHORT_JOIN = 12
 SET_WEIGHTS = {"dedupe": 1.2, "link": 0.8, "distinct": 0.7}
 LOOKUP_WEIGHTS = {"link": 0.9, "dedupe": 0.3, "distinct": 0.1}
 MOST_ROWS = {"dedupe": 6000, "link": 3500, "distinct": 4000}
@@ -68,7 +72,8 @@ def jobs(folder):
     found += [(real_lookups, folder, *entry) for entry in (*manifest.SETS, *manifest.JOINS_ONLY)]
     names = statistics.names()
     found += [(statistics_tables, names[part], len(names)) for part in slices(len(names), 25)]
-    for function, batches in ((generated_tables, GENERATED), (generated_lookups, GENERATED_LOOKUPS)):
+    generated = {generated_tables: GENERATED, generated_lookups: GENERATED_LOOKUPS, short_joins: SHORT_JOINS}
+    for function, batches in generated.items():
         for batch in batches:
             step = min(int(ROWS_PER_JOB / np.sqrt(batch[0] * batch[1])) + 1, MOST_PER_JOB)
             found += [(function, batch, range(batch[2])[part]) for part in slices(batch[2], step)]
@@ -94,6 +99,14 @@ def generated_lookups(batch, numbers):
         task, is_together = generate_task(seed, rows), seed % 2 == 0
         is_stressed = task.name.startswith("statement") and not is_together
         yield join_case_of(task, weight / count * (STATEMENTS_IN_A_LOOKUP if is_stressed else 1), is_together)
+
+
+def short_joins(batch, numbers):
+    *_, count, weight = batch
+    for seed, rows in _seeds_and_rows(batch, numbers):
+        rng = np.random.default_rng(seed)
+        task = generate_task(seed, rows).asking(round(MOST_IN_A_SHORT_JOIN ** rng.random()), rng)
+        yield join_case_of(task, weight / count, True)
 
 
 def statistics_tables(names, count):

@@ -50,6 +50,7 @@ DOMAINS = {
     "changing people": changing_people.changing_people,
     "namesakes": changing_people.namesakes,
     "strangers": changing_people.strangers,
+    "movers": changing_people.movers,
     "keyed people": people.keyed_people,
     "specifications": specifications.specifications,
     "hierarchies": hierarchies.hierarchies,

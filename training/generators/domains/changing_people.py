@@ -95,6 +95,38 @@ def strangers(draws, rows):
     return recipe
 
 
+def movers(draws, rows):
+    """People who keep their name and phone, while all the rest may change. A household shares a phone too."""
+    contacts = Contacts(draws, rows, draws.one(_WESTERN))
+    shown = columns(draws.one("name:person|name:person|name:person|given surname:word")) | columns("phone")
+    shown |= columns(draws.one("town:word|town:word|town:word email|town:word email|email|address town:word"))
+    towns = words("town", contacts.locale)
+    towns = draws.sample(towns, min(draws.pick((6, 15, 60, 5000)), len(towns)))
+    borrowed, moves = draws.pick((0, 0.3, 1)), draws.pick((0.5, 1, 1))
+
+    def settled(person):
+        owner = _person(draws, contacts) if draws.chance(borrowed) else person  # an email need not show its user's name
+        own = {"email": contacts.email(owner["given"], owner["surname"]), "town": draws.pick(towns)}
+        return person | contacts.home() | own | {"name": f"{person['given']} {person['surname']}"}
+
+    def sibling(person):
+        if draws.chance(0.4):
+            return settled(person)
+        other = settled(_relative(draws, contacts, person) if draws.chance(0.7) else _person(draws, contacts))
+        return other | {key: person[key] for key in (*_PLACE, "phone")}
+
+    def rewrite(person):
+        return settled(person) | {"phone": person["phone"]} if draws.chance(moves) else person
+
+    siblings = draws.pick((0, 0, 0.02, 0.1))
+    recipe = Recipe(
+        shown, lambda: settled(_person(draws, contacts)), sibling, rewrite, tuple(shown), siblings, missing=0
+    )
+    recipe.level, recipe.law = draws.one("cosmetic|cosmetic|light"), "pairs"
+    recipe.duplicates = max(draws.spread(0.004, 0.45), 1 / rows)
+    return recipe
+
+
 def _person(draws, contacts, surname=None):
     sex = draws.one("male|female")
     given = contacts.given(sex) if draws.chance(0.7) else draws.pick(words(sex, contacts.locale))
