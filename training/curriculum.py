@@ -10,7 +10,7 @@ from training import manifest, statistics
 from training.cases import case_of, join_case_of
 from training.generators import generate, with_copies
 from training.generators.extras import with_more_columns
-from training.generators.queries import generate_task
+from training.generators.queries import bare_names, generate_task
 
 # For each batch of generated tables: the fewest and most rows, the number of tables, their weight in all, their domain.
 GENERATED = (
@@ -105,7 +105,8 @@ def short_joins(batch, numbers):
     *_, count, weight = batch
     for seed, rows in _seeds_and_rows(batch, numbers):
         rng = np.random.default_rng(seed)
-        task = generate_task(seed, rows).asking(round(MOST_IN_A_SHORT_JOIN ** rng.random()), rng)
+        whole = (bare_names if seed % 4 == 0 else generate_task)(seed, rows)
+        task = whole.asking(round(MOST_IN_A_SHORT_JOIN ** rng.random()), rng)
         yield join_case_of(task, weight / count, True)
 
 

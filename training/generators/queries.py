@@ -194,6 +194,26 @@ def _retold(draws, seed, rows):
     return _task(draws, seed, listed, {query: name for query, name in asked.items() if query not in taken})
 
 
+def bare_names(seed, rows):
+    """Formal names, asked for by their one rare word. An ordinary word of theirs, or one that two share, finds none."""
+    draws, listed, asked = Draws(f"{seed} bare names"), [], {}
+    usual = draws.sample(nouns(), draws.pick((3, 10, 40)))
+
+    def formal(core):
+        a, b = ((draws.zipf(usual) if draws.chance(0.6) else draws.pick(nouns())).title() for _ in range(2))
+        forms = ("{0} {1}", "{0} {1}", "{1} of {0}", "{0} {1} {2}", "{0} ({1} {2} of)", "{0} - {1} {2}", "The {0} {1}")
+        return draws.pick(forms).format(core, a, b)
+
+    for core in dict.fromkeys(draws.pick((proper_name(draws, "en_US"), invented(draws, 3))) for _ in range(rows)):
+        listed.append(name := formal(core))
+        is_shared = draws.chance(0.1) and (other := formal(core)) != name
+        listed += [other] if is_shared else []
+        asked[core] = None if is_shared else name
+        if draws.chance(0.1):
+            asked.setdefault(draws.pick(usual).title(), None)
+    return _task(draws, seed, listed, asked)
+
+
 def _contracted(draws, seed, rows):
     """Long names, asked for by the start of each word: one character in Chinese, or a few letters."""
     locale = draws.pick(("zh_CN", "zh_CN", "ja_JP", "en_US"))
