@@ -22,6 +22,8 @@ GENERATED = (
     (15, 300, 300, 2.0, "people"),
     (2, 14, 1000, 9.0, "close calls"),
     (15, 90, 300, 6.0, "close calls"),
+    (3, 40, 200, 1.0, "offices"),
+    (4, 40, 400, 2.0, "look-alikes"),
     (8, 300, 200, 1.5, "descriptions"),
     (300, 12_000, 50, 5.0, "descriptions"),
     (4, 60, 400, 3.5, "changing people"),

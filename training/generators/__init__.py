@@ -41,6 +41,8 @@ DOMAINS = {
     "references": lists.references,
     "registers": registers.registers,
     "close calls": close_calls.close_calls,
+    "offices": close_calls.offices,
+    "look-alikes": lists.look_alikes,
     "descriptions": descriptions.descriptions,
     "posts": posts.posts,
     "scripts": scripts.scripts,

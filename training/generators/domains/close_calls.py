@@ -16,9 +16,15 @@ from training.generators.words import nicknames, nouns, proper_name, words
 
 
 def close_calls(draws, rows):
-    recipe = draws.choices((_households, _contacts, _phrases, _short_names, _offices), (24, 40, 13, 15, 8))[0](
-        draws, rows
-    )
+    make = draws.choices((_households, _contacts, _phrases, _short_names, _offices), (24, 40, 13, 15, 8))[0]
+    return _crowded(draws, make(draws, rows))
+
+
+def offices(draws, rows):
+    return _crowded(draws, _offices(draws, rows))
+
+
+def _crowded(draws, recipe):
     recipe.sibling_rate, recipe.duplicates = draws.uniform(0.25, 0.6), draws.pick((0, 0.15, 0.25, 0.35, 0.45))
     recipe.level, recipe.law = "light", draws.one("pairs|geometric")
     return recipe

@@ -7,6 +7,7 @@ from itertools import groupby
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from training.generators import edits
 from training.generators.assembly import draw_duplicates
 from training.generators.recipes import Recipe
 from training.generators.words import (
@@ -216,6 +217,17 @@ def references(draws, rows):
         recipe.duplicates = 0 if draws.chance(0.45) else min(draw_duplicates(draws, rows), 0.4)
     else:
         recipe.sibling_rate = draws.pick((0.5, 0.7, 0.9))
+    return recipe
+
+
+def look_alikes(draws, rows):
+    """Real names that resemble each other, and a few with a typo. A typo is one even in such company."""
+    kinds = "country|country|country|job|colour|noun"
+    source = (_real_source(draws, rows, kinds) if draws.chance(0.6) else None) or _near_word_source(draws)
+    recipe, typos = _recipe("word", *source), draws.pick((0.5, 0.9))
+    recipe.rewrite = lambda thing: {"value": edits.typo(draws, thing["value"])} if draws.chance(typos) else thing
+    recipe.sibling_rate, recipe.duplicates = draws.pick((0.5, 0.7, 0.9)), draws.pick((0, 0.1, 0.15, 0.25))
+    recipe.level, recipe.law = "cosmetic", "pairs"
     return recipe
 
 
