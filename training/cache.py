@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from training.curriculum import is_for_first_network
 from training.examples import pair_examples
 
 ROOT = Path(__file__).parent.parent
@@ -51,7 +52,8 @@ def load(path):
 def _build(path, job):
     function, *arguments = job
     cases = [case for case in function(*arguments) if case]
-    save(path.with_suffix(".pairs"), [pair_examples(case, np.random.default_rng(len(case.labels))) for case in cases])
+    examples = (pair_examples(case, np.random.default_rng(len(case.labels))) for case in cases)
+    save(path.with_suffix(".pairs"), list(examples) if is_for_first_network(function) else [])
     save(path, cases)
 
 

@@ -22,8 +22,6 @@ GENERATED = (
     (15, 300, 300, 2.0, "people"),
     (2, 14, 1000, 9.0, "close calls"),
     (15, 90, 300, 6.0, "close calls"),
-    (3, 40, 200, 1.0, "offices"),
-    (4, 40, 400, 2.0, "look-alikes"),
     (8, 300, 200, 1.5, "descriptions"),
     (300, 12_000, 50, 5.0, "descriptions"),
     (4, 60, 400, 3.5, "changing people"),
@@ -52,9 +50,12 @@ GENERATED = (
     (15, 600, 140, 2.5, "scripts"),
     (4, 300, 150, 1.0, "handles"),
 )
+# These teach how far to trust a doubtful pair in a small, crowded table, so only the later networks see them.
+CROWDED = ((3, 40, 200, 1.0, "offices"), (4, 40, 400, 2.0, "look-alikes"), (4, 40, 200, 0.8, "phrases"))
 # The same for generated lookups.
 GENERATED_LOOKUPS = ((2, 12, 800, 7.0), (13, 200, 350, 6.0), (200, 2000, 80, 6.0))
 SHORT_JOINS = ((30, 800, 500, 2.5),)  # of which only a few rows are asked for
+BARE_JOINS = ((30, 800, 250, 1.5),)  # likewise, and for the later networks only
 MOST_IN_A_SHORT_JOIN = 12
 SET_WEIGHTS = {"dedupe": 1.2, "link": 0.8, "distinct": 0.7}
 LOOKUP_WEIGHTS = {"link": 0.9, "dedupe": 0.3, "distinct": 0.1}
@@ -75,6 +76,7 @@ def jobs(folder):
     names = statistics.names()
     found += [(statistics_tables, names[part], len(names)) for part in slices(len(names), 25)]
     generated = {generated_tables: GENERATED, generated_lookups: GENERATED_LOOKUPS, short_joins: SHORT_JOINS}
+    generated |= {crowded_tables: CROWDED, bare_joins: BARE_JOINS}
     for function, batches in generated.items():
         for batch in batches:
             step = min(int(ROWS_PER_JOB / np.sqrt(batch[0] * batch[1])) + 1, MOST_PER_JOB)
@@ -95,6 +97,10 @@ def generated_tables(batch, numbers):
         yield case_of(generate(seed, rows, domain, may_widen=True), weight / count)
 
 
+def crowded_tables(batch, numbers):
+    return generated_tables(batch, numbers)
+
+
 def generated_lookups(batch, numbers):
     *_, count, weight = batch
     for seed, rows in _seeds_and_rows(batch, numbers):
@@ -103,13 +109,20 @@ def generated_lookups(batch, numbers):
         yield join_case_of(task, weight / count * (STATEMENTS_IN_A_LOOKUP if is_stressed else 1), is_together)
 
 
-def short_joins(batch, numbers):
+def short_joins(batch, numbers, make=generate_task):
     *_, count, weight = batch
     for seed, rows in _seeds_and_rows(batch, numbers):
         rng = np.random.default_rng(seed)
-        whole = (bare_names if seed % 4 == 0 else generate_task)(seed, rows)
-        task = whole.asking(round(MOST_IN_A_SHORT_JOIN ** rng.random()), rng)
+        task = make(seed, rows).asking(round(MOST_IN_A_SHORT_JOIN ** rng.random()), rng)
         yield join_case_of(task, weight / count, True)
+
+
+def bare_joins(batch, numbers):
+    return short_joins(batch, numbers, bare_names)
+
+
+def is_for_first_network(function):
+    return function not in (crowded_tables, bare_joins)
 
 
 def statistics_tables(names, count):

@@ -42,6 +42,7 @@ DOMAINS = {
     "registers": registers.registers,
     "close calls": close_calls.close_calls,
     "offices": close_calls.offices,
+    "phrases": close_calls.phrases,
     "look-alikes": lists.look_alikes,
     "descriptions": descriptions.descriptions,
     "posts": posts.posts,

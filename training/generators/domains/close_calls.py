@@ -24,6 +24,10 @@ def offices(draws, rows):
     return _crowded(draws, _offices(draws, rows))
 
 
+def phrases(draws, rows):
+    return _crowded(draws, _phrases(draws, rows))
+
+
 def _crowded(draws, recipe):
     recipe.sibling_rate, recipe.duplicates = draws.uniform(0.25, 0.6), draws.pick((0, 0.15, 0.25, 0.35, 0.45))
     recipe.level, recipe.law = "light", draws.one("pairs|geometric")

@@ -92,10 +92,10 @@ def _skeleton(word):
     return [letter for letter, _ in groupby(word[0] + re.sub("[aeiouy]|s$", "", word[1:]))]
 
 
-def _near_word_source(draws):
+def _near_word_source(draws, frames="{}|{}|{}|{} {noun}|{noun} {}"):
     every, near = _near_words()
     crowded = [word for word in near for _ in range(len(word) - 4)]
-    frame = draws.one("{}|{}|{}|{} {noun}|{noun} {}")
+    frame = draws.one(frames)
     latest = {}
 
     def new():
@@ -223,10 +223,10 @@ def references(draws, rows):
 def look_alikes(draws, rows):
     """Real names that resemble each other, and a few with a typo. A typo is one even in such company."""
     kinds = "country|country|country|job|colour|noun"
-    source = (_real_source(draws, rows, kinds) if draws.chance(0.6) else None) or _near_word_source(draws)
-    recipe, typos = _recipe("word", *source), draws.pick((0.5, 0.9))
+    source = (_real_source(draws, rows, kinds) if draws.chance(0.6) else None) or _near_word_source(draws, "{}")
+    recipe, typos = _recipe("word", *source), draws.pick((0.7, 1))
     recipe.rewrite = lambda thing: {"value": edits.typo(draws, thing["value"])} if draws.chance(typos) else thing
-    recipe.sibling_rate, recipe.duplicates = draws.pick((0.5, 0.7, 0.9)), draws.pick((0, 0.1, 0.15, 0.25))
+    recipe.sibling_rate, recipe.duplicates = draws.pick((0.5, 0.7, 0.9)), draws.pick((0.1, 0.2, 0.3))
     recipe.level, recipe.law = "cosmetic", "pairs"
     return recipe
 
