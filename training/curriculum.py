@@ -51,7 +51,12 @@ GENERATED = (
     (4, 300, 150, 1.0, "handles"),
 )
 # These teach how far to trust a doubtful pair in a small, crowded table, so only the later networks see them.
-CROWDED = ((3, 40, 200, 1.0, "offices"), (4, 40, 400, 2.0, "look-alikes"), (4, 40, 200, 0.8, "phrases"))
+CROWDED = (
+    (3, 40, 200, 1.0, "offices"),
+    (4, 40, 400, 2.0, "look-alikes"),
+    (4, 40, 200, 0.8, "phrases"),
+    (4, 80, 200, 1.0, "families"),
+)
 # The same for generated lookups.
 GENERATED_LOOKUPS = ((2, 12, 800, 7.0), (13, 200, 350, 6.0), (200, 2000, 80, 6.0))
 SHORT_JOINS = ((30, 800, 500, 2.5),)  # of which only a few rows are asked for

@@ -43,6 +43,7 @@ DOMAINS = {
     "close calls": close_calls.close_calls,
     "offices": close_calls.offices,
     "phrases": close_calls.phrases,
+    "families": close_calls.families,
     "look-alikes": lists.look_alikes,
     "descriptions": descriptions.descriptions,
     "posts": posts.posts,

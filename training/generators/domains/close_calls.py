@@ -28,6 +28,25 @@ def phrases(draws, rows):
     return _crowded(draws, _phrases(draws, rows))
 
 
+def families(draws, rows):
+    """People at one address whose given names are as near as a typo, each with an email of their own."""
+    contacts, share = Contacts(draws, 500, draws.one("en_US|en_GB")), draws.pick((0.3, 0.8))
+    shown = columns("name:person address email") | optional(draws, "postcode town:word phone phone")
+
+    def named(person, given):
+        email = draws.pick((f"{given.lower()}@{person['host']}", contacts.email(given, person["surname"])))
+        return person | {"given": given, "name": f"{given} {person['surname']}", "email": email}
+
+    def new():
+        home = contacts.home() | {"surname": contacts.surname(), "host": draws.zipf(contacts.hosts)}
+        return named(home, draws.pick(ALIKE)[0] if draws.chance(share) else _given(draws, contacts))
+
+    def sibling(person):
+        return named(person, _other_given(draws, contacts, person["given"]))
+
+    return _crowded(draws, Recipe(shown, new, sibling, essential=("name", "address"), missing=draws.pick((0, 0.1))))
+
+
 def _crowded(draws, recipe):
     recipe.sibling_rate, recipe.duplicates = draws.uniform(0.25, 0.6), draws.pick((0, 0.15, 0.25, 0.35, 0.45))
     recipe.level, recipe.law = "light", draws.one("pairs|geometric")
