@@ -50,12 +50,14 @@ GENERATED = (
     (15, 600, 140, 2.5, "scripts"),
     (4, 300, 150, 1.0, "handles"),
 )
-# These teach how far to trust a doubtful pair in a small, crowded table, so only the later networks see them.
-CROWDED = (
+# These teach how far to trust a doubtful pair in such a table, so only the later networks see them.
+GENERATED_LATER = (
     (3, 40, 200, 1.0, "offices"),
+    (40, 1000, 60, 1.5, "offices"),
     (4, 40, 400, 2.0, "look-alikes"),
     (4, 40, 200, 0.8, "phrases"),
     (4, 80, 200, 1.0, "families"),
+    (200, 5000, 50, 3.0, "rolls"),
 )
 # The same for generated lookups.
 GENERATED_LOOKUPS = ((2, 12, 800, 7.0), (13, 200, 350, 6.0), (200, 2000, 80, 6.0))
@@ -81,7 +83,7 @@ def jobs(folder):
     names = statistics.names()
     found += [(statistics_tables, names[part], len(names)) for part in slices(len(names), 25)]
     generated = {generated_tables: GENERATED, generated_lookups: GENERATED_LOOKUPS, short_joins: SHORT_JOINS}
-    generated |= {crowded_tables: CROWDED, bare_joins: BARE_JOINS}
+    generated |= {later_tables: GENERATED_LATER, bare_joins: BARE_JOINS}
     for function, batches in generated.items():
         for batch in batches:
             step = min(int(ROWS_PER_JOB / np.sqrt(batch[0] * batch[1])) + 1, MOST_PER_JOB)
@@ -102,7 +104,7 @@ def generated_tables(batch, numbers):
         yield case_of(generate(seed, rows, domain, may_widen=True), weight / count)
 
 
-def crowded_tables(batch, numbers):
+def later_tables(batch, numbers):
     return generated_tables(batch, numbers)
 
 
@@ -127,7 +129,7 @@ def bare_joins(batch, numbers):
 
 
 def is_for_first_network(function):
-    return function not in (crowded_tables, bare_joins)
+    return function not in (later_tables, bare_joins)
 
 
 def statistics_tables(names, count):

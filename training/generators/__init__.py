@@ -52,6 +52,7 @@ DOMAINS = {
     "respellings": near_names.respellings,
     "handles": near_names.handles,
     "changing people": changing_people.changing_people,
+    "rolls": changing_people.rolls,
     "namesakes": changing_people.namesakes,
     "strangers": changing_people.strangers,
     "movers": changing_people.movers,

@@ -23,6 +23,14 @@ def changing_people(draws, rows):
     return recipe
 
 
+def rolls(draws, rows):
+    """A roll that is drawn up again and again, so that many people are on it several times."""
+    recipe = _roll(draws, Contacts(draws, rows, draws.one(_WESTERN)), rows)
+    recipe.level, recipe.law, recipe.missing = "cosmetic", draws.one("pairs|geometric|geometric"), 0
+    recipe.duplicates, recipe.sibling_rate = draws.uniform(0.05, 0.5), draws.pick((0, 0.03, 0.1))
+    return recipe
+
+
 def namesakes(draws, rows):
     """Customers of whom many share a name. Only a way to reach them tells a namesake from someone who moved."""
     contacts = Contacts(draws, rows, draws.one(_WESTERN))
