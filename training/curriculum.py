@@ -58,6 +58,7 @@ GENERATED_LATER = (
     (4, 40, 200, 0.8, "phrases"),
     (4, 80, 200, 1.0, "families"),
     (200, 5000, 50, 3.0, "rolls"),
+    (100, 2000, 100, 2.5, "second emails"),
 )
 # The same for generated lookups.
 GENERATED_LOOKUPS = ((2, 12, 800, 7.0), (13, 200, 350, 6.0), (200, 2000, 80, 6.0))

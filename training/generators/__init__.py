@@ -55,6 +55,7 @@ DOMAINS = {
     "rolls": changing_people.rolls,
     "namesakes": changing_people.namesakes,
     "strangers": changing_people.strangers,
+    "second emails": changing_people.second_emails,
     "movers": changing_people.movers,
     "keyed people": people.keyed_people,
     "specifications": specifications.specifications,

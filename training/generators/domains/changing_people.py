@@ -42,10 +42,14 @@ def namesakes(draws, rows):
     return recipe
 
 
-def strangers(draws, rows):
+def second_emails(draws, rows):
+    return strangers(draws, rows, "email")
+
+
+def strangers(draws, rows, details=None):
     """A list in which a few names recur, however rare, with every other detail different. A copy keeps its details."""
     contacts = Contacts(draws, rows, draws.one(_WESTERN))
-    details = draws.one(
+    details = details or draws.one(
         "town|town|town|email|email|email|phone|email phone town|email phone town|email phone|born town"
     )
     kinds = {"town": draws.one("word|category"), "born": "date"}
