@@ -53,7 +53,7 @@ def _build(path, job):
     function, *arguments = job
     cases = [case for case in function(*arguments) if case]
     examples = (pair_examples(case, np.random.default_rng(len(case.labels))) for case in cases)
-    save(path.with_suffix(".pairs"), list(examples) if is_for_first_network(function) else [])
+    save(path.with_suffix(".pairs"), list(examples) if is_for_first_network(job) else [])
     save(path, cases)
 
 

@@ -60,7 +60,7 @@ GENERATED_LATER = (
     (200, 5000, 50, 3.0, "rolls"),
     (100, 2000, 100, 2.5, "second emails"),
 )
-# The same for generated lookups.
+# For each batch of generated lookups: the fewest and most rows, the number of lookups, and their weight in all.
 GENERATED_LOOKUPS = ((2, 12, 800, 7.0), (13, 200, 350, 6.0), (200, 2000, 80, 6.0))
 SHORT_JOINS = ((30, 800, 500, 2.5),)  # of which only a few rows are asked for
 BARE_JOINS = ((30, 800, 250, 1.5),)  # likewise, and for the later networks only
@@ -83,9 +83,13 @@ def jobs(folder):
     found += [(real_lookups, folder, *entry) for entry in (*manifest.SETS, *manifest.JOINS_ONLY)]
     names = statistics.names()
     found += [(statistics_tables, names[part], len(names)) for part in slices(len(names), 25)]
-    generated = {generated_tables: GENERATED, generated_lookups: GENERATED_LOOKUPS, short_joins: SHORT_JOINS}
-    generated |= {later_tables: GENERATED_LATER, bare_joins: BARE_JOINS}
-    for function, batches in generated.items():
+    for function, batches in (
+        (generated_tables, GENERATED),
+        (generated_lookups, GENERATED_LOOKUPS),
+        (short_joins, SHORT_JOINS),
+        (generated_tables, GENERATED_LATER),
+        (bare_joins, BARE_JOINS),
+    ):
         for batch in batches:
             step = min(int(ROWS_PER_JOB / np.sqrt(batch[0] * batch[1])) + 1, MOST_PER_JOB)
             found += [(function, batch, range(batch[2])[part]) for part in slices(batch[2], step)]
@@ -103,10 +107,6 @@ def generated_tables(batch, numbers):
     *_, count, weight, domain = batch
     for seed, rows in _seeds_and_rows(batch, numbers):
         yield case_of(generate(seed, rows, domain, may_widen=True), weight / count)
-
-
-def later_tables(batch, numbers):
-    return generated_tables(batch, numbers)
 
 
 def generated_lookups(batch, numbers):
@@ -129,8 +129,8 @@ def bare_joins(batch, numbers):
     return short_joins(batch, numbers, bare_names)
 
 
-def is_for_first_network(function):
-    return function not in (later_tables, bare_joins)
+def is_for_first_network(job):
+    return not any(batch in job for batch in (*GENERATED_LATER, *BARE_JOINS))
 
 
 def statistics_tables(names, count):
