@@ -150,8 +150,7 @@ def test_the_summary_says_what_was_used_and_what_was_not():
 
 def test_a_repeated_column_counts_once():
     table = records("name|town|again|more", "Oak Farm|Harlow|Harlow|Harlow", "Oak Farm|Dunmore|Dunmore|Dunmore")
-    results = (strsim.dedupe(part, threshold=0.01) for part in (table[:, :2], table))
-    once, thrice = (result.table["score"][0] or 0.01 for result in results)  # rows that stay apart have no score
+    once, thrice = (strsim.dedupe(part, threshold=0.01).table["score"][0] for part in (table[:, :2], table))
     assert thrice == pytest.approx(once, abs=0.12)
 
 
