@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 
-from training.curriculum import is_for_first_network
 from training.examples import pair_examples
 
 ROOT = Path(__file__).parent.parent
@@ -53,7 +52,7 @@ def _build(path, job):
     function, *arguments = job
     cases = [case for case in function(*arguments) if case]
     examples = (pair_examples(case, np.random.default_rng(len(case.labels))) for case in cases)
-    save(path.with_suffix(".pairs"), list(examples) if is_for_first_network(job) else [])
+    save(path.with_suffix(".pairs"), list(examples))
     save(path, cases)
 
 

@@ -7,63 +7,12 @@ import numpy as np
 
 from strsim.runtime.arrays import slices
 from training import manifest, statistics
+from training.batches import GENERATED, GENERATED_LOOKUPS, SHORT_JOINS
 from training.cases import case_of, join_case_of
 from training.generators import generate, with_copies
 from training.generators.extras import with_more_columns
-from training.generators.queries import bare_names, generate_task
+from training.generators.queries import generate_task
 
-# For each batch of generated tables: the fewest and most rows, the number of tables, their weight in all, their domain.
-GENERATED = (
-    (2, 14, 2000, 11.0, None),
-    (15, 300, 700, 9.0, None),
-    (300, 3000, 140, 7.0, None),
-    (4000, 30_000, 8, 1.5, None),
-    (1500, 15_000, 16, 2.0, "people"),  # the commonest large table
-    (15, 300, 300, 2.0, "people"),
-    (2, 14, 1000, 9.0, "close calls"),
-    (15, 90, 300, 6.0, "close calls"),
-    (8, 300, 200, 1.5, "descriptions"),
-    (300, 12_000, 50, 5.0, "descriptions"),
-    (4, 60, 400, 3.5, "changing people"),
-    (60, 3000, 120, 6.0, "changing people"),
-    (6, 60, 150, 1.5, "namesakes"),
-    (60, 3000, 70, 4.0, "namesakes"),
-    (10, 100, 160, 1.0, "strangers"),
-    (100, 2000, 280, 8.5, "strangers"),
-    (8, 100, 160, 1.5, "movers"),
-    (100, 2000, 140, 5.0, "movers"),
-    (20, 1000, 40, 1.0, "keyed people"),
-    (1500, 20_000, 14, 2.5, "keyed people"),
-    (100, 2000, 60, 2.0, "institutions"),
-    (20, 1500, 70, 2.0, "specifications"),
-    (60, 9000, 36, 1.8, "many spellings"),
-    (8, 300, 120, 1.5, "hierarchies"),
-    (300, 4000, 50, 4.0, "hierarchies"),
-    (20, 300, 80, 1.2, "two sources"),
-    (300, 4000, 60, 4.0, "two sources"),
-    (8, 1000, 60, 1.5, "posts"),
-    (2, 14, 500, 3.0, "near names"),
-    (15, 600, 360, 7.0, "near names"),
-    (2, 14, 250, 1.2, "respellings"),
-    (15, 600, 60, 1.0, "respellings"),
-    (2, 14, 250, 1.5, "scripts"),
-    (15, 600, 140, 2.5, "scripts"),
-    (4, 300, 150, 1.0, "handles"),
-)
-# These teach how far to trust a doubtful pair in such a table, so only the later networks see them.
-GENERATED_LATER = (
-    (3, 40, 200, 1.0, "offices"),
-    (40, 1000, 60, 1.5, "offices"),
-    (4, 40, 400, 2.0, "look-alikes"),
-    (4, 40, 200, 0.8, "phrases"),
-    (4, 80, 200, 1.0, "families"),
-    (200, 5000, 50, 3.0, "rolls"),
-    (100, 2000, 100, 2.5, "second emails"),
-)
-# For each batch of generated lookups: the fewest and most rows, the number of lookups, and their weight in all.
-GENERATED_LOOKUPS = ((2, 12, 800, 7.0), (13, 200, 350, 6.0), (200, 2000, 80, 6.0))
-SHORT_JOINS = ((30, 800, 500, 2.5),)  # of which only a few rows are asked for
-BARE_JOINS = ((30, 800, 250, 1.5),)  # likewise, and for the later networks only
 MOST_IN_A_SHORT_JOIN = 12
 SET_WEIGHTS = {"dedupe": 1.2, "link": 0.8, "distinct": 0.7}
 LOOKUP_WEIGHTS = {"link": 0.9, "dedupe": 0.3, "distinct": 0.1}
@@ -87,8 +36,6 @@ def jobs(folder):
         (generated_tables, GENERATED),
         (generated_lookups, GENERATED_LOOKUPS),
         (short_joins, SHORT_JOINS),
-        (generated_tables, GENERATED_LATER),
-        (bare_joins, BARE_JOINS),
     ):
         for batch in batches:
             step = min(int(ROWS_PER_JOB / np.sqrt(batch[0] * batch[1])) + 1, MOST_PER_JOB)
@@ -117,20 +64,12 @@ def generated_lookups(batch, numbers):
         yield join_case_of(task, weight / count * (STATEMENTS_IN_A_LOOKUP if is_stressed else 1), is_together)
 
 
-def short_joins(batch, numbers, make=generate_task):
+def short_joins(batch, numbers):
     *_, count, weight = batch
     for seed, rows in _seeds_and_rows(batch, numbers):
         rng = np.random.default_rng(seed)
-        task = make(seed, rows).asking(round(MOST_IN_A_SHORT_JOIN ** rng.random()), rng)
+        task = generate_task(seed, rows).asking(round(MOST_IN_A_SHORT_JOIN ** rng.random()), rng)
         yield join_case_of(task, weight / count, True)
-
-
-def bare_joins(batch, numbers):
-    return short_joins(batch, numbers, bare_names)
-
-
-def is_for_first_network(job):
-    return not any(batch in job for batch in (*GENERATED_LATER, *BARE_JOINS))
 
 
 def statistics_tables(names, count):

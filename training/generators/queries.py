@@ -28,7 +28,7 @@ _QUALIFIERS = "North South East West New Upper Lower Central Western Northern Sa
 
 def generate_task(seed, rows):
     draws = Draws(f"{seed} lookup")
-    shares = {_from_table: 40, _statement: 20, _typos: 10, _qualified: 8, _two_shops: 9, _retold: 8, _contracted: 5}
+    shares = {_from_table: 39, _statement: 19, _typos: 9, _qualified: 8, _two_shops: 9, _retold: 14, _contracted: 5}
     return draws.choices(list(shares), list(shares.values()))[0](draws, seed, rows)
 
 
@@ -178,7 +178,7 @@ def _retold(draws, seed, rows):
     """Names whose rare part stays while the ordinary words around it change, as when a hospital is renamed."""
     locale = draw_locale(draws) if draws.chance(0.3) else "en_US"
     ordinary = draws.sample(nouns(locale), min(draws.pick((6, 15, 40)), len(nouns(locale))))
-    changed, listed, asked = draws.uniform(0.3, 0.9), [], {}
+    changed, dropped, listed, asked = draws.uniform(0.3, 0.9), draws.pick((0, 0, 0.3, 1)), [], {}
 
     def named(core):
         forms = ("{0} {1}", "{0} {1} {2}", "{1} {0}", "{0} ({1})", "{1} of {0}", "{0}, {2} {1}", "{0}")
@@ -186,32 +186,14 @@ def _retold(draws, seed, rows):
 
     for core in dict.fromkeys(proper_name(draws, locale) for _ in range(rows * draws.pick((1, 2, 5)))):
         listed.append(name := named(core))
-        if draws.chance(0.1):
+        if is_shared := draws.chance(0.1):
             listed.append(f"{name} {draws.zipf(ordinary)}")
-        if len(asked) < rows:
+        if len(asked) < rows and draws.chance(dropped):  # one word alone finds a name only if no other has it
+            asked |= {draws.zipf(ordinary): None} if draws.chance(0.1) else {core: None if is_shared else name}
+        elif len(asked) < rows:
             asked[named(core) if draws.chance(changed) else f"{name} ({draws.zipf(ordinary)})"] = name
     taken = set(listed)
     return _task(draws, seed, listed, {query: name for query, name in asked.items() if query not in taken})
-
-
-def bare_names(seed, rows):
-    """Formal names, asked for by their one rare word. An ordinary word of theirs, or one that two share, finds none."""
-    draws, listed, asked = Draws(f"{seed} bare names"), [], {}
-    usual = draws.sample(nouns(), draws.pick((3, 10, 40)))
-
-    def formal(core):
-        a, b = ((draws.zipf(usual) if draws.chance(0.6) else draws.pick(nouns())).title() for _ in range(2))
-        forms = ("{0} {1}", "{0} {1}", "{1} of {0}", "{0} {1} {2}", "{0} ({1} {2} of)", "{0} - {1} {2}", "The {0} {1}")
-        return draws.pick(forms).format(core, a, b)
-
-    for core in dict.fromkeys(draws.pick((proper_name(draws, "en_US"), invented(draws, 3))) for _ in range(rows)):
-        listed.append(name := formal(core))
-        is_shared = draws.chance(0.1) and (other := formal(core)) != name
-        listed += [other] if is_shared else []
-        asked[core] = None if is_shared else name
-        if draws.chance(0.1):
-            asked.setdefault(draws.pick(usual).title(), None)
-    return _task(draws, seed, listed, asked)
 
 
 def _contracted(draws, seed, rows):

@@ -23,14 +23,6 @@ def changing_people(draws, rows):
     return recipe
 
 
-def rolls(draws, rows):
-    """A roll that is drawn up again and again, so that many people are on it several times."""
-    recipe = _roll(draws, Contacts(draws, rows, draws.one(_WESTERN)), rows)
-    recipe.level, recipe.law, recipe.missing = "cosmetic", draws.one("pairs|geometric|geometric"), 0
-    recipe.duplicates, recipe.sibling_rate = draws.uniform(0.05, 0.5), draws.pick((0, 0.03, 0.1))
-    return recipe
-
-
 def namesakes(draws, rows):
     """Customers of whom many share a name. Only a way to reach them tells a namesake from someone who moved."""
     contacts = Contacts(draws, rows, draws.one(_WESTERN))
@@ -42,16 +34,12 @@ def namesakes(draws, rows):
     return recipe
 
 
-def second_emails(draws, rows):
-    return strangers(draws, rows, "email")
-
-
-def strangers(draws, rows, details=None):
+def strangers(draws, rows):
     """A list in which a few names recur, however rare, with every other detail different. A copy keeps its details."""
     contacts = Contacts(draws, rows, draws.one(_WESTERN))
-    details = details or draws.one(
-        "town|town|town|email|email|email|phone|email phone town|email phone town|email phone|born town"
-    )
+    details = draws.choices(
+        ("town", "email", "phone", "email phone town", "email phone", "born town"), (3, 6, 1, 2, 1, 1)
+    )[0]
     kinds = {"town": draws.one("word|category"), "born": "date"}
     shown = columns("name:person") | {name: kinds.get(name, name) for name in details.split()}
     towns, hosts = draws.sample(words("town", contacts.locale), 12)[: draws.between(4, 12)], contacts.hosts

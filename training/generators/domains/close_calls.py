@@ -16,19 +16,12 @@ from training.generators.words import nicknames, nouns, proper_name, words
 
 
 def close_calls(draws, rows):
-    make = draws.choices((_households, _contacts, _phrases, _short_names, _offices), (24, 40, 13, 15, 8))[0]
+    shares = {_households: 19, _contacts: 31, _phrases: 14, _short_names: 12, _offices: 17, _families: 7}
+    make = draws.choices(list(shares), list(shares.values()))[0]
     return _crowded(draws, make(draws, rows))
 
 
-def offices(draws, rows):
-    return _crowded(draws, _offices(draws, rows))
-
-
-def phrases(draws, rows):
-    return _crowded(draws, _phrases(draws, rows))
-
-
-def families(draws, rows):
+def _families(draws, rows):
     """People at one address whose given names are as near as a typo, each with an email of their own."""
     contacts, share = Contacts(draws, 500, draws.one("en_US|en_GB")), draws.pick((0.3, 0.8))
     shown = columns("name:person address email") | optional(draws, "postcode town:word phone phone")
@@ -44,7 +37,7 @@ def families(draws, rows):
     def sibling(person):
         return named(person, _other_given(draws, contacts, person["given"]))
 
-    return _crowded(draws, Recipe(shown, new, sibling, essential=("name", "address"), missing=draws.pick((0, 0.1))))
+    return Recipe(shown, new, sibling, essential=("name", "address"), missing=draws.pick((0, 0.1)))
 
 
 def _crowded(draws, recipe):

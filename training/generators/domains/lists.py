@@ -217,17 +217,9 @@ def references(draws, rows):
         recipe.duplicates = 0 if draws.chance(0.45) else min(draw_duplicates(draws, rows), 0.4)
     else:
         recipe.sibling_rate = draws.pick((0.5, 0.7, 0.9))
-    return recipe
-
-
-def look_alikes(draws, rows):
-    """Real names that resemble each other, and a few with a typo. A typo is one even in such company."""
-    kinds = "country|country|country|job|colour|noun"
-    source = (_real_source(draws, rows, kinds) if draws.chance(0.6) else None) or _near_word_source(draws, "{}")
-    recipe, typos = _recipe("word", *source), draws.pick((0.7, 1))
-    recipe.rewrite = lambda thing: {"value": edits.typo(draws, thing["value"])} if draws.chance(typos) else thing
-    recipe.sibling_rate, recipe.duplicates = draws.pick((0.5, 0.7, 0.9)), draws.pick((0.1, 0.2, 0.3))
-    recipe.level, recipe.law = "cosmetic", "pairs"
+    if kind == "word" and draws.chance(0.3):  # a list that was typed in again, with slips
+        recipe.rewrite = lambda thing: {"value": edits.typo(draws, thing["value"])}
+        recipe.level, recipe.law, recipe.duplicates = "cosmetic", "pairs", max(draws.spread(0.02, 0.3), 1 / rows)
     return recipe
 
 
