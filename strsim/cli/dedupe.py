@@ -18,6 +18,8 @@ from strsim.records.inputs.options import OUTPUT, Columns, DedupeOptions
 if TYPE_CHECKING:
     from strsim.files.tables.loaded import Loaded
     from strsim.records.dedupe.result import DedupeResult
+    from strsim.records.inputs.parts import PartsResult
+    from strsim.runtime.dask import Cluster
 
 SEQUENCE_THRESHOLD = 0.95  # allows for the errors of a sequencer
 
@@ -50,7 +52,7 @@ def dedupe_command(
     Example:
       strsim dedupe customers.csv -o deduped.csv --report report.html
     """
-    from strsim.cli.on_workers import Source, run_on_workers, suits_workers
+    from strsim.cli.on_workers import Jobs, Source, run_on_workers, suits_workers
     from strsim.files.sources import expanded
 
     files = tuple(expanded(files))
@@ -59,7 +61,8 @@ def dedupe_command(
     options = for_output(options, writing)
     other_outputs = {"dupes_output": dupes_output, "save_mapping": save_mapping, "master": options["master"]}
     if suits_workers(files, options, writing, other_outputs | vars(reviewing)):
-        run_on_workers(_deduped, [Source(files, reading.options(options["columns"]))], options, str(writing.output))
+        sources = [Source(files, reading.options(options["columns"]))]
+        run_on_workers(Jobs(_in_parts, _deduped), sources, options, str(writing.output))
         return
     loaded = reading.load(files, options["columns"])
     result = _deduped([loaded], options)
@@ -69,6 +72,12 @@ def dedupe_command(
     reviewing.write(result, files)
     writing.write(result.table, loaded.dialect)
     console.tell([*result.notes, result.summary], result.warnings)
+
+
+def _in_parts(tables: "Sequence[Loaded]", options: dict[str, Any], cluster: "Cluster") -> "PartsResult":
+    from strsim.records.dedupe.in_parts import dedupe_parts
+
+    return dedupe_parts(tables[0].typed, cluster, **options)
 
 
 def _deduped(tables: "Sequence[Loaded]", options: dict[str, Any]) -> "DedupeResult[Any]":

@@ -14,7 +14,9 @@ from strsim.records.inputs.options import Columns, JoinOptions
 
 if TYPE_CHECKING:
     from strsim.files.tables.loaded import Loaded
+    from strsim.records.inputs.parts import PartsResult
     from strsim.records.join.result import JoinResult
+    from strsim.runtime.dask import Cluster
 
 
 @click.command("join", cls=Sectioned, first=["output", "columns", "left_on", "right_on", "report"])
@@ -44,7 +46,7 @@ def join_command(
     Example:
       strsim join invoices.csv suppliers.csv -o matched.csv
     """
-    from strsim.cli.on_workers import Source, run_on_workers, suits_workers
+    from strsim.cli.on_workers import Jobs, Source, run_on_workers, suits_workers
     from strsim.files.sources import expanded
 
     parts = expanded([left])
@@ -52,7 +54,7 @@ def join_command(
     left_on, right_on = (options[side] or options["columns"] for side in ("left_on", "right_on"))
     if suits_workers([*parts, right], options, writing, {"save_mapping": save_mapping} | vars(reviewing)):
         sources = [Source(parts, reading.options(left_on)), Source([right], reading.right.options(right_on))]
-        run_on_workers(_joined, sources, options, str(writing.output))
+        run_on_workers(Jobs(_in_parts, _joined), sources, options, str(writing.output))
         return
     asked, listed = reading.load(parts, left_on), reading.right.load([right], right_on)
     result = _joined([asked, listed], options)
@@ -64,10 +66,19 @@ def join_command(
     console.tell([*result.notes, result.summary], result.warnings)
 
 
+def _in_parts(tables: "Sequence[Loaded]", options: dict[str, Any], cluster: "Cluster") -> "PartsResult":
+    from strsim.records.join.in_parts import join_parts
+
+    asked, listed = tables
+    return join_parts(asked.typed, listed.typed, cluster, **_without_source(options, asked))
+
+
 def _joined(tables: "Sequence[Loaded]", options: dict[str, Any]) -> "JoinResult[Any]":
     from strsim.records.join.job import join
 
     asked, listed = tables
-    if source := asked.dialect.source_column:
-        options["exclude"] = (*options["exclude"], source)
-    return join(asked.typed, listed.typed, **options)
+    return join(asked.typed, listed.typed, **_without_source(options, asked))
+
+
+def _without_source(options: dict[str, Any], asked: "Loaded") -> dict[str, Any]:
+    return options | {"exclude": (*options["exclude"], *filter(None, [asked.dialect.source_column]))}

@@ -2,25 +2,32 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from strsim.cli import console
 from strsim.cli.writing import Writing
 from strsim.errors import InputError
 from strsim.files.addresses import engine_of
-from strsim.files.tables.folders import Draft, cut, is_folder, replacing_folder, write_part
-from strsim.files.tables.loaded import Dialect, Loaded, ReadOptions
-from strsim.files.tables.reader import as_one_table, load_table
+from strsim.files.tables.folders import MOST_ROWS_IN_FILE, Draft, cut, is_folder, replacing_folder, write_part
+from strsim.files.tables.loaded import Loaded, ReadOptions
+from strsim.files.tables.stored_files import StoredFiles
+from strsim.records.inputs.parts import NeedsWholeTable, Part, PartsResult
+from strsim.runtime.arrays import slices
 from strsim.runtime.coordinator import coordinated
-from strsim.runtime.dask import Cluster
+from strsim.runtime.dask import Cluster, running_on
 from strsim.wording import counted
 
 READ_BY_JOB = ("synonyms", "mapping", "decisions", "model", "previous")  # the options that name a file to read
 
-Job = Callable[[Sequence[Loaded], dict[str, Any]], Any]  # from the tables and the options to a result
+
+class Jobs(NamedTuple):
+    """Two ways from the tables and the options to a result. In the first, the first table is a stored one."""
+
+    in_parts: Callable[[Sequence[Loaded], dict[str, Any], Cluster], PartsResult]
+    whole: Callable[[Sequence[Loaded], dict[str, Any]], Any]
 
 
 @dataclass(frozen=True)
@@ -62,47 +69,56 @@ def _is_pipe(path: str) -> bool:
     return path == "-" or is_special or path.startswith(("/dev/stdin", "/dev/fd/", "/proc/self/"))
 
 
-def run_on_workers(job: Job, sources: Sequence[Source], options: Mapping[str, Any], output: str) -> None:
+def run_on_workers(jobs: Jobs, sources: Sequence[Source], options: Mapping[str, Any], output: str) -> None:
     sent, here = {**options, "executor": None}, os.getcwd()
     for name in READ_BY_JOB:
         if paths := [os.path.join(here, path) for path in _paths(options.get(name))]:
             sent[name] = paths[0] if isinstance(options[name], str) else paths
     with replacing_folder(output) as draft:
-        outcome = coordinated(options["executor"], partial(_run, job, sources, here, sent, draft), draft.scratch)
+        outcome = coordinated(options["executor"], partial(_run, jobs, sources, here, sent, draft), draft.scratch)
     console.say(*outcome.notes_on_reading, f"wrote {counted(outcome.rows, 'row')} to {output}")
     console.tell(outcome.notes, outcome.warnings)
 
 
 def _run(
-    job: Job, sources: Sequence[Source], here: str, options: dict[str, Any], draft: Draft, client: Any
+    jobs: Jobs, sources: Sequence[Source], here: str, options: dict[str, Any], draft: Draft, client: Any
 ) -> _Outcome:
     """On the coordinator. `here` is the folder in which the command was typed."""
-    with closing(Cluster(client, draft.scratch)) as cluster:
-        tables = [_gathered(cluster, source, here) for source in sources]
-        result = job(tables, {**options, "executor": client})
-        parts = cut(result.table, tables[0].dialect.source_column)
-        writes = [(partial(_write, draft, number, len(parts), part),) for number, part in enumerate(parts)]
-        list(cluster.run(writes, "Writing"))
+    with running_on(client) as cluster:
+        assert cluster
+        first, *others = (StoredFiles.read(cluster, source.names, here, source.options) for source in sources)
+        tables, warnings = [first.outline, *(own.gathered() for own in others)], []
+        try:
+            if (in_parts := first.in_parts()) is None:
+                raise NeedsWholeTable("the files' columns or their types")
+            if not in_parts.typed.height:
+                raise NeedsWholeTable
+            result = jobs.in_parts([in_parts, *tables[1:]], options, cluster)
+        except NeedsWholeTable as cause:
+            result, warnings = None, [f"because of {cause}, one worker held the whole table"] * bool(str(cause))
+        if result is None:
+            whole = jobs.whole([first.gathered(), *tables[1:]], {**options, "executor": client})
+            parts = [Part(own.height, own.clone) for own in cut(whole.table, first.outline.dialect.source_column)]
+            result = PartsResult(parts, [*whole.notes, whole.summary], whole.warnings)
+        _write_parts(cluster, result.parts, draft)
     return _Outcome(
-        result.table.height,
+        sum(part.rows for part in result.parts),
         [note for table in tables for note in table.notes],
-        [*result.notes, result.summary],
-        [*(warning for table in tables for warning in table.warnings), *result.warnings],
+        result.notes,
+        [*(warning for table in tables for warning in table.warnings), *result.warnings, *warnings],
     )
 
 
-def _gathered(cluster: Cluster, source: Source, here: str) -> Loaded:
-    reads = [(partial(_read, os.path.join(here, name), source.options),) for name in source.names]
-    return as_one_table(source.names, list(cluster.run(reads, "Reading")))
+def _write_parts(cluster: Cluster, parts: Sequence[Part], draft: Draft) -> None:
+    parts = [part for part in parts if part.rows] or parts[:1]
+    *firsts, count = accumulate((max(len(slices(part.rows, MOST_ROWS_IN_FILE)), 1) for part in parts), initial=0)
+    writes = [(partial(_write, draft, first, count, part),) for first, part in zip(firsts, parts, strict=True)]
+    list(cluster.run(writes, "Writing"))
 
 
-def _read(path: str, options: ReadOptions) -> Loaded:
-    loaded = load_table(path, options)
-    return Loaded(loaded.typed, Dialect(), loaded.notes, loaded.warnings, loaded.sequences)
-
-
-def _write(*arguments: Any) -> None:
+def _write(draft: Draft, first: int, count: int, part: Part) -> None:
     try:
-        write_part(*arguments)
+        for number, rows in enumerate(cut(part.made(), None), first):
+            write_part(draft, number, count, rows)
     except OSError as error:
         raise InputError(f"a worker cannot write the output: {error.strerror or error}") from None

@@ -28,7 +28,7 @@ LARGE_TABLE = 6_000
 
 def compile_for(records: Records, workers: int | None) -> None:
     """If the other process fails, its kernels are compiled here when they are needed."""
-    if characters_in(records.texts) + 4 * records.cells.size <= LARGE_TABLE:
+    if (size := 4 * records.cells.size) <= LARGE_TABLE and size + characters_in(records.texts) <= LARGE_TABLE:
         return
     jit.always_compile()
     if (

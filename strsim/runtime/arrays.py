@@ -86,6 +86,9 @@ class Groups:
         self.sizes: Ints = np.bincount(labels[labelled], minlength=count)
         self.offsets = offsets_of(self.sizes)
 
+    def each(self) -> list[Ints]:
+        return np.split(self.members, self.offsets[1:-1])
+
     def members_of(self, labels: Ints) -> Ints:
         return self.members[joined_ranges(self.offsets[labels], self.sizes[labels])]
 

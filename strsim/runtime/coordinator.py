@@ -13,7 +13,8 @@ from typing import Any, TypeVar
 from uuid import uuid4
 
 from strsim.runtime import threads
-from strsim.runtime.dask import Cluster, shared_folder
+from strsim.runtime.dask import Cluster
+from strsim.runtime.spilling import shared_folder
 
 Result = TypeVar("Result")
 

@@ -18,7 +18,8 @@ import numpy as np
 
 from strsim.errors import OptionError, StrsimError, missing_extra
 from strsim.runtime import jit
-from strsim.runtime.threads import in_order
+from strsim.runtime.spilling import Span, Spilled, release_pages, saved, shared_folder
+from strsim.runtime.threads import in_order, run_chunks
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
@@ -27,16 +28,15 @@ CONNECT_SECONDS, WORKER_SECONDS = 4, 30
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 LARGEST_THROUGH_SCHEDULER = 20_000  # bytes of a task, if there is a shared folder
 
-# A folder that every worker sees. The scheduler keeps each task for as long as its result is in use, so the data of a
-# large task is saved here instead.
-shared_folder: ContextVar[Path | None] = ContextVar("shared_folder", default=None)
-
 
 class _Parcel:
     """Pickles a value whole. Dask would pickle its parts separately, and so copy any object that they share."""
 
     def __init__(self, data: Any) -> None:
         self.data = data
+
+    def opened(self) -> Any:
+        return self.data.opened() if isinstance(self.data, Spilled) else self.data
 
     def _pickled(self) -> tuple[bytes | pickle.PickleBuffer, ...]:
         arrays: list[pickle.PickleBuffer] = []
@@ -72,8 +72,8 @@ def _reuse_freed_memory() -> None:
         set_option(M_TRIM_THRESHOLD, 16 << 20)
 
 
-def _call(work: bytes | str, folder: Path | None, *parcels: _Parcel | None) -> _Parcel:
-    """`work` is a pickle, or the name of one in the folder."""
+def _call(work: Spilled | Span, folder: Path | None, *parcels: _Parcel | None) -> _Parcel:
+    """With a shared folder, the large arrays of the result are saved there, and Dask holds only their names."""
     jit.always_compile()
     _reuse_freed_memory()
     if folder and not (os.path.isdir(folder) and os.access(folder, os.R_OK | os.W_OK)):
@@ -81,19 +81,21 @@ def _call(work: bytes | str, folder: Path | None, *parcels: _Parcel | None) -> _
             f"a worker cannot use {folder.parent}; every worker must run as you, and see the input and the output "
             "at the same paths. Otherwise name a file with -o, and this machine does the reading and writing"
         )
-    function = pickle.loads(work if isinstance(work, bytes) else Path(folder or "", work).read_bytes())
-    return _Parcel(function(*(parcel and parcel.data for parcel in parcels)))
-
-
-def _packed(work: Callable[..., Any], folder: Path | None) -> bytes | str:
-    pickled = pickle.dumps(work, 5)
-    if folder is None or len(pickled) <= LARGEST_THROUGH_SCHEDULER:
-        return pickled
+    token = shared_folder.set(folder)
     try:
-        (file := folder / uuid4().hex).write_bytes(pickled)
-    except OSError as error:
-        raise StrsimError(f"a worker cannot write in {folder.parent}: {error.strerror}") from None
-    return file.name
+        function = (pickle.loads(work.read()) if isinstance(work, Span) else work).opened()
+        result = function(*(parcel and parcel.opened() for parcel in parcels))
+        return _Parcel(Spilled.of(result, folder) if folder else result)
+    finally:
+        shared_folder.reset(token)
+
+
+def _packed(work: Callable[..., Any], folder: Path | None) -> Spilled | Span:
+    """The scheduler keeps each task for as long as its result is in use, so a large one is saved instead."""
+    if folder is None:
+        return Spilled(pickle.dumps(work, 5), [])
+    packed = Spilled.of(work, folder)
+    return packed if len(packed.pickled) <= LARGEST_THROUGH_SCHEDULER else saved([pickle.dumps(packed)], folder)[0]
 
 
 def _itself(data: Result) -> Result:
@@ -156,9 +158,10 @@ class Cluster:
         from distributed import KilledWorker
         from distributed.client import ClosedClientError, FutureCancelledError
 
+        release_pages()
         try:
             for parcel in in_order(lambda task: self.keep(*made(task)), tasks, max(self.threads, ahead), stage):
-                yield parcel.data
+                yield parcel.opened()
         except KilledWorker:
             raise StrsimError("one task killed each worker that tried it; give the workers more memory") from None
         except ImportError as error:
@@ -171,17 +174,17 @@ current_cluster: ContextVar[Cluster | None] = ContextVar("cluster", default=None
 
 
 @contextmanager
-def running_on(executor: Any) -> Iterator[None]:
+def running_on(executor: Any) -> Iterator[Cluster | None]:
     """`executor` is a Dask client, or None for this machine alone."""
     if executor is None:
-        yield
+        yield None
         return
     if not hasattr(executor, "nthreads"):
         raise OptionError(f"the executor must be a dask.distributed.Client, not {type(executor).__name__}")
     cluster = Cluster(executor, shared_folder.get())
     token = current_cluster.set(cluster)
     try:
-        yield
+        yield cluster
     finally:
         cluster.close()
         current_cluster.reset(token)
@@ -210,3 +213,16 @@ def connected(address: str | None) -> Iterator[Any]:
 def cluster_for(stage: str) -> Cluster | None:
     """Only a named stage is long enough to be worth sending to the job's cluster."""
     return current_cluster.get() if stage else None
+
+
+def run_anywhere(
+    work: Callable[[Chunk], Result], chunks: Sequence[Chunk], workers: int | None, stage: str = ""
+) -> Iterator[Result]:
+    """On the job's cluster if it has a shared folder, through which the arrays of `work` pass. Otherwise on threads."""
+    if (cluster := current_cluster.get()) and shared_folder.get():
+        return cluster.run_each(lambda chunk: partial(_called_with, chunk), chunks, stage, work)
+    return run_chunks(work, chunks, workers, stage)
+
+
+def _called_with(chunk: Chunk, work: Callable[[Chunk], Result]) -> Result:
+    return work(chunk)

@@ -9,6 +9,7 @@ import signal
 import socket
 import threading
 import time
+from importlib import import_module
 from pathlib import Path
 
 import polars as pl
@@ -20,6 +21,7 @@ import strsim
 from strsim.runtime import threads
 from strsim.runtime.coordinator import coordinated
 from tests.support import FIXTURES, ROOT, examples, invented_people, near_copies
+from training.generators import generate
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 NAMES = near_copies(random.Random(0), 700, (4, 30), 2)
@@ -121,7 +123,7 @@ def test_from_the_command_line(client, cli, save, measure):
 @pytest.fixture
 def parts(save):
     """In a current folder that is not the workers'."""
-    for number, part in enumerate(PEOPLE.iter_slices(120)):
+    for number, part in enumerate(PEOPLE.with_columns(floor=pl.row_index() % 7).iter_slices(120)):
         part.write_parquet(save(f"parts/{number}.parquet", ""))
     return "parts/*.parquet"
 
@@ -133,26 +135,88 @@ def assert_same_folders(path, other):
         assert_frame_equal(pl.read_parquet(Path(path, name)), pl.read_parquet(Path(other, name)), check_exact=True)
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        ("dedupe",),
-        ("dedupe", "--keep", "merged", "--exact", "town", "--synonyms", "words.csv"),
-        ("dedupe", "-c", "name", "-m", "ratio"),
-        ("join", "parts/0.parquet", "--how", "full"),
-    ],
-    ids=["dedupe", "options", "measure", "join"],
-)
-def test_workers_read_and_write_the_parts(client, cli, save, parts, command, monkeypatch):
-    save("words.csv", "from,to\nroad,way\n")
-    command = (command[0], parts, *command[1:])
+def assert_same_on_workers(cli, client, command, monkeypatch, cause=None):
     alone = cli(*command, "-o", "alone/")
     for reader in ("strsim.files.tables.reader.read_bytes", "polars.DataFrame.__setstate__"):
         monkeypatch.setattr(reader, None)  # no cell may reach this process, from a file or from a worker
     spread = cli(*command, "-o", "out/", "--scheduler", client.scheduler.address)
-    assert (spread.code, spread.err) == (0, re.sub("compiling .*\n", "", alone.err).replace("alone/", "out/"))
+    warning = f"warning: because of {cause}, one worker held the whole table\n" if cause else ""
+    assert spread.code == 0, spread.err
+    assert spread.err == re.sub("compiling .*\n", "", alone.err).replace("alone/", "out/") + warning
     assert_same_folders("out", "alone")
-    assert sorted(os.listdir()) == ["alone", "out", "parts", "words.csv"]
+    assert not list(Path().glob(".*"))
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("dedupe", None),
+        ("dedupe --keep canonical --exact town --synonyms words.csv --prefer last", None),
+        ("dedupe --keep duplicates --within floor=2 --trust parts/2.parquet --loose", None),
+        ("dedupe -c name --prefer complete", None),
+        ("dedupe --keep merged", "--keep merged"),
+        ("dedupe --same street", "--same"),
+        ("dedupe -c name -m ratio", None),
+        ("join parts/0.parquet", None),
+        ("join parts/0.parquet --top 3 --within floor=2 --how inner", None),
+        ("join parts/1.parquet -c name --how anti", None),
+        ("join parts/0.parquet --how full", "--how full"),
+    ],
+)
+def test_workers_read_and_write_the_parts(client, cli, save, parts, command, cause, monkeypatch):
+    save("words.csv", "from,to\nroad,way\n")
+    job, *options = command.split()
+    assert_same_on_workers(cli, client, (job, parts, *options), monkeypatch, cause)
+
+
+SMALL = {
+    "matcher.block.spread.RECORDS_PER_SHARD": 250,
+    "records.dedupe.in_parts.ROWS_PER_BUNDLE": 130,
+    "runtime.spilling.SMALLEST_SPILLED": 64,
+}
+
+
+@pytest.fixture
+def small_pieces(client):
+    """So that a small table is cut up, and kept in files, as a large one is."""
+
+    def swap(values):
+        old = {}
+        for path, value in values.items():
+            module, _, name = f"strsim.{path}".rpartition(".")
+            old[path] = vars(import_module(module))[name]
+            vars(import_module(module))[name] = value
+        return old
+
+    client.wait_for_workers(2)
+    usual = next(iter(client.run(swap, SMALL).values()))
+    yield
+    client.run(swap, usual)
+
+
+@pytest.mark.parametrize("job", ["dedupe", "join"])
+@pytest.mark.parametrize("domain", ["people", "products", "transactions", "places", "scripts", "many spellings"])
+def test_each_kind_of_table_in_many_pieces(client, small_pieces, cli, save, monkeypatch, job, domain):
+    table = generate(3, 900, domain, None if domain == "many spellings" else 0.3).records.fill_null("")
+    table = pl.concat([table, table.clear(2).fill_null(""), table[::50]])
+    for number, part in enumerate([table[:400], table[400:401], table[401:]]):
+        part.write_parquet(save(f"parts/{number}.parquet", ""))
+    table[::3].write_csv("right.csv")
+    assert_same_on_workers(cli, client, (job, "parts/*.parquet", *["right.csv"] * (job == "join")), monkeypatch)
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        (["name\n"], None),
+        (["name,town\n,\nn/a,-\n"], None),
+        (["name\noak farm\n", "name\nOak Farms\n"], None),
+        (["name\noak farm\n", "Firm\nOak Farms\n"], "the files' columns or their types"),
+    ],
+)
+def test_tiny_and_unlike_files(client, cli, save, monkeypatch, files, cause):
+    names = [str(save(f"{number}.csv", text)) for number, text in enumerate(files)]
+    assert_same_on_workers(cli, client, ("dedupe", *names), monkeypatch, cause)
 
 
 @pytest.mark.parametrize(("kills_coordinator", "fatal_stage"), [(True, "Scoring pairs"), (False, "Encoding records")])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 import polars as pl
@@ -11,7 +11,7 @@ import polars as pl
 from strsim.matcher.between.finder import Hits, Request, SegmentedFinder
 from strsim.matcher.between.targets import MOST_CANDIDATES, Asked, AutoTargets
 from strsim.matcher.edges import Edges
-from strsim.matcher.prepare.distinct_records import Records, keyed, prepare_sides, with_weights
+from strsim.matcher.prepare.distinct_records import Records, keyed, prepare_sides
 from strsim.matcher.prepare.fields import Cleaning, Field, unit_columns, with_units
 from strsim.matcher.prepare.keys import Keys
 from strsim.matcher.score._difference_kernels import SPELLING
@@ -45,6 +45,7 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
     key_of_query: Ints | None = None  # set in a `join`, where the queries are scored together
 
     scores_are_chances = prefers_typed_value = is_slow_to_build = True
+    targets_type: ClassVar[type[AutoTargets]] = AutoTargets
 
     @classmethod
     def of(
@@ -57,11 +58,13 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
     ) -> Self:
         sized = unit_columns(columns)
         columns, asked = with_units(columns, sized), asked and with_units(asked, sized)
-        fields, forms = prepare_sides([columns] if asked is None else [asked, columns], cleaning)
-        records = with_weights(keyed(columns, fields, cleaning, forms))
-        queries = None if asked is None else keyed(asked, records.fields, cleaning, forms)
+        (*sides, records), forms = prepare_sides([columns] if asked is None else [asked, columns], cleaning, workers)
+        queries = sides[0] if sides else None
         compile_for(max(records, queries or records, key=len), workers)
-        segments, cutoff = ((0, AutoTargets(records, queries, workers)),), THRESHOLD if threshold is None else threshold
+        segments, cutoff = (
+            ((0, cls.targets_type(records, queries, workers)),),
+            THRESHOLD if threshold is None else threshold,
+        )
         known = None if queries is None else queries.of_row
         return cls(
             cleaning, records.of_row, len(records), segments, workers, cutoff, records.fields, forms, sized, known
@@ -133,15 +136,17 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
         return self._find(*self.asking(columns), request)
 
     def _find(self, key_of_query: Ints, sides: Sequence[Asked], request: Request) -> Hits:
-        near, pair_scores, is_same, floors, capped = self._pair_scores(sides, request.top or MOST_CANDIDATES)
+        near, pair_scores, is_same, floors, capped = self.pair_scores(sides, request.top or MOST_CANDIDATES)
         first = self.segments[0][1]
         pair_scores = pair_scores._replace(logits=self._without_conflicts(sides, near, pair_scores.logits))
-        rivals = OwnRivals(near, pair_scores, self.keys)
-        if self.key_of_query is not None:
+        if self.key_of_query is None:
+            rivals = OwnRivals(near, pair_scores, self.keys)
+        else:
             rivals = AllRivals(
                 near, pair_scores, self.keys, len(sides[0].places), first.profile.shares, request.one_to_one
             )
-        chances = np.minimum(rivals.chances(first.weights), HIGHEST_CHANCE)
+        chances = np.minimum(rivals.chances(first.weights, self.workers), HIGHEST_CHANCE)
+        del rivals
         if np.count_nonzero(floors):
             chances = _raised(near.left, chances, np.minimum(floors, HIGHEST_CHANCE))
         chances[pair_scores.logits == RULED_OUT] = 0
@@ -155,14 +160,7 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
         left, right, chances, alone = near.left[related], near.right[related], chances[related].round(4), alone[related]
 
         def explain(at: Ints) -> pl.Series:
-            numbers = [
-                phrase_numbers(self._column_evidence(sides, left[at[part]], right[at[part]]))
-                for part in first.scorer.chunks(len(at))
-            ]
-            said = pl.repeat(None, len(at), dtype=pl.String, eager=True)
-            for places, pairs in self._by_segment(sides, left[at], right[at]):
-                said.scatter(places, conflicts(pairs).set(pl.Series(chances[at[places]] > 0), None))
-            return reasons(dict(enumerate(field.name for field in self.fields)), np.concatenate(numbers), said)
+            return self.reasons(sides, left[at], right[at], chances[at])
 
         def shares(at: Ints) -> Floats:
             return self._column_evidence(sides, left[at], right[at]).shares
@@ -183,6 +181,14 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
             key_of_query, left, right, chances, chances, alone, explain, shares, warnings[:capped], differences_of
         )
 
+    def reasons(self, sides: Sequence[Asked], left: Ints, right: Ints, chances: Floats) -> pl.Series:
+        parts = self.segments[0][1].scorer.chunks(len(left))
+        numbers = [phrase_numbers(self._column_evidence(sides, left[part], right[part])) for part in parts]
+        said = pl.repeat(None, len(left), dtype=pl.String, eager=True)
+        for places, pairs in self._by_segment(sides, left, right) if (chances == 0).any() else ():
+            said.scatter(places, conflicts(pairs).set(pl.Series(chances[places] > 0), None))
+        return reasons(dict(enumerate(field.name for field in self.fields)), np.concatenate(numbers), said)
+
     def _by_segment(self, sides: Sequence[Asked], left: Ints, right: Ints) -> Iterator[tuple[Ints, Pairs]]:
         if self.key_of_query is not None or not self._has_plain_words:
             for (first, targets), asked in zip(self.segments, sides, strict=True):
@@ -194,7 +200,7 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
             logits[places] = without_conflicts(pairs, logits[places])
         return logits
 
-    def _pair_scores(self, sides: Sequence[Asked], top: int) -> tuple[Edges, PairScores, Bools, Floats, int]:
+    def pair_scores(self, sides: Sequence[Asked], top: int) -> tuple[Edges, PairScores, Bools, Floats, int]:
         """The candidates of all segments, by query.
 
         Also marks the identical pairs, gives each pair's least chance, and counts the capped queries.

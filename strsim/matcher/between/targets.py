@@ -22,7 +22,7 @@ from strsim.matcher.score.evidence import FeatureExtractor, Queries
 from strsim.matcher.score.pairs import MOST_RECONSIDERED, PairScorer, PairScores
 from strsim.matcher.score.profiles import Profile, profile
 from strsim.matcher.score.rivals import OwnRivals
-from strsim.matcher.score.spread_pairs import score_candidates
+from strsim.matcher.score.spread_pairs import only, score_candidates
 from strsim.runtime.arrays import Bools, Groups, Ints, even_sample, pair_codes, run_starts, split_codes
 from strsim.text.kinds import WORDY_KINDS
 
@@ -54,23 +54,29 @@ class AutoTargets:
         self.records = replace(records)  # without what it has cached
         self._first_cells = np.ascontiguousarray(records.cells[:, 0])
         self._field_weights = records.weights
-        sides = [encode(side.texts, side.cells, workers) for side in (records, queries) if side is not None]
-        self.frequencies: Frequencies = earlier.frequencies if earlier else Frequencies(sides)
-        self._spread = max(map(scratch_size, sides))
-        vectors = self._vectors(sides[0], is_counted=earlier is None)
+        encoded = encode(records.texts, records.cells, workers)
+        asking = self._count(encoded, queries, earlier)
+        vectors = self._vectors(encoded, is_counted=earlier is None)
         self.extractor: FeatureExtractor = FeatureExtractor(records, vectors, earlier.extractor if earlier else None)
         effort = Effort.for_queries(len(queries or ()), MOST_CANDIDATES)
         self._effort = Effort(min(effort.postings, MOST_POSTINGS), effort.neighbours)
         self._index = NeighbourIndex(vectors, self.frequencies, self._effort.postings, workers)
         self._typos, self._exact = typos.typo_index(vectors), typos.exact_index(vectors)
         self._has_other_scripts = typos.has_other_scripts(vectors)
-        self.known = None if queries is None else self._asked(queries, self._vectors(sides[1], is_counted=True))
+        self.known = None if queries is None or asking is None else self.asked(queries, asking)
         self.profile: Profile = earlier.profile if earlier else self._profile(records)
         # A `Lookup` of several columns also searches the names alone; see `by_name`.
         self._name: int | None = earlier._name if earlier else _name_place(records) if queries is None else None
         self._names: AutoTargets | None = None
         if self._name is not None:
             self._names = AutoTargets(_only(records, self._name), None, workers, earlier._names if earlier else None)
+
+    def _count(self, targets: Encoded, queries: Records | None, earlier: "AutoTargets | None") -> Vectors | None:
+        """Counts the words of both sides, and gives the queries' vectors."""
+        sides = [targets] if queries is None else [targets, encode(queries.texts, queries.cells, self.workers)]
+        self.frequencies: Frequencies = earlier.frequencies if earlier else Frequencies(sides)
+        self._spread = max(map(scratch_size, sides))
+        return None if queries is None else self._vectors(sides[1], is_counted=True)
 
     def __len__(self) -> int:
         return len(self._first_cells)
@@ -89,8 +95,8 @@ class AutoTargets:
     def _sounds(self) -> Ints:
         return typos.sound_index(self.extractor.vectors)
 
-    def asking(self, queries: Records) -> Asked:
-        return self._asked(queries, self._vectors(encode(queries.texts, queries.cells, self.workers)))
+    def asking(self, queries: Records, *, is_counted: bool = False) -> Asked:
+        return self.asked(queries, self._vectors(encode(queries.texts, queries.cells, self.workers), is_counted))
 
     def asking_one(self, text: str) -> Asked:
         """As `asking`, for one value in its comparable form, with no table made for it."""
@@ -157,8 +163,8 @@ class AutoTargets:
         weighed = self.frequencies.weigh(encoded, self.workers, is_counted=is_counted)
         return Vectors(weighed, self._field_weights, self._spread, self.workers)
 
-    def _asked(self, queries: Records, vectors: Vectors) -> Asked:
-        values = np.append(self._first_texts.search_sorted(queries.texts[0]).to_numpy(), 0)[queries.cells[:, 0]]
+    def asked(self, queries: Records, vectors: Vectors) -> Asked:
+        values = np.append(self._first_texts.search_sorted(queries.texts[0][:]).to_numpy(), 0)[queries.cells[:, 0]]
         return Asked(
             self.extractor.queries(vectors, queries),
             np.searchsorted(self._first_cells, values.astype(np.int32)),
@@ -170,8 +176,9 @@ class AutoTargets:
             return profile(records, self.extractor, None)
         queries, places, _ = self.known
         rows, effort = even_sample(0, len(places), SAMPLE_QUERIES), Effort(self._effort.postings, 1)
-        near, _ = self._index.nearest(queries.vectors, rows, places[rows], effort, self.workers)
-        return profile(records, self.extractor, near, queries)
+        sample = only(*queries, rows)
+        near, _ = self._index.nearest(sample.vectors, np.arange(len(rows)), places[rows], effort, self.workers)
+        return profile(records, self.extractor, near, sample)
 
 
 def _name_place(records: Records) -> int | None:

@@ -16,6 +16,7 @@ from strsim.matcher.prepare.distinct_records import Records
 from strsim.matcher.prepare.encoding import Frequencies, encode
 from strsim.runtime.arrays import Ints, even_sample, pair_codes, run_starts, split_codes
 from strsim.runtime.dask import current_cluster
+from strsim.runtime.spilling import spilled
 
 MOST_NEIGHBOURS = 12  # enough to connect a large cluster, since its members need not all be paired
 LEAST_COSINE_SCORED = 0.3  # applies only when there are more candidates than the budget allows
@@ -57,7 +58,7 @@ def block(records: Records, workers: int | None, effort: Effort | None = None) -
     left, right, cosines = Edges.joined([near, equal, _with_cosines(vectors, typos, workers)])
     order = np.argsort(codes := unordered(left, right), kind="stable")
     once = order[run_starts(codes[order])]
-    return Candidates(vectors, Edges(*split_codes(codes[once]), cosines[once]), nearest, effort, capped)
+    return Candidates(vectors, spilled(Edges(*split_codes(codes[once]), cosines[once])), nearest, effort, capped)
 
 
 def _indexed(records: Records, longest: int, workers: int | None) -> tuple[Vectors, NeighbourIndex | SpreadIndex]:

@@ -12,6 +12,7 @@ from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.encoding import Frequencies
 from strsim.runtime.arrays import Bools, Floats, Ints, offsets_of, slices
 from strsim.runtime.dask import cluster_for
+from strsim.runtime.spilling import release_pages
 from strsim.runtime.threads import run_chunks
 
 # Budgets for the whole table. Each record gets an equal share, between the fewest and the most.
@@ -101,6 +102,8 @@ def posting_lists(sides: Sequence[Side], slots: int, workers: int | None) -> tup
 
     def codes(chunk: tuple[int, slice]) -> Ints:
         at, part = chunk
+        if at and not part.start:
+            release_pages()
         found = kernels.postings(*sides[at][:3], np.arange(part.start, part.stop), slots)
         return found + firsts[at] if at else found
 

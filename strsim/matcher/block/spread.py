@@ -1,23 +1,25 @@
 """A table's vectors, cut into shards that are made on a cluster's workers and stay there.
 
-The process that runs the job sends each shard its text once, adds up the shards' word counts, and after that sends and
-gets only record numbers and scores. Every number is the same as on one machine.
+The process that runs the job adds up the shards' word counts, and after that sends and gets only record numbers and
+scores. Every number is the same as on one machine.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-import polars as pl
 
-from strsim.matcher.block.vectors import Vectors, longest_values, scratch_for
+from strsim.matcher.block.text_vectors import TextVectors
+from strsim.matcher.block.vectors import Vectors, longest_values, scratch_for, scratch_size
+from strsim.matcher.prepare.dealing import Hand, dealt
 from strsim.matcher.prepare.distinct_records import Records
-from strsim.matcher.prepare.encoding import Encoded, Frequencies, Tally, Values, encode, renumbered
-from strsim.runtime.arrays import Floats, Groups, Ints, Structs, distinct, offsets_of, slices
+from strsim.matcher.prepare.encoding import Encoded, Frequencies, Tally, Values, encode
+from strsim.runtime.arrays import Floats, Groups, Ints, Structs, distinct, slices
 from strsim.runtime.dask import Cluster
+from strsim.runtime.spilling import shared_folder, spilled
 
 Result = TypeVar("Result")
 
@@ -36,67 +38,48 @@ class Shard(NamedTuple):
         return Shard(vectors, self.facts[kept], self.numbers[kept])
 
 
-class SpreadVectors(Vectors):
-    """Holds each value's weight, but not its characters, tokens or terms. `only` makes those again from the text."""
+class SpreadVectors(TextVectors):
+    """Also holds each value's weight, and the length of each record."""
 
-    def __init__(self, records: Records, cluster: Cluster) -> None:
-        self.cluster, self._texts, self._field_weights = cluster, records.texts, records.weights
-        self._value_starts = offsets_of(sizes := np.array([len(texts) for texts in records.texts]))
-        self.cells = np.where(records.cells < 0, -1, records.cells + self._value_starts[:-1].astype(np.int32))
+    def __init__(self, records: Records, cluster: Cluster, beside: Sequence[Encoded] = ()) -> None:
+        """The words of a table that is `beside` this one are counted too."""
         count = min(max(cluster.threads, -(-len(records) // RECORDS_PER_SHARD)), MOST_SHARDS)
-        self.parts = slices(len(records), -(-len(records) // count))
-        encoded, numbers = [], []
-        for part in self.parts:
-            texts, cells, kept = self._text_of(part)
-            encoded.append(cluster.keep(partial(encode, texts, cells, 1)))
-            numbers.append(kept)
-        fields = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-        self.tallies = self._counted(encoded, numbers, len(fields))
+        self.cluster, self.parts = cluster, slices(len(records), -(-len(records) // count))
+        self.hands = hands = dealt(records, self.parts, STAGE)
+        encoded = [cluster.keep(partial(_encoded, hand)) for hand in hands]
+        fields = np.repeat(np.arange(len(records.texts), dtype=np.int8), list(map(len, records.texts)))
+        super().__init__(records, *self._counted(encoded, len(fields), beside))
+        self.counts = cluster.ship(self.frequencies)
         self.shards = [
-            cluster.keep(partial(_weighed, records.facts[kept], kept, self._field_weights, self.scratch), own, tally)
-            for own, kept, tally in zip(encoded, numbers, self.tallies, strict=True)
+            cluster.keep(partial(_weighed, hand, records.weights, self.scratch), own, self.counts)
+            for own, hand in zip(encoded, hands, strict=True)
         ]
-        self.values = Values.of_information(np.empty(len(fields), np.float32))
-        self.encoded, self.inverse_norms = Encoded(self.cells, self.values, fields), np.empty(len(records), np.float32)
-        for part, kept, (information, norms) in zip(self.parts, numbers, self._of_each(_sizes), strict=True):
-            self.values.information[kept], self.inverse_norms[part] = information, norms
-        self.weights = (self.values.information * self._field_weights[fields]).astype(np.float32)
+        information, self.inverse_norms = np.empty(len(fields), np.float32), np.empty(len(records), np.float32)
+        for part, hand, sizes in zip(self.parts, hands, self._of_each(_sizes), strict=True):
+            information[hand.numbers], self.inverse_norms[part] = sizes
+        self.values = Values.of_information(spilled(information))
+        self.encoded = Encoded(self.cells, self.values, spilled(fields))
+        self.weights = spilled((information * records.weights[fields]).astype(np.float32))
 
-    def _counted(self, encoded: list[Any], numbers: list[Ints], values: int) -> list[Any]:
-        """Counts the whole table's words, and sends each shard the counts of those that it has."""
+    def _counted(self, encoded: list[Any], values: int, beside: Sequence[Encoded]) -> tuple[Frequencies, int]:
+        """The counts of the whole table's words, and the size of its scratch table."""
         outlines = list(self.cluster.run([(_outline, own) for own in encoded], STAGE))
         token_counts, longest, highest = zip(*outlines, strict=True)
-        tokens = np.zeros(values, np.int32)
-        for kept, counts in zip(numbers, token_counts, strict=True):
-            tokens[kept] = counts
-        self.scratch, self._highest = scratch_for(np.max(longest, axis=0)), max(highest)
-        self._frequencies, slots = Frequencies([], total := int(tokens.sum(dtype=np.int64))), []
+        tokens, self._highest = np.zeros(values, np.int32), max(highest)
+        for hand, counts in zip(self.hands, token_counts, strict=True):
+            tokens[hand.numbers] = counts
+        total = int(tokens.sum(dtype=np.int64)) + sum(len(side.values.tokens) for side in beside)
+        frequencies = Frequencies(beside, total)
         for tally in self.cluster.run([(partial(_tallied, total), own) for own in encoded], STAGE):
-            self._frequencies.add(tally)
-            slots.append(tally.slots)
-        return [self.cluster.ship(self._frequencies.tally(own)) for own in slots]
+            frequencies.add(tally)
+        return spilled(frequencies), max([scratch_for(np.max(longest, axis=0)), *map(scratch_size, beside)])
 
     def _of_each(self, work: Callable[[Shard], Result]) -> Iterator[Result]:
         return self.cluster.run([(work, shard) for shard in self.shards], STAGE)
 
-    def _text_of(self, rows: Ints | slice) -> tuple[list[pl.Series], Ints, Ints]:
-        """These records' values and cells, as `encode` takes them, and those values' numbers."""
-        cells, kept = renumbered(self.cells[rows], self._value_starts[-1])
-        firsts = np.searchsorted(kept, self._value_starts).astype(np.int32)
-        texts = [
-            column.gather(kept[first:last] - start)
-            for column, start, (first, last) in zip(self._texts, self._value_starts, pairwise(firsts), strict=False)
-        ]
-        return texts, np.where(cells < 0, -1, cells - firsts[:-1]), kept
-
     @property
     def highest_character(self) -> int:
         return self._highest
-
-    def only(self, rows: Ints) -> tuple[Vectors, Ints]:
-        texts, cells, kept = self._text_of(rows)
-        weighed = self._frequencies.weigh(encode(texts, cells, 1), 1)
-        return Vectors(weighed, self._field_weights, self.scratch, 1), kept
 
     def record_codes(self, codes_of: Callable[[Vectors], Ints]) -> Ints:
         found = self._of_each(partial(_of_vectors, codes_of))
@@ -115,13 +98,14 @@ class SpreadVectors(Vectors):
 
         This is a shuffle: each shard cuts out the records that each other one needs, and that one then takes all its
         pieces in one task. With more tasks for a shard, Dask would copy it to idle workers, or spill it between them.
+        In a shared folder nothing is cut out, since a task reads only what it needs of a shard's file.
         """
         size, count = self.parts[0].stop, len(self.parts)
         tiles, of_task = Groups(left // size * count + right // size), defaultdict(list)
         for tile in np.flatnonzero(tiles.sizes):
             pairs, (first, second) = tiles.members[tiles.offsets[tile] : tiles.offsets[tile + 1]], divmod(tile, count)
             ours, rows = self.shards[first], left[pairs] % size
-            if first != second and len(needed := distinct(rows)) < MOSTLY_NEEDED * size:
+            if first != second and not shared_folder.get() and len(needed := distinct(rows)) < MOSTLY_NEEDED * size:
                 ours, rows = self.cluster.keep(partial(Shard.only, rows=needed), ours), np.searchsorted(needed, rows)
                 first = second
             of_task[second, first].append((pairs, (rows.astype(np.int32), right[pairs] % size), ours))
@@ -133,7 +117,12 @@ class SpreadVectors(Vectors):
         return zip(places, chain.from_iterable(self.cluster.run(tasks, stage, ahead=len(tasks))), strict=True)
 
     def release(self) -> None:
-        del self.shards, self.tallies, self.cluster
+        del self.shards, self.hands, self.counts, self.cluster
+
+
+def _encoded(hand: Hand) -> Encoded:
+    records = hand.records()
+    return encode(records.texts, records.cells, 1)
 
 
 def _outline(encoded: Encoded) -> tuple[Ints, Ints, int]:
@@ -145,10 +134,11 @@ def _tallied(tokens: int, encoded: Encoded) -> Tally:
     return Frequencies([encoded], tokens).tally()
 
 
-def _weighed(facts: Structs, numbers: Ints, weights: Floats, scratch: int, encoded: Encoded, tally: Tally) -> Shard:
-    # Weighing twice would change the terms again, and Dask may run a task twice.
-    own = Encoded(encoded.cells, encoded.values._replace(terms=encoded.values.terms.copy()), encoded.field_of_value)
-    return Shard(Vectors(Frequencies.of(tally).weigh(own, 1), weights, scratch, 1), facts, numbers)
+def _weighed(hand: Hand, weights: Floats, scratch: int, encoded: Encoded, frequencies: Frequencies) -> Shard:
+    # Weighing writes into these, and Dask may run a task twice.
+    copies = {name: getattr(encoded.values, name).copy() for name in ("tokens", "terms", "information")}
+    own = Encoded(encoded.cells, encoded.values._replace(**copies), encoded.field_of_value)
+    return Shard(Vectors(frequencies.weigh(own, 1), weights, scratch, 1), hand.facts, hand.numbers)
 
 
 def _sizes(shard: Shard) -> tuple[Floats, Floats]:

@@ -5,34 +5,32 @@ from functools import partial
 import numpy as np
 
 from strsim.matcher.block import neighbours
-from strsim.matcher.block.neighbours import POSTINGS_PER_TASK, STAGE, Effort, Lists
+from strsim.matcher.block.neighbours import STAGE, Effort, Lists
 from strsim.matcher.block.spread import Shard, SpreadVectors
 from strsim.matcher.block.vectors import Side
 from strsim.matcher.edges import Edges
-from strsim.matcher.prepare.encoding import Frequencies, Tally
-from strsim.runtime.arrays import Floats, Ints, slices
+from strsim.matcher.prepare.encoding import Frequencies
+from strsim.runtime.arrays import Floats, Ints
 
 
 class SpreadIndex:
     def __init__(self, vectors: SpreadVectors, longest: int) -> None:
         self._vectors, keep = vectors, vectors.cluster.keep
-        shards = zip(vectors.shards, vectors.tallies, strict=True)
-        self._sides = [keep(partial(_listed, longest), shard, tally) for shard, tally in shards]
+        self._sides = [keep(partial(_listed, longest), shard, vectors.counts) for shard in vectors.shards]
         self._lists = keep(partial(_lists, vectors.inverse_norms), *self._sides)
 
     def nearest_within(self, rows: Ints, effort: Effort, workers: int | None) -> tuple[Edges, int]:
         tasks, rows = [], rows.astype(np.int32)
         for part, side in zip(self._vectors.parts, self._sides, strict=True):
             own = rows[slice(*np.searchsorted(rows, [part.start, part.stop]))]
-            for chunk in slices(len(own), POSTINGS_PER_TASK // effort.postings + 1):
-                tasks.append((partial(_shortlists, own[chunk], part.start, effort), side, self._lists))
+            tasks.append((partial(_shortlists, own, part.start, effort), side, self._lists))
         found, capped = zip(*self._vectors.cluster.run(tasks, STAGE, ahead=len(tasks)), strict=True)
         cosines_of = partial(self._vectors.cosines_within, workers=workers)
         return neighbours.closest(rows, np.concatenate(found), cosines_of, effort), sum(capped)
 
 
-def _listed(longest: int, shard: Shard, tally: Tally) -> tuple[Side, int]:
-    counts = Frequencies.of(tally).term_counts
+def _listed(longest: int, shard: Shard, frequencies: Frequencies) -> tuple[Side, int]:
+    counts = frequencies.term_counts
     return neighbours.listed_side(shard.vectors, counts, longest, within=True), len(counts)
 
 

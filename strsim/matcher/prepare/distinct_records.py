@@ -1,8 +1,9 @@
 """The prepare stage: from columns to `Records`, in which identical rows are one."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -23,10 +24,15 @@ from strsim.matcher.prepare.fields import (
 from strsim.matcher.prepare.keys import Keys
 from strsim.runtime.arrays import Bools, Floats, Ints, Structs
 from strsim.runtime.dask import cluster_for
+from strsim.runtime.spilling import spilled
+from strsim.runtime.stored_columns import StoredColumn, stored
 from strsim.runtime.threads import run_chunks
 from strsim.text import lexicon
 from strsim.text.dates import has_times
 from strsim.text.kinds import WORDY_KINDS, Subkind, subkind_of
+
+Raw = TypeVar("Raw")
+Clean = TypeVar("Clean")
 
 STAGE = "Cleaning columns"
 MOST_CLEANED = 3 * MOST_FIELDS
@@ -42,6 +48,7 @@ class Records:
     cells: Ints  # [record, field]: a position in those, or -1
     of_row: Ints  # -1 for a blank row
     ignored: dict[str, str] = field(default_factory=dict)  # each column that is no evidence, and why
+    facts_in_whole: Structs | None = None  # if these are only some of a table's records
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -50,16 +57,18 @@ class Records:
     def of(cls, fields: Sequence[Field], columns: Sequence[Keys], left_out: Bools | None = None) -> "Records":
         if left_out is not None and left_out.any():
             columns = [Keys(keys.values, np.where(left_out, np.int32(-1), keys.of_row)) for keys in columns]
-        return cls(list(fields), [column.values for column in columns], *_distinct_rows(columns))
+        return cls(list(fields), [column.values for column in columns], *spilled(_distinct_rows(columns)))
 
     @cached_property
     def rows(self) -> Ints:
         """How many rows stand behind each record."""
-        return np.bincount(self.of_row[self.of_row >= 0], minlength=len(self))
+        return spilled(np.bincount(self.of_row[self.of_row >= 0], minlength=len(self)))
 
     @cached_property
     def facts(self) -> Structs:
-        return facts_of([field.kind for field in self.fields], self.texts, self.cells, self.rows)
+        if self.facts_in_whole is not None:
+            return self.facts_in_whole
+        return spilled(facts_of([field.kind for field in self.fields], self.texts, self.cells, self.rows))
 
     @property
     def weights(self) -> Floats:
@@ -84,9 +93,20 @@ def umlaut_forms(columns: Iterable[pl.Series]) -> Mapping[str, str]:
 
 
 def _classed(cleaning: Cleaning, forms: Mapping[str, str], values: pl.Series) -> tuple[Field, Keys, Bools]:
-    column = Column(values, cleaning)
+    column = Column(values[:], cleaning)
     found = column.field()
-    return found, *column.keys(found.kind, forms, found.subkind)
+    keys, stand_ins = column.keys(found.kind, forms, found.subkind)
+    return found, _stored_like(values, keys), stand_ins
+
+
+def _stored_like(values: pl.Series, keys: Keys) -> Keys:
+    return Keys(stored([keys.values])[0], keys.of_row) if isinstance(values, StoredColumn) else keys
+
+
+def _cleaned(clean: Callable[[Raw], Clean], columns: Sequence[Raw], workers: int | None) -> Iterator[Clean]:
+    if cluster := cluster_for(STAGE):
+        return cluster.run_each(lambda column: partial(clean, column), columns, STAGE)
+    return run_chunks(clean, columns, workers, STAGE)
 
 
 def prepare(values: Sequence[pl.Series], cleaning: Cleaning, named: bool, workers: int | None) -> Records:
@@ -96,12 +116,8 @@ def prepare(values: Sequence[pl.Series], cleaning: Cleaning, named: bool, worker
         with_units(chosen, unit_columns(chosen)), key=lambda column: -column.estimated_size()
     )  # slowest first
     classed = partial(_classed, cleaning, umlaut_forms(sorted(chosen, key=lambda column: column.name)))
-    if cluster := cluster_for(STAGE):
-        cleaned = cluster.run_each(lambda column: partial(classed, column), chosen, STAGE)
-    else:
-        cleaned = run_chunks(classed, chosen, workers, STAGE)
     places = {column.name: place for place, column in enumerate(values)}
-    classes = sorted(cleaned, key=lambda entry: places[entry[0].name])
+    classes = sorted(_cleaned(classed, chosen, workers), key=lambda entry: places[entry[0].name])
     found = [(field, keys) for field, keys, _ in classes]
     ignored = {} if named else {name: why for name, why in _ignored(found).items() if name not in cleaning.kinds}
     useful = sorted((pair for pair in found if pair[0].name not in ignored), key=lambda pair: -information(pair[1]))
@@ -163,17 +179,30 @@ def keyed(
     return Records.of(fields, list(columns))
 
 
-def prepare_sides(sides: Sequence[Sequence[pl.Series]], cleaning: Cleaning) -> tuple[list[Field], Mapping[str, str]]:
-    """The kind of each field of a join, and the spellings that stand for umlauts. The last side is looked up."""
-    columns = [[Column(column, cleaning) for column in side] for side in sides]
-    fields = []
-    for alike in zip(*columns, strict=True):
-        kinds = [column.kind() for column in alike if len(column.sample())] or ["name"]
-        mixed = "code" if set(kinds) <= {"code", "number", "phone"} else "name"
-        given = next((cleaning.kinds[column.name] for column in alike if column.name in cleaning.kinds), None)
-        found = kinds[-1] if len(set(kinds)) == 1 or "address" in kinds[-1:] else mixed
-        fields.append(Field(alike[0].name, given or found, subkind=_shared_subkind(alike, given or found)))
-    return fields, umlaut_forms(column for side in sides for column in side)
+def prepare_sides(
+    sides: Sequence[Sequence[pl.Series]], cleaning: Cleaning, workers: int | None
+) -> tuple[list[Records], Mapping[str, str]]:
+    """The records of each side of a join, and the spellings that stand for umlauts. The last side is looked up."""
+    forms = umlaut_forms(column for side in sides for column in side)
+    classed = _cleaned(partial(_classed_alike, cleaning, forms), list(zip(*sides, strict=True)), workers)
+    fields, keys = zip(*classed, strict=True)
+    *asked, listed = zip(*keys, strict=True)
+    records = with_weights(Records.of(fields, listed))
+    return [*(Records.of(records.fields, side) for side in asked), records], forms
+
+
+def _classed_alike(
+    cleaning: Cleaning, forms: Mapping[str, str], values: Sequence[pl.Series]
+) -> tuple[Field, list[Keys]]:
+    """One field, from its column on each side."""
+    alike = [Column(own[:], cleaning) for own in values]
+    kinds = [column.kind() for column in alike if len(column.sample())] or ["name"]
+    mixed = "code" if set(kinds) <= {"code", "number", "phone"} else "name"
+    given = next((cleaning.kinds[column.name] for column in alike if column.name in cleaning.kinds), None)
+    kind = given or (kinds[-1] if len(set(kinds)) == 1 or "address" in kinds[-1:] else mixed)
+    found = Field(alike[0].name, kind, subkind=_shared_subkind(alike, kind))
+    keys = (column.keys(kind, forms, found.subkind)[0] for column in alike)
+    return found, list(map(_stored_like, values, keys))
 
 
 def _shared_subkind(columns: Sequence[Column], kind: str) -> Subkind:

@@ -62,7 +62,10 @@ class Encoded:
 
     @cached_property
     def uses(self) -> Ints:
-        return np.bincount(self.cells.ravel() + 1, minlength=len(self.field_of_value) + 1)[1:]
+        uses = np.zeros(len(self.field_of_value) + 1, np.int64)
+        for part in slices(len(self), VALUES_PER_CHUNK):
+            np.add.at(uses, self.cells[part].ravel(), 1)
+        return uses[:-1]
 
 
 def renumbered(cells: Ints, values: int) -> tuple[Ints, Ints]:
@@ -206,9 +209,8 @@ def _logs(size: int) -> Floats:
 
 
 class Tally(NamedTuple):
-    """Some of the counts of a `Frequencies`, to send to another machine."""
+    """The counts of a `Frequencies` that are not 0, to send to another machine."""
 
-    tokens: int
     slots: Ints
     counts: Ints
     records: int
@@ -220,28 +222,22 @@ class Frequencies:
 
     def __init__(self, sides: Sequence[Encoded], tokens: int | None = None) -> None:
         """`tokens` sets the size. It is the number in the whole table, if the sides are only a part of that."""
-        self._tokens = sum(len(side.values.tokens) for side in sides) if tokens is None else tokens
-        self._first_term = table_size(2 * self._tokens)
-        self._counts = np.zeros(self._first_term + table_size(6 * self._tokens), np.int32)
+        tokens = sum(len(side.values.tokens) for side in sides) if tokens is None else tokens
+        self._first_term = table_size(2 * tokens)
+        self._counts = np.zeros(self._first_term + table_size(6 * tokens), np.int32)
         for side in sides:
             counts = self._counts[: self._first_term], self.term_counts
             kernels.count(*side.values[2:6], side.field_of_value, side.uses, *counts)
         self.records: int = sum(map(len, sides))
         self._filled: Any = sum((side.cells >= 0).sum(axis=0) for side in sides)
 
-    @classmethod
-    def of(cls, tally: Tally) -> "Frequencies":
-        made = cls([], tally.tokens)
-        made.add(tally)
-        return made
-
     @property
     def term_counts(self) -> Ints:
         return self._counts[self._first_term :]
 
-    def tally(self, slots: Ints | None = None) -> Tally:
-        slots = np.flatnonzero(self._counts != 0).astype(np.int32) if slots is None else slots
-        return Tally(self._tokens, slots, self._counts.take(slots), self.records, self._filled)
+    def tally(self) -> Tally:
+        slots = np.flatnonzero(self._counts != 0).astype(np.int32)
+        return Tally(slots, self._counts.take(slots), self.records, self._filled)
 
     def add(self, tally: Tally) -> None:
         np.add.at(self._counts, tally.slots, tally.counts)

@@ -133,7 +133,7 @@ def unit_columns(columns: Sequence[pl.Series]) -> list[tuple[int, int]]:
 def with_units(columns: Sequence[pl.Series], places: Sequence[tuple[int, int]]) -> list[pl.Series]:
     changed = list(columns)
     for number, unit in places:
-        changed[number], changed[unit] = measures.with_units(columns[number], columns[unit])
+        changed[number], changed[unit] = measures.with_units(columns[number][:], columns[unit][:])
     return changed
 
 

@@ -183,7 +183,7 @@ def titles_differ_in_size(left: pl.Series, right: pl.Series) -> pl.Series:
 def _differ_in_sign(pairs: Pairs, place: int) -> Bools:
     """Two tables may sign their amounts in opposite ways, as a bank and a ledger do."""
     if pairs.is_join:
-        asked, listed = (table.texts[place] for table in pairs.tables)
+        asked, listed = (table.texts[place][:] for table in pairs.tables)
         negated = ("-" + asked).str.strip_prefix("--")
         if negated.is_in(listed.implode()).sum() > max(asked.is_in(listed.implode()).sum(), 1):
             return np.zeros(len(pairs), bool)

@@ -1,5 +1,7 @@
 """The second network: a pair's chance, given its records' other candidates and its standing in the whole table."""
 
+from functools import partial
+
 import numpy as np
 
 from strsim.matcher.edges import Edges
@@ -9,9 +11,9 @@ from strsim.matcher.score.pairs import PairScores
 from strsim.matcher.score.profiles import size_trait
 from strsim.matcher.score.standing import Standing
 from strsim.runtime.arrays import Floats, Ints, offsets_of, slices
-from strsim.runtime.threads import run_chunks
+from strsim.runtime.dask import run_anywhere
 
-PAIRS_PER_CHUNK = 5_000
+PAIRS_PER_CHUNK, PAIRS_PER_TASK = 5_000, 50_000
 # A pair with lower log odds of its own keeps them. Otherwise two strangers who resemble each other more than anyone
 # else could be merged for that alone.
 HOPELESS = -6.0
@@ -54,10 +56,11 @@ class Context:
     def logits(self, weights: Weights, workers: int | None) -> Floats:
         found = self._pair_scores.logits.copy()
         hopeful = np.flatnonzero(found > HOPELESS)
-
-        def judge(part: slice) -> Floats:
-            return log_odds(weights, self.network, self.features(hopeful[part]))
-
-        parts = slices(len(hopeful), PAIRS_PER_CHUNK) or [slice(0)]
-        found[hopeful] = np.concatenate(list(run_chunks(judge, parts, workers, "Weighing pairs")))
+        parts = slices(len(hopeful), PAIRS_PER_TASK) or [slice(0)]
+        judged = run_anywhere(partial(self._judged, weights, hopeful), parts, workers, "Weighing pairs")
+        found[hopeful] = np.concatenate(list(judged))
         return found
+
+    def _judged(self, weights: Weights, pairs: Ints, part: slice) -> Floats:
+        chunks = slices(len(pairs := pairs[part]), PAIRS_PER_CHUNK) or [slice(0)]
+        return np.concatenate([log_odds(weights, self.network, self.features(pairs[chunk])) for chunk in chunks])

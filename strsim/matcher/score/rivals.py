@@ -3,6 +3,8 @@
 Pairs come in order of their queries. A `Lookup` sees only a query's own rivals, and a `join` the other queries too.
 """
 
+from functools import partial
+
 import numpy as np
 
 from strsim.matcher.edges import Edges
@@ -13,6 +15,7 @@ from strsim.matcher.score.pairs import PairScores
 from strsim.matcher.score.profiles import size_trait
 from strsim.matcher.score.standing import Standing
 from strsim.runtime.arrays import Floats, Ints, distinct, run_starts, slices
+from strsim.runtime.dask import run_anywhere
 
 PAIRS_PER_CHUNK = 20_000
 LOGIT_MARKS = -5, -2, 0, 2, 5  # the network is told what share of the queries have a pair above each
@@ -42,11 +45,15 @@ class OwnRivals:
     def _more(self, pairs: slice | Ints) -> list[Floats]:
         return []
 
-    def chances(self, weights: Weights) -> Floats:
+    def chances(self, weights: Weights, workers: int | None = 1) -> Floats:
         """A query has at most one match, so its chances add up to no more than 1."""
         left, parts = self._near.left, slices(len(self._near.left), PAIRS_PER_CHUNK) or [slice(0)]
-        found = chance(np.concatenate([log_odds(weights, self.network, self.features(part)) for part in parts]))
+        judge = partial(self._judged, weights)
+        found = judge(parts[0]) if len(parts) == 1 else np.concatenate(list(run_anywhere(judge, parts, workers)))
         return found / np.maximum(np.bincount(left, found), 1)[left]
+
+    def _judged(self, weights: Weights, pairs: slice) -> Floats:
+        return chance(log_odds(weights, self.network, self.features(pairs)))
 
 
 class AllRivals(OwnRivals):

@@ -15,6 +15,7 @@ from strsim.matcher.score.pairs import MOST_RECONSIDERED, PairScorer
 from strsim.matcher.score.profiles import profile
 from strsim.matcher.score.spread_pairs import extractor_for, score_candidates
 from strsim.runtime.arrays import Floats, Ints, even_sample, pair_codes, split_codes
+from strsim.runtime.spilling import spilled
 
 HIGHEST_CHANCE = 0.9999  # only identical rows score 1
 SAME_MODEL = 1.5  # the least log odds of two titles that name one model
@@ -63,7 +64,8 @@ class ScoredPairs(NamedTuple):
             ends = split_codes(codes[~known])
             found[~known] = getattr(self.scorer.score(*ends, workers), part)
             if part == "logits":
-                found[~known] = _by_kind(_pairs(self.records, self.scorer, *ends), found[~known], self.trusts_models)
+                pairs, logits = _pairs(self.records, self.scorer, *ends), found[~known]
+                found[~known] = without_conflicts(pairs, _with_models(pairs, logits) if self.trusts_models else logits)
         return found
 
 
@@ -78,11 +80,10 @@ def _trusts_models(pairs: Pairs, logits: Floats) -> bool:
     return len(hopeful) >= FEWEST_OF_ONE_MODEL and bool(hopeful.mean() >= LEAST_HOPEFUL)
 
 
-def _by_kind(pairs: Pairs, logits: Floats, trusts_models: bool) -> Floats:
-    if trusts_models:
-        logits, at = logits.copy(), np.flatnonzero(logits < SAME_MODEL)
-        logits[at[pairs.where(at).share_a_model()]] = SAME_MODEL
-    return without_conflicts(pairs, logits)
+def _with_models(pairs: Pairs, logits: Floats) -> Floats:
+    logits, at = logits.copy(), np.flatnonzero(logits < SAME_MODEL)
+    logits[at[pairs.where(at).share_a_model()]] = SAME_MODEL
+    return logits
 
 
 def incomplete_copies(rows: Ints, cells: Ints) -> Ints:
@@ -97,7 +98,8 @@ def copy_chances(rows: Ints, scorer: PairScorer, workers: int | None) -> Floats:
     return chances
 
 
-def score(records: Records, candidates: Candidates, weights: Weights, workers: int | None) -> ScoredPairs:
+def weighed(records: Records, candidates: Candidates, weights: Weights, workers: int | None) -> ScoredPairs:
+    """All that needs the whole table. The pairs are not yet `settled`."""
     extractor, near = extractor_for(records, candidates.vectors), candidates.near
     columns = profile(records, extractor, candidates.nearest)
     scorer = PairScorer(extractor, columns, weights, explains=True, is_quick=len(records) > MOST_RECONSIDERED)
@@ -105,17 +107,23 @@ def score(records: Records, candidates: Candidates, weights: Weights, workers: i
     candidates.vectors.release()
     context = Context(near, pair_scores, records.rows, scorer.profile.shares, candidates.effort.neighbours)
     by_networks = context.logits(weights, workers)
+    del context
     pairs = _pairs(records, scorer, near.left, near.right)
     trusts_models = _trusts_models(pairs, by_networks)
-    in_context = _by_kind(pairs, by_networks, trusts_models)
-    alone, copies = pair_scores.logits + (in_context - by_networks), copy_chances(records.rows, scorer, workers)
-    return ScoredPairs(
-        pair_codes(near.left, near.right),
-        alone,
-        in_context,
-        pair_scores.phrases,
-        copies,
-        scorer,
-        records,
-        trusts_models,
+    in_context = _with_models(pairs, by_networks) if trusts_models else by_networks
+    found = spilled((pair_codes(near.left, near.right), pair_scores.logits + (in_context - by_networks), in_context))
+    return ScoredPairs(*found, pair_scores.phrases, np.zeros(0, np.float32), scorer, records, trusts_models)
+
+
+def settled(pairs: ScoredPairs, workers: int | None) -> ScoredPairs:
+    """With the conflicts ruled out, and the chances of identical rows."""
+    in_context = without_conflicts(_pairs(pairs.records, pairs.scorer, *split_codes(pairs.codes)), pairs.in_context)
+    alone, copies = (
+        pairs.alone + (in_context - pairs.in_context),
+        copy_chances(pairs.records.rows, pairs.scorer, workers),
     )
+    return pairs._replace(alone=alone, in_context=in_context, copy_chances=copies)
+
+
+def score(records: Records, candidates: Candidates, weights: Weights, workers: int | None) -> ScoredPairs:
+    return settled(weighed(records, candidates, weights, workers), workers)

@@ -35,6 +35,7 @@ class AutoComparer(Comparer):
     """Its closeness and its score are both the chance of a match. Columns that the user `named` are all compared."""
 
     scores_are_chances = True
+    _score = staticmethod(score)
 
     def __init__(
         self,
@@ -47,13 +48,13 @@ class AutoComparer(Comparer):
         records = prepare(columns, cleaning, named, workers)
         compile_for(records, workers)
         candidates = block(records, workers)
-        self.key_of_row, self._workers, self._weights = records.of_row, workers, networks.current()
+        self.key_of_row, self._workers = records.of_row, workers
         self._threshold = THRESHOLD if threshold is None else threshold
         self.ignored = {own.name: records.ignored[own.name] for own in columns if own.name in records.ignored}
         places = {field.name: place for place, field in enumerate(records.fields)}
         self._shown = [places[column.name] for column in columns if column.name in places]
         self.fields = [records.fields[place] for place in self._shown]
-        self.pairs = score(records, candidates, self._weights, workers)
+        self.pairs = self._score(records, candidates, networks.current(), workers)
         self.warnings = []
         if candidates.capped:
             self.warnings.append(

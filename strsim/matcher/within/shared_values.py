@@ -32,9 +32,9 @@ def shared_values(pairs: ScoredPairs, field: Field, place: int, cluster_of_key: 
     ends = keys[is_wanted][firsts][np.searchsorted(wanted, once[np.stack([chosen - 1, chosen])])]
     left, right = np.sort(ends, axis=0)
     other_names = (pairs.scorer.extractor.evidence(left, right).differences == GIVEN_NAME).any(axis=1)
+    # On a cluster, these pairs have not been checked for conflicts.
+    chances = pairs.chances(left, right) * pairs.conflicts(left, right).is_null().to_numpy()
     should_join = (
-        others.max() < MOST_SHARERS
-        and other_names.mean() <= MOST_OTHER_NAMES
-        and pairs.chances(left, right).mean() >= LEAST_MEAN_CHANCE
+        others.max() < MOST_SHARERS and other_names.mean() <= MOST_OTHER_NAMES and chances.mean() >= LEAST_MEAN_CHANCE
     )
     return SharedValues(field, len(others), bool(should_join))

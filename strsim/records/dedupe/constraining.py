@@ -18,6 +18,7 @@ from strsim.records.inputs.tables import is_comparable
 from strsim.records.review.decisions import Decisions, first_rows, read_decisions
 from strsim.records.review.fingerprints import NamedRows, Subject
 from strsim.runtime.arrays import Floats, Ints, pair_codes
+from strsim.runtime.stored_columns import columns_of
 from strsim.wording import quoted
 
 MOST_ROWS_NAMED = 8
@@ -43,7 +44,7 @@ class RuledRows:
 
     @classmethod
     def of(cls, table: pl.DataFrame, names: list[str], spec: MatchSpec, mapping: Any) -> "RuledRows":
-        rules, columns = RuleValues.of(table, spec), [table.get_column(name) for name in names]
+        rules, columns = RuleValues.of(table, spec), columns_of(table, names)
         ties = {f"same {name}": hashes for name, hashes in rules.same.items()}
         if mapping is None:
             events = RuleValues.of(table, replace(spec, exact=spec.plan.must_agree, same=(), within={})).bounds
@@ -61,6 +62,11 @@ class RuledRows:
 
     def __len__(self) -> int:
         return len(self.bounds)
+
+    def rules_of(self, rows: Ints) -> "RuledRows":
+        """For only these rows, with no cells yet."""
+        events = None if self.event_bounds is None else self.event_bounds[rows]
+        return replace(self, table=pl.DataFrame(), columns=[], bounds=self.bounds[rows], event_bounds=events)
 
     @cached_property
     def ids(self) -> pl.Series:

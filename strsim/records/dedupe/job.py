@@ -49,7 +49,7 @@ def dedupe(table: Any, columns: Names = None, **options: Unpack[DedupeOptions]) 
     """
     frame = as_table(table := stacked(table))
     # Whatever can be refused is read before the slow stages.
-    spec, previous = _checked_spec(frame, columns, options), options["previous"]
+    spec, previous = checked_spec(frame, columns, options), options["previous"]
     earlier = None if previous is None else table_or_file(getattr(previous, "table", previous))
     if merge_rules(frame, spec) and options["keep"] != "merged":
         raise OptionError("--merge says how rows are merged, so it needs --keep merged")
@@ -66,7 +66,7 @@ def dedupe(table: Any, columns: Names = None, **options: Unpack[DedupeOptions]) 
     return dedupe_result(table, clusters, earlier, options["keep"])
 
 
-def _checked_spec(table: pl.DataFrame, columns: Names, options: DedupeOptions) -> MatchSpec:
+def checked_spec(table: pl.DataFrame, columns: Names, options: DedupeOptions) -> MatchSpec:
     spec = with_saved_model(MatchSpec.parse(options, columns, table), options["model"], "dedupe", table)
     if spec.criterion and not spec.criterion.symmetric:
         raise OptionError(f"{spec.criterion.measure.name} is one-sided, so it cannot form clusters; use pairs or join")

@@ -14,8 +14,8 @@ from strsim.records.dedupe.clusters import Clusters, cluster_rows
 from strsim.records.dedupe.comparing import compare_rows
 from strsim.records.dedupe.confidence import Remarks, confidence_remarks, estimates_of
 from strsim.records.dedupe.constraining import Answers, RuledRows
+from strsim.records.dedupe.findings import Findings
 from strsim.records.dedupe.inspecting import inspect_clusters
-from strsim.records.dedupe.kept_apart import blocked_rows
 from strsim.records.dedupe.lasting_ids import Earlier, lasting_ids
 from strsim.records.dedupe.merged_rows import merged_table
 from strsim.records.dedupe.sources import overlap_notes
@@ -76,8 +76,7 @@ class DedupeResult(Repeatable, Generic[Table]):
     @property
     def summary(self) -> str:
         """One line, as the command prints it."""
-        counts = (counted(self.rows, "row"), counted(self.clusters, "cluster"), counted(self.duplicates, "duplicate"))
-        return ", ".join(counts)
+        return summary_line(self.rows, self.clusters)
 
     def __repr__(self) -> str:
         return f"<DedupeResult: {self.summary}>"
@@ -86,6 +85,14 @@ class DedupeResult(Repeatable, Generic[Table]):
         return notebooks.as_html(
             self.summary, self.warnings, "The least certain clusters:", *least_certain(self._review.inspect())
         )
+
+
+def summary_line(rows: int, clusters: int) -> str:
+    return f"{counted(rows, 'row')}, {counted(clusters, 'cluster')}, {counted(rows - clusters, 'duplicate')}"
+
+
+def rows_kept(keep: str, sizes: Ints, is_canonical: Bools) -> Bools:
+    return {"all": sizes > 0, "duplicates": sizes > 1}.get(keep, is_canonical)
 
 
 def dedupe_result(given: Any, clusters: Clusters, earlier: Earlier, keep: str) -> DedupeResult[Any]:
@@ -98,7 +105,7 @@ def dedupe_result(given: Any, clusters: Clusters, earlier: Earlier, keep: str) -
         lasting_ids(earlier, table, of_row, compared.spec.id, names) if isinstance(earlier, pl.DataFrame) else earlier
     )
     cluster_ids = lineage.ids[of_row] if lineage else of_row + 1
-    added = _added_columns(clusters, cluster_ids)
+    added = added_columns(clusters, cluster_ids)
     whole = with_added(table, lineage.completing(added) if lineage else added)
 
     def as_given(marks: Bools, donors: Sequence[Ints] = ()) -> Any:
@@ -110,15 +117,15 @@ def dedupe_result(given: Any, clusters: Clusters, earlier: Earlier, keep: str) -
     def again(decisions: Any) -> DedupeResult[Any]:
         return dedupe_result(given, cluster_rows(compared, compared.rows.with_decisions(decisions)), earlier, keep)
 
-    estimates = estimates_of(clusters)
-    plan = _final_plan(clusters)
-    notes, warnings = _remarks(clusters, estimates)
+    estimates = estimates_of(found := Findings.of(clusters))
+    plan = final_plan(found)
+    notes, warnings = _remarks(clusters, found, estimates)
     notes = plan.lines + notes + overlap_notes(table, of_row)
     notes += lineage.notes if lineage else ()
     return DedupeResult(
         merged_table(given, table, compared.spec, of_row, is_canonical, compared.preferred, as_given)
         if keep == "merged"
-        else as_given({"all": sizes > 0, "duplicates": sizes > 1}.get(keep, is_canonical)),
+        else as_given(rows_kept(keep, sizes, is_canonical)),
         table.height,
         int(is_canonical.sum()),
         *rounded(estimates),
@@ -145,12 +152,12 @@ def _repeated(
     return dedupe_result(given, cluster_rows(compare_rows(replace(rows), preferred), answers), earlier, keep)
 
 
-def _final_plan(clusters: Clusters) -> Plan:
+def final_plan(found: Findings) -> Plan:
     """The matcher leaves out some more columns, such as constant ones."""
-    comparer = clusters.comparer
-    plan = clusters.compared.spec.plan.without(comparer.ignored)
+    comparer, own = found.comparer, slice(found.rows.table.height)
+    plan, of_row = found.rows.spec.plan.without(comparer.ignored), found.cluster_of_row[own]
     compared = [compared_line(comparer.fields)] if comparer.scores_are_chances else []
-    is_blank = (comparer.key_of_row[: clusters.rows] < 0) & (clusters.sizes[: clusters.rows] == 1)
+    is_blank = (comparer.key_of_row[own] < 0) & (np.bincount(of_row) == 1)[of_row]
     lines = [*plan.lines, *compared, *left_out_lines(plan.left_out), *blank_rows_line(is_blank, "stayed alone")]
     return replace(plan, lines=lines)
 
@@ -171,9 +178,9 @@ def _mapping(clusters: Clusters) -> pl.DataFrame | None:
     )
 
 
-def _remarks(clusters: Clusters, estimates: Estimates | None) -> Remarks:
+def _remarks(clusters: Clusters, findings: Findings, estimates: Estimates | None) -> Remarks:
     comparer, decisions, compared = clusters.comparer, clusters.decisions, clusters.compared
-    rules = describe_rules(compared.spec, blocked_rows(clusters))
+    rules = describe_rules(compared.spec, findings.blocked)
     notes, warnings = comparer.notes + rules, [*comparer.warnings, *decisions.warnings]
     if mapping := compared.rows.mapping:
         is_new = mapping.spellings[: clusters.rows].is_null().to_numpy()
@@ -182,7 +189,7 @@ def _remarks(clusters: Clusters, estimates: Estimates | None) -> Remarks:
             f"the mapping lists the values of {counted(int((~is_new).sum()), 'row')}, and {joined:,} more matched one"
         )
         warnings += mapping.warnings
-    found = confidence_remarks(clusters, estimates)
+    found = confidence_remarks(findings, estimates)
     notes, warnings = notes + found.notes, warnings + found.warnings
     if clusters.dendrogram.cut_edges:
         warnings.append(f"more than {LARGEST_GROUP:,} values chain together, so the weakest links were cut first")
@@ -194,7 +201,7 @@ def _remarks(clusters: Clusters, estimates: Estimates | None) -> Remarks:
     return Remarks(notes + decisions.notes, warnings)
 
 
-def _added_columns(clusters: Clusters, cluster_ids: Ints) -> dict[str, pl.Series]:
+def added_columns(clusters: Clusters, cluster_ids: Ints) -> dict[str, pl.Series]:
     own = slice(clusters.rows)
     members, is_grouped, scores = (
         np.flatnonzero(~clusters.is_canonical[own]),

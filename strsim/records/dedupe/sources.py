@@ -10,8 +10,8 @@ from strsim.errors import OptionError, likely_fix
 from strsim.files.tables.reader import SOURCE_COLUMN
 from strsim.records.dedupe.constraining import RuledRows
 from strsim.records.inputs.rules import points
-from strsim.records.plan.lining_up import source_column
-from strsim.runtime.arrays import Floats, Ints
+from strsim.records.plan.lining_up import numbered_sources, source_column
+from strsim.runtime.arrays import Floats, Ints, distinct, pair_codes, split_codes
 from strsim.text.column_names import Names, as_list
 from strsim.wording import counted, quoted
 
@@ -56,16 +56,18 @@ def overlap_notes(table: pl.DataFrame, cluster_of_row: Ints) -> list[str]:
     """How many things each source has alone, and how many it shares."""
     if (name := source_column(table)) is None:
         return []
-    held = pl.DataFrame({"source": table[name].cast(pl.String), "cluster": cluster_of_row}).drop_nulls()
-    held = held.unique(maintain_order=True).with_columns(holders=pl.len().over("cluster"))
-    counts = held.group_by("source", maintain_order=True).agg(pl.len(), alone=(pl.col("holders") == 1).sum())
-    if counts.height < 2:
+    names, numbers = numbered_sources(table[name])
+    is_named = np.array([source is not None for source in names], bool)
+    if (count := int(is_named.sum())) < 2:
         return []
+    clusters, sources = split_codes(distinct(pair_codes(cluster_of_row, numbers)[is_named[numbers]]))
+    holders = np.bincount(clusters)
+    things, alone = (np.bincount(own, minlength=len(names)) for own in (sources, sources[holders[clusters] == 1]))
     notes = [
-        f"{source} has {counted(things, 'thing')}: {alone:,} alone, and {things - alone:,} shared"
-        for source, things, alone in counts.rows()
+        f"{source} has {counted(held, 'thing')}: {own:,} alone, and {held - own:,} shared"
+        for source, held, own in zip(names, things.tolist(), alone.tolist(), strict=True)
+        if source is not None
     ]
-    holders = held.unique("cluster")["holders"]
-    shared, everywhere = int((holders > 1).sum()), int((holders == counts.height).sum())
-    where = "both sources" if counts.height == 2 else f"several sources, and {everywhere:,} in all {counts.height:,}"
-    return notes * (counts.height <= MOST_SOURCES_LISTED) + [f"{counted(shared, 'thing is', 'things are')} in {where}"]
+    shared, everywhere = int((holders > 1).sum()), int((holders == count).sum())
+    where = "both sources" if count == 2 else f"several sources, and {everywhere:,} in all {count:,}"
+    return notes * (count <= MOST_SOURCES_LISTED) + [f"{counted(shared, 'thing is', 'things are')} in {where}"]

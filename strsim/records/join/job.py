@@ -7,6 +7,7 @@ import polars as pl
 from strsim.declaring import takes
 from strsim.errors import OptionError
 from strsim.matcher.between.finder import Request
+from strsim.records.inputs.columns import ColumnPair
 from strsim.records.inputs.frame_types import PandasColumn, PandasFrame
 from strsim.records.inputs.options import JoinOptions
 from strsim.records.inputs.spec import MatchSpec
@@ -46,14 +47,8 @@ def join(left: Any, right: Any, columns: Names = None, **options: Unpack[JoinOpt
     >>> join(["OAK FARM LTD", "Ash Yard"], ["Elm Mill", "Oak Farm"]).table["value_right"].to_list()
     ['Oak Farm', None]
     """
-    check_top(options["top"])
-    if options["on"] is not None:
-        if columns is not None:
-            raise OptionError("on is another name for columns; give one of them")
-        columns = options["on"]
     tables, decisions, one_to_one = (as_table(left), as_table(right)), options["decisions"], options["one_to_one"]
-    spec = with_saved_model(MatchSpec.parse(options, columns, tables[0]), options["model"], "join", *tables)
-    pairs, spec = pair_columns(tables, spec, options["left_on"], options["right_on"])
+    pairs, spec = planned(tables, columns, options)
     paired = PairedTables.of(tables, pairs, spec).with_mapping(options["mapping"])
     answers = paired.with_decisions(decisions, one_to_one)
     is_constrained = bool(spec.rule_columns) or decisions is not None
@@ -62,3 +57,15 @@ def join(left: Any, right: Any, columns: Names = None, **options: Unpack[JoinOpt
             paired, Request(options["top"], options["runner_up"], one_to_one, is_constrained=is_constrained)
         )
     return join_result((left, right), search, answers, options["how"])
+
+
+def planned(
+    tables: tuple[pl.DataFrame, pl.DataFrame], columns: Names, options: JoinOptions
+) -> tuple[list[ColumnPair], MatchSpec]:
+    check_top(options["top"])
+    if options["on"] is not None:
+        if columns is not None:
+            raise OptionError("on is another name for columns; give one of them")
+        columns = options["on"]
+    spec = with_saved_model(MatchSpec.parse(options, columns, tables[0]), options["model"], "join", *tables)
+    return pair_columns(tables, spec, options["left_on"], options["right_on"])

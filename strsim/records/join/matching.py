@@ -35,6 +35,7 @@ class PairedTables:
     asked: list[pl.Series]  # the left table's values, a column for each pair
     listed: list[pl.Series]  # the right table's
     mapped: MappedValues | None = None
+    left_rules: RuleValues | None = None  # if the left table is a part of a larger one
 
     @classmethod
     def of(cls, tables: tuple[pl.DataFrame, pl.DataFrame], pairs: list[ColumnPair], spec: MatchSpec) -> "PairedTables":
@@ -87,13 +88,21 @@ class PairedTables:
             return row_name(row, (self.asked, self.listed)[side], self.ids[side] if has_id else None)
 
         right = RuleValues.of(self.rule_cells(1), self.spec)
-        return JoinRules(RuleValues.of(self.rule_cells(0), self.spec, right.kinds), right, name, self.mapped)
+        left = self.left_rules or RuleValues.of(self.rule_cells(0), self.spec, right.kinds)
+        return JoinRules(left, right, name, self.mapped)
 
     def with_decisions(self, source: Any, one_to_one: bool) -> "Answers":
         if source is None:
             return Answers(Decisions(), self.rules.constraints())
         decisions = read_decisions(source, self.subject)
         return Answers(decisions, with_decisions(self.rules, decisions, self.ids, one_to_one))
+
+
+def listed_as_seen(listed: list[pl.Series], asked: list[pl.Series], spec: MatchSpec) -> list[pl.Series]:
+    """A rule knows a column by its name on the left."""
+    return [
+        agreeing(column.alias(own.name), spec).alias(column.name) for own, column in zip(asked, listed, strict=True)
+    ]
 
 
 class Answers(NamedTuple):
@@ -114,11 +123,7 @@ class Search:
     def of(cls, paired: PairedTables, request: Request) -> "Search":
         spec = paired.spec
         asked = [agreeing(column, spec) for column in paired.sought]
-        listed = [
-            agreeing(column.alias(own.name), spec).alias(column.name)
-            for own, column in zip(asked, paired.listed, strict=True)
-        ]
-        finder = finder_for(listed, spec, spec.workers, asked, request.misses)
+        finder = finder_for(listed_as_seen(paired.listed, asked, spec), spec, spec.workers, asked, request.misses)
         return cls(paired, request, Targets(finder, list(map(shown, paired.listed))), finder.find(asked, request))
 
     def corrections(self, decisions: Decisions) -> Corrections | None:

@@ -5,30 +5,24 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any, Generic
 
-import numpy as np
 import polars as pl
 
 from strsim import notebooks
-from strsim.matcher.between.choosing import Matches
 from strsim.matcher.between.finder import Request
-from strsim.matcher.decide.constraints import overlap
 from strsim.records.inputs.frame_types import Table
 from strsim.records.inputs.outputs import like_input
 from strsim.records.inputs.plan import Plan
-from strsim.records.inputs.rules import places_of_demands
+from strsim.records.join.counts import MATCH, Counts, summary_line
 from strsim.records.join.inspecting import inspect_join
 from strsim.records.join.mapped_values import can_be_mapped, join_mapping
 from strsim.records.join.matching import Answers, PairedTables, Search
 from strsim.records.join.output import join_table, reasons_for
-from strsim.records.plan.wording import blank_rows_line, compared_line, has_kind
 from strsim.records.review.changes import change_notes
-from strsim.records.review.estimates import Estimates, rounded
+from strsim.records.review.estimates import rounded
 from strsim.records.review.inspection import Reviewable, least_certain
 from strsim.records.review.pickling import Repeatable
 from strsim.records.review.saved_models import SavedModel
 from strsim.records.review.summaries import describe_rules
-from strsim.runtime.arrays import Groups
-from strsim.wording import counted
 
 
 @dataclass(frozen=True)
@@ -58,8 +52,7 @@ class JoinResult(Repeatable, Generic[Table]):
     @property
     def summary(self) -> str:
         """One line, as the command prints it."""
-        rows = counted(self.matched + self.ambiguous + self.unmatched, "row")
-        return f"{rows}: {self.matched:,} matched, {self.ambiguous:,} ambiguous, {self.unmatched:,} unmatched"
+        return summary_line(self.matched, self.ambiguous, self.unmatched)
 
     def __repr__(self) -> str:
         return f"<JoinResult: {self.summary}>"
@@ -75,10 +68,9 @@ def join_result(given: tuple[Any, Any], search: Search, answers: Answers, how: s
     paired, decisions, finder = search.paired, answers.decisions, search.targets.finder
     (left, right), spec, corrections = paired.tables, paired.spec, search.corrections(decisions)
     matches = search.matches(answers.constraints, corrections)
-    fields, is_blank = finder.model_fields, (matches.hits.key_of_query < 0) & (matches.choice.best < 0)
-    compared = [compared_line(fields)] if finder.scores_are_chances and any(map(has_kind, fields)) else []
-    plan = replace(spec.plan, lines=[*spec.plan.lines, *compared, *blank_rows_line(is_blank, "found no match")])
-    notes = [*plan.lines, *finder.notes, *describe_rules(spec, _blocked_rows(search))]
+    fields, counts = finder.model_fields, Counts.of(search, matches)
+    plan = counts.plan(spec, finder)
+    notes = [*plan.lines, *finder.notes, *describe_rules(spec, counts.blocked)]
     model = (
         SavedModel("join", fields, finder.cutoff, paired.column_pairs, spec, corrections).as_json() if fields else None
     )
@@ -90,10 +82,10 @@ def join_result(given: tuple[Any, Any], search: Search, answers: Answers, how: s
     )
     mapped = paired.mapped
     notes += mapped.remarks[0] if mapped else ()
-    estimates = _estimates(matches) if finder.scores_are_chances and left.height else None
-    notes += estimates.notes(("match", "matches"), ("match", "matches")) if estimates else ()
+    estimates = counts.estimates if finder.scores_are_chances and left.height else None
+    notes += estimates.notes(MATCH, MATCH) if estimates else ()
     warnings = [*matches.hits.warnings, *decisions.warnings, *(mapped.remarks[1] if mapped else ())]
-    taken, tied = int((matches.choice.best >= 0).sum()), int(matches.choice.tied.sum())
+    taken, tied = len(counts.made), counts.tied
     totals = {"rows": left.height, "matched": taken - tied, "ambiguous": tied, "unmatched": left.height - taken}
     reasons = partial(reasons_for, matches, paired.rules, spec)
     table, left_rows, right_rows = join_table(paired.tables, matches, reasons, how, search.request.listed)
@@ -111,24 +103,6 @@ def join_result(given: tuple[Any, Any], search: Search, answers: Answers, how: s
         mapped.lines if mapped else None,
         partial(_repeated, given, replace(paired), search.request, answers, how),
     )
-
-
-def _blocked_rows(search: Search) -> dict[str, int]:
-    """For each rule, the left rows that had a match without it, and for which it rules out every such match."""
-    ours, theirs, hits = search.paired.rules.left.bounds, search.paired.rules.right.bounds, search.hits
-    if not ours.shape[1]:
-        return {}
-    good = np.flatnonzero(hits.closeness >= search.targets.finder.cutoff)
-    left, right, _ = Groups(hits.key_of_query).pairs_across(hits.left[good], search.targets.rows, hits.right[good])
-    matched, allows = len(np.unique(left)), overlap(ours[left], theirs[right])
-    places = places_of_demands(search.paired.rules.left.demands)
-    return {demand: matched - len(np.unique(left[allows[:, at].all(axis=1)])) for demand, at in places.items()}
-
-
-def _estimates(matches: Matches) -> Estimates:
-    best, runner_up, _ = matches.choice
-    scores = matches.pairs.scores
-    return Estimates.of(scores[best[best >= 0]], scores[runner_up[(best < 0) & (runner_up >= 0)]])
 
 
 def _repeated(given: tuple[Any, Any], paired: PairedTables, request: Request, answers: Answers, how: str) -> Any:

@@ -13,6 +13,7 @@ from strsim.matcher.prepare.fields import Cleaning
 from strsim.records.inputs.tables import as_text_column
 from strsim.records.plan.headers import is_plain, meanings_of
 from strsim.runtime.arrays import Ints
+from strsim.runtime.stored_columns import columns_of, table_of
 from strsim.text.kinds import kind_of, products
 from strsim.text.normalizing import is_missing, normalize
 
@@ -92,7 +93,7 @@ def worth_reading(table: pl.DataFrame, names: Sequence[str]) -> list[str]:
 
 
 def read_columns(table: pl.DataFrame, names: Sequence[str], cleaning: Cleaning) -> list[Column]:
-    offered = pl.DataFrame([table.get_column(name) for name in names])
+    offered = table_of(columns_of(table, names))
     cells = shuffled(cells_of(offered[sample_of(offered, ROWS_READ)], names, cleaning))
     columns = [_read(column, table.height) for column in cells]
     for at, (column, after) in enumerate(pairwise(columns)):

@@ -10,11 +10,12 @@ import polars as pl
 from strsim.errors import OptionError
 from strsim.files.tables.reader import SOURCE_COLUMN
 from strsim.matcher.prepare.fields import Cleaning
-from strsim.matcher.prepare.keys import joined
+from strsim.matcher.prepare.keys import distinct_keys, joined
 from strsim.records.inputs.columns import ColumnPair
 from strsim.records.inputs.tables import as_table, as_text_column, is_comparable, is_pandas
 from strsim.records.plan.headers import plain
 from strsim.records.plan.pairing import Side, pair_up
+from strsim.runtime.arrays import Groups, Ints
 from strsim.text.column_names import find_column, free_name, split_names
 from strsim.wording import listed
 
@@ -62,11 +63,7 @@ def lined_up(table: pl.DataFrame, given: Sequence[ColumnPair], ignored: Sequence
         if given:
             raise OptionError("--same-column is for several files")
         return LinedUp(table, {}, [])
-    fixed = [source, *ignored, *(column.name for column in table if not is_comparable(column))]
-    numbered = pl.DataFrame({"source": table[source].cast(pl.String)}).with_row_index("row")
-    rows = [part.to_numpy() for part in numbered.group_by("source", maintain_order=True).agg("row")["row"]]
-    filled = pl.DataFrame([column.is_not_null() for column in table if column.name not in fixed])
-    held = [tuple(column.name for column in filled if column.gather(at).any()) for at in rows]
+    rows, held = _held(table, source, ignored)
     if not given and len(set(held)) < 2:
         return LinedUp(table, {}, [])
     parts = [pl.DataFrame([table[name].gather(at) for name in names]) for names, at in zip(held, rows, strict=True)]
@@ -89,14 +86,35 @@ def lined_up(table: pl.DataFrame, given: Sequence[ColumnPair], ignored: Sequence
     return LinedUp(pl.DataFrame(columns), shared, [f"lined up {'; '.join(dict.fromkeys(map(str, used)))}"] * bool(used))
 
 
+def sources_differ(table: pl.DataFrame, ignored: Sequence[str]) -> bool:
+    """Whether some source leaves a column empty that another fills."""
+    return (source := source_column(table)) is not None and len(set(_held(table, source, ignored)[1])) > 1
+
+
+def _held(table: pl.DataFrame, source: str, ignored: Sequence[str]) -> tuple[list[Ints], list[tuple[str, ...]]]:
+    """The rows of each source, and the columns that it fills."""
+    rows = Groups(numbered_sources(table[source])[1]).each() if table.height else []
+    filled = [
+        column.is_not_null() for column in table if column.name not in (source, *ignored) and is_comparable(column)
+    ]
+    return rows, [tuple(column.name for column in filled if column.all() or column.gather(at).any()) for at in rows]
+
+
+def numbered_sources(sources: pl.Series) -> tuple[list[str | None], Ints]:
+    """The sources in order of appearance, and each row's place among them."""
+    sizes, runs = sources.cast(pl.String).rle().struct.unnest()
+    keys = distinct_keys(("." + runs).fill_null(""), ordered=False)
+    return runs.unique(maintain_order=True).to_list(), keys.of_row.repeat(sizes.to_numpy())
+
+
 def out_of_reach(table: pl.DataFrame, compared: Sequence[str]) -> list[str]:
     """A warning of the sources that fill no compared column which another source fills."""
     if (source := source_column(table)) is None or source in compared:
         return []
     marks = pl.DataFrame({str(at): table.get_column(name).is_not_null() for at, name in enumerate(compared)})
-    filled = marks.group_by(table[source].cast(pl.String).fill_null("").alias("source"), maintain_order=True).agg(
-        pl.all().any()
-    )
+    names, numbers = numbered_sources(table[source])
+    filled = marks.group_by(pl.Series("source", numbers), maintain_order=True).agg(pl.all().any())
+    filled = filled.with_columns(source=pl.Series([name or "" for name in names], dtype=pl.String))
     alone = filled.filter(~pl.any_horizontal(pl.exclude("source") & (pl.exclude("source").sum() > 1)))["source"]
     fault = f"no compared column of {listed(alone.to_list())} is in another source, so their rows were not compared"
     return [f"{fault}; say which columns are the same with --same-column"] * (filled.height > 1 and len(alone) > 0)
