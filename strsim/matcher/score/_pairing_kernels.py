@@ -9,10 +9,18 @@ import numpy as np
 
 from strsim.matcher.prepare._token_kernels import DIGITS_ONLY, IDEOGRAPH, KNOWN_NAME, KNOWN_WORD, NUMBER
 from strsim.matcher.score import features as f
-from strsim.matcher.score._spelling_kernels import LONGEST_SPELLING, abbreviates, edits, is_digit, shared_ends
+from strsim.matcher.score._spelling_kernels import (
+    LONGEST_SPELLING,
+    ONE,
+    ZERO,
+    abbreviates,
+    edits,
+    is_digit,
+    shared_ends,
+)
 from strsim.runtime.arrays import Ints, Structs
-from strsim.runtime.jit import no_alloc_kernel, slicing
-from strsim.runtime.simd import popcount
+from strsim.runtime.jit import inlined, no_alloc_kernel, slicing
+from strsim.runtime.simd import lowest_bit, popcount
 
 RELATION, PARTNER = 0, 1
 MOST_TOKENS = 64  # of a longer cell, the rest count only in the cosine
@@ -39,6 +47,17 @@ def _value(text: Ints) -> int:
         roman += (worth - 2 * previous * (previous < worth)) if worth else -1000
         previous = worth
     return max(max(number, roman), 0)
+
+
+@inlined
+def _may_be_related(x: Any, y: Any) -> bool:
+    """Rules out most of what `_relation` would, with no branch and no look at the text."""
+    longest, unshared = max(x["length"], y["length"]), x["letters"] ^ y["letters"]
+    allowed = 1 + (longest >= 5) + (longest >= 9)
+    is_near = (abs(x["length"] - y["length"]) <= allowed) & (popcount(np.uint64(unshared)) <= 2 * allowed)
+    is_within = (unshared & x["letters"] == 0) | (unshared & y["letters"] == 0)
+    is_numeral = (longest <= 3) & ((x["marks"] | y["marks"]) & DIGITS_ONLY > 0)
+    return is_near | is_within | is_numeral | ((x["aliases"][0] > 0) & (y["aliases"][0] > 0))
 
 
 @no_alloc_kernel
@@ -74,13 +93,15 @@ def _relation(a: Ints, x: Any, b: Ints, y: Any, masks: Ints) -> tuple[int, float
 
 
 @no_alloc_kernel
-def _pair_runs(a: Ints, xs: Structs, own: Ints, b: Ints, ys: Structs, other: Ints) -> None:
+def _pair_runs(a: Ints, xs: Structs, own: Ints, b: Ints, ys: Structs, other: Ints, masks: Ints) -> None:
     """Match a unmatched token to a run of the other side's unmatched tokens: written together, or as their initials."""
+    for j in range(len(ys) - 1):
+        masks[b[ys[j]["start"]]] |= np.uint64(other[RELATION, j] == f.UNMATCHED) << np.uint64(j)
     for i in range(len(xs)):
         whole = word(a, xs[i])
-        for first in range(len(ys) - 1 if own[RELATION, i] == f.UNMATCHED and len(whole) > 1 else 0):
-            if b[ys[first]["start"]] != whole[0]:
-                continue
+        starts = masks[whole[0]] if own[RELATION, i] == f.UNMATCHED and len(whole) > 1 else ZERO
+        while starts:
+            first, starts = lowest_bit(np.int64(starts)), starts & starts - ONE
             used, last, relation = 0, first, f.JOINED
             while last < len(ys) and other[RELATION, last] == f.UNMATCHED and used + ys[last]["length"] <= len(whole):
                 part = word(b, ys[last])
@@ -102,6 +123,8 @@ def _pair_runs(a: Ints, xs: Structs, own: Ints, b: Ints, ys: Structs, other: Int
                 for at in range(first, last):
                     other[RELATION, at], other[PARTNER, at] = relation, i
                 break
+    for j in range(len(ys)):
+        masks[b[ys[j]["start"]]] = ZERO
 
 
 @no_alloc_kernel
@@ -143,28 +166,35 @@ def _pair_starts(a: Ints, xs: Structs, own: Ints, b: Ints, ys: Structs, other: I
 def pair_off(a: Ints, xs: Structs, b: Ints, ys: Structs, links: Ints, masks: Ints) -> bool:
     """Returns whether a token is made of the starts of others."""
     own, other = links[0], links[1]
-    for j in range(len(ys)):
+    for j in range(len(ys)):  # a set of tokens is a bit for each, since trying every pair is slow for long cells
         other[RELATION, j] = f.UNMATCHED
+        masks[ys[j]["hash"] & 511] |= ONE << np.uint64(j)
     for i in range(len(xs)):
-        own[RELATION, i] = f.UNMATCHED
-        for j in range(len(ys)):
+        own[RELATION, i], alike = f.UNMATCHED, masks[xs[i]["hash"] & 511]
+        while alike:
+            j, alike = lowest_bit(np.int64(alike)), alike & alike - ONE
             if xs[i]["hash"] == ys[j]["hash"] and other[RELATION, j] == f.UNMATCHED:
                 own[RELATION, i], own[PARTNER, i], other[RELATION, j], other[PARTNER, j] = f.EQUAL, j, f.EQUAL, i
                 break
-    _pair_runs(a, xs, own, b, ys, other)
-    _pair_runs(b, ys, other, a, xs, own)
+    for j in range(len(ys)):
+        masks[ys[j]["hash"] & 511] = ZERO
+    _pair_runs(a, xs, own, b, ys, other, masks)
+    _pair_runs(b, ys, other, a, xs, own, masks)
     tries = 0
     for i in range(len(xs)):
-        best, best_relation, partner = 0.0, f.UNMATCHED, 0
+        best, best_relation, partner, hopeful = 0.0, f.UNMATCHED, 0, ZERO
         for j in range(len(ys) if own[RELATION, i] == f.UNMATCHED and tries < MOST_TRIES else 0):
-            if other[RELATION, j] == f.UNMATCHED:
-                tries += 1
-                if xs[i]["length"] <= ys[j]["length"]:
-                    relation, rank = _relation(a, xs[i], b, ys[j], masks)
-                else:
-                    relation, rank = _relation(b, ys[j], a, xs[i], masks)
-                if rank > best:
-                    best, best_relation, partner = rank, relation, j
+            is_free = other[RELATION, j] == f.UNMATCHED
+            tries += is_free
+            hopeful |= np.uint64(is_free & _may_be_related(xs[i], ys[j])) << np.uint64(j)
+        while hopeful:
+            j, hopeful = lowest_bit(np.int64(hopeful)), hopeful & hopeful - ONE
+            if xs[i]["length"] <= ys[j]["length"]:
+                relation, rank = _relation(a, xs[i], b, ys[j], masks)
+            else:
+                relation, rank = _relation(b, ys[j], a, xs[i], masks)
+            if rank > best:
+                best, best_relation, partner = rank, relation, j
         if best:
             own[RELATION, i], own[PARTNER, i] = best_relation, partner
             other[RELATION, partner], other[PARTNER, partner] = best_relation, i

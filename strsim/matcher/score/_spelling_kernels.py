@@ -92,13 +92,14 @@ def describe_edit(short: Ints, long: Ints, sorts: Floats) -> None:
 def _digests(text: Ints) -> tuple[int, int, int, int, int]:
     """Hashes of the text without spaces, of its digits, of its letters and of its bag of characters; and its digits."""
     whole = digits = letters = bag = count = 0
-    for char in text:
-        if char != SPACE:
-            whole, bag = whole * 1_000_003 + char, bag + (int(np.int64(char)) * 0x9E3779B1 >> 7) ** 2
-            if is_digit(char):
-                digits, count = digits * 1_000_003 + char, count + 1
-            else:
-                letters = letters * 1_000_003 + char
+    for char in text:  # with no branch, since spaces cannot be predicted
+        code, digit = int(char), (char >= 48) & (char < 58)
+        kept = -int(code != SPACE)
+        whole += (whole * 1_000_002 + code) & kept
+        bag += (code * 0x9E3779B1 >> 7) ** 2 & kept
+        letters += (letters * 1_000_002 + code) & kept & int(digit) - 1
+        if digit:
+            digits, count = digits * 1_000_003 + code, count + 1
     return whole, digits, letters, bag, count
 
 
