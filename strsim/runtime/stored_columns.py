@@ -1,7 +1,9 @@
 """Columns and tables that stay in a cluster's shared folder, and are read each time that they are used."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from typing import Any, cast
 
 import numpy as np
@@ -11,28 +13,38 @@ from strsim.runtime.arrays import Ints, offsets_of
 from strsim.runtime.spilling import Span, saved, shared_folder
 
 
+@dataclass(frozen=True)
 class StoredColumn:
     """Stands in for a `pl.Series`. `column[:]` gives the real one."""
 
-    pieces: Sequence[pl.Series] = ()
-
-    def __init__(self, name: str, dtype: pl.DataType, length: int, read: Callable[[], pl.Series]) -> None:
-        self.name, self.dtype, self._length, self._read = name, dtype, length, read
+    name: str
+    dtype: pl.DataType
+    length: int
+    read: Callable[[], pl.Series]
+    may_have_nulls: bool = True
+    size: float = 0  # in bytes
+    pieces: Sequence[pl.Series] = ()  # one in each part of a table
 
     def __len__(self) -> int:
-        return self._length
+        return self.length
 
     def __getitem__(self, at: Any) -> Any:
-        return self._read()[at]
+        return self.read()[at]
 
     def __getattr__(self, attribute: str) -> Any:
         if attribute.startswith("_"):
             raise AttributeError(attribute)
-        return getattr(self._read(), attribute)
+        return getattr(self.read(), attribute)
+
+    def has_nulls(self) -> bool:
+        return self.may_have_nulls and self.read().has_nulls()
+
+    def estimated_size(self) -> float:
+        return self.size
 
 
-def _column(name: str, dtype: pl.DataType, length: int, read: Callable[[], pl.Series]) -> pl.Series:
-    return cast(pl.Series, StoredColumn(name, dtype, length, read))
+def _column(*fields: Any) -> pl.Series:
+    return cast(pl.Series, StoredColumn(*fields))
 
 
 def stored(columns: Iterable[pl.Series]) -> list[pl.Series]:
@@ -42,27 +54,31 @@ def stored(columns: Iterable[pl.Series]) -> list[pl.Series]:
     outlines = []
 
     def written(column: pl.Series) -> memoryview:
-        outlines.append((column.name, column.dtype, len(column)))
-        return column.to_frame().write_ipc(None).getbuffer()
+        outlines.append((column.name, column.dtype, len(column), column.has_nulls()))
+        # In the newer form, a few rows of a column can bring all of its text along.
+        return column.to_frame().write_ipc(None, compat_level=pl.CompatLevel.oldest()).getbuffer()
 
     spans = saved(map(written, columns), folder)
-    return [_column(*outline, partial(_read, span)) for outline, span in zip(outlines, spans, strict=True)]
+    return [
+        _column(name, dtype, length, partial(_read, span), has_nulls, span.size)
+        for (name, dtype, length, has_nulls), span in zip(outlines, spans, strict=True)
+    ]
 
 
 def _read(span: Span) -> pl.Series:
     return pl.read_ipc(span.read()).to_series()
 
 
-def derived(name: str, length: int, made: Callable[[], pl.Series]) -> pl.Series:
+def derived(name: str, length: int, made: Callable[[], pl.Series], size: float = 0) -> pl.Series:
     """A column of text that is made whenever it is read."""
-    return _column(name, pl.String(), length, made)
+    return _column(name, pl.String(), length, made, True, size)
 
 
 def end_to_end(pieces: Sequence[pl.Series]) -> pl.Series:
     """One stored column, from its piece in each part of a table."""
-    column = StoredColumn(pieces[0].name, pieces[0].dtype, sum(map(len, pieces)), partial(_joined, pieces))
-    column.pieces = pieces
-    return cast(pl.Series, column)
+    has_nulls, size = any(piece.has_nulls() for piece in pieces), sum(piece.estimated_size() for piece in pieces)
+    read = partial(_joined, pieces)
+    return _column(pieces[0].name, pieces[0].dtype, sum(map(len, pieces)), read, has_nulls, size, pieces)
 
 
 def _joined(pieces: Sequence[pl.Series]) -> pl.Series:
@@ -99,6 +115,16 @@ class StoredTable:
 
     def hash_rows(self) -> pl.Series:
         return pl.concat(as_frame(part).hash_rows() for part in self.parts)
+
+
+def stored_rows(table: pl.DataFrame, sizes: Ints) -> list[pl.Series]:
+    """Runs of the table's rows, each as one column. `rows_from` puts such runs together."""
+    rows = table.to_struct()
+    return stored(rows[start:stop] for start, stop in pairwise(offsets_of(sizes).tolist()))
+
+
+def rows_from(runs: Sequence[pl.Series]) -> pl.DataFrame:
+    return _joined(runs).struct.unnest()
 
 
 def as_frame(columns: Iterable[pl.Series]) -> pl.DataFrame:

@@ -8,7 +8,7 @@ from strsim.matcher.block.vectors import Vectors
 from strsim.matcher.prepare.distinct_records import Records
 from strsim.matcher.prepare.encoding import Frequencies, Values, encode, renumbered
 from strsim.runtime.arrays import Ints, offsets_of
-from strsim.runtime.spilling import spilled
+from strsim.runtime.spilling import release_pages, spilled
 
 
 class TextVectors(Vectors):
@@ -24,6 +24,7 @@ class TextVectors(Vectors):
 
     def only(self, rows: Ints) -> tuple[Vectors, Ints]:
         cells, kept = renumbered(self.cells[rows], self._value_starts[-1])
+        release_pages()
         firsts = np.searchsorted(kept, self._value_starts).astype(np.int32)
         texts = [
             column.gather(kept[first:last] - start)

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from typing import NamedTuple, Unpack, cast
 
 import numpy as np
@@ -39,8 +38,8 @@ from strsim.records.plan.lining_up import sources_differ
 from strsim.records.review.summaries import describe_rules
 from strsim.runtime.arrays import Floats, Groups, Ints
 from strsim.runtime.dask import Cluster
-from strsim.runtime.spilling import spilled
-from strsim.runtime.stored_columns import StoredTable, as_frame, derived, end_to_end, stored, table_of
+from strsim.runtime.spilling import release_pages, spilled
+from strsim.runtime.stored_columns import StoredTable, as_frame, derived, rows_from, stored_rows, table_of
 from strsim.text.column_names import Names
 
 ROWS_PER_BUNDLE = 250_000
@@ -64,7 +63,10 @@ def dedupe_parts(
 ) -> PartsResult:
     rows, preferred = _ruled(table, columns, options)
     spec, keep = rows.spec, options["keep"]
-    seen = [derived(column.name, table.height, partial(_as_seen, spec, column)) for column in rows.columns]
+    seen = [
+        derived(column.name, table.height, partial(_as_seen, spec, column), column.estimated_size())
+        for column in rows.columns
+    ]
     are_named = bool(spec.columns or spec.column_pairs)
     comparer = BundledComparer(seen, spec.cleaning, are_named, spec.threshold, spec.workers)
     if not len(comparer.pairs.records):
@@ -87,6 +89,7 @@ def dedupe_parts(
     ids, sizes = np.split(found.cluster_of_row, starts[1:-1]), np.sum([own.kept for own in done], axis=0)
     made = map(partial(partial, _with_results, keep), parts, ids, zip(*(own.added for own in done), strict=True))
     remarks = confidence_remarks(found, estimates_of(found))
+    release_pages()
     notes = [*final_plan(found).lines, *comparer.notes, *describe_rules(spec, found.blocked), *remarks.notes]
     notes += [
         *overlap_notes(table, found.cluster_of_row),
@@ -116,8 +119,8 @@ def _as_seen(spec: MatchSpec, column: pl.Series) -> pl.Series:
 
 
 def _dealt(part: Sequence[pl.Series], bundle_of_row: Ints, count: int) -> list[pl.Series]:
-    cells = as_frame(part)
-    return stored(cells[rows].to_struct() for rows in Groups(bundle_of_row, count).each())
+    groups = Groups(bundle_of_row, count)
+    return stored_rows(as_frame(part)[groups.members], groups.sizes)
 
 
 def _clustered(
@@ -130,16 +133,15 @@ def _clustered(
     keep: str,
 ) -> _Clustered:
     """`numbers` are the bundle's rows in the whole table, and `starts` the first row of each part."""
-    table, comparer = end_to_end(pieces)[:].struct.unnest(), bundle.opened()
+    table, comparer = rows_from(pieces), bundle.opened()
     rows = replace(rules, table=table, columns=table.get_columns())
     values = [as_text_column(column) for column in table if column.name not in comparer.ignored]
     clusters = cluster_rows(ComparedRows(rows, comparer, values, preferred), rows.with_decisions(None))
     found, cuts = Findings.of(clusters), numbers.searchsorted(starts)
     assert found.chances
-    added = pl.DataFrame(added_columns(clusters, numbers)).to_struct()
     firsts = np.flatnonzero(np.diff(np.maximum.accumulate(clusters.of_row), prepend=-1))
     kept = np.diff(np.flatnonzero(rows_kept(keep, clusters.sizes, clusters.is_canonical)).searchsorted(cuts))
-    by_part = stored(added[start:stop] for start, stop in pairwise(cuts.tolist()))
+    by_part = stored_rows(pl.DataFrame(added_columns(clusters, numbers)), np.diff(cuts))
     return _Clustered(numbers[firsts][clusters.of_row], by_part, kept, found.chances, found.blocked)
 
 
@@ -156,6 +158,6 @@ def _findings(rows: RuledRows, comparer: BundledComparer, members: Groups, done:
 def _with_results(
     keep: str, part: Sequence[pl.Series], cluster_of_row: Ints, pieces: Sequence[pl.Series]
 ) -> pl.DataFrame:
-    added = end_to_end(pieces)[:].struct.unnest().sort("cluster_id").with_columns(cluster_id=cluster_of_row + 1)
+    added = rows_from(pieces).sort("cluster_id").with_columns(cluster_id=cluster_of_row + 1)
     kept = rows_kept(keep, added["cluster_size"].to_numpy(), added["is_canonical"].to_numpy())
     return with_added(as_frame(part), added.to_dict()).filter(kept)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,8 @@ from strsim.records.inputs.columns import ColumnPair
 from strsim.records.inputs.tables import as_table, as_text_column, is_comparable, is_pandas
 from strsim.records.plan.headers import plain
 from strsim.records.plan.pairing import Side, pair_up
-from strsim.runtime.arrays import Groups, Ints
+from strsim.runtime.arrays import Bools, Groups, Ints
+from strsim.runtime.stored_columns import columns_of
 from strsim.text.column_names import find_column, free_name, split_names
 from strsim.wording import listed
 
@@ -63,9 +65,10 @@ def lined_up(table: pl.DataFrame, given: Sequence[ColumnPair], ignored: Sequence
         if given:
             raise OptionError("--same-column is for several files")
         return LinedUp(table, {}, [])
-    rows, held = _held(table, source, ignored)
+    held = _held(table, source, ignored)
     if not given and len(set(held)) < 2:
         return LinedUp(table, {}, [])
+    rows = Groups(numbered_sources(table[source])[1]).each()
     parts = [pl.DataFrame([table[name].gather(at) for name in names]) for names, at in zip(held, rows, strict=True)]
     parts = [pl.DataFrame([as_text_column(c, any_length=True).replace("", None) for c in part]) for part in parts]
     used: list[ColumnPair] = []
@@ -88,16 +91,23 @@ def lined_up(table: pl.DataFrame, given: Sequence[ColumnPair], ignored: Sequence
 
 def sources_differ(table: pl.DataFrame, ignored: Sequence[str]) -> bool:
     """Whether some source leaves a column empty that another fills."""
-    return (source := source_column(table)) is not None and len(set(_held(table, source, ignored)[1])) > 1
+    return (source := source_column(table)) is not None and len(set(_held(table, source, ignored))) > 1
 
 
-def _held(table: pl.DataFrame, source: str, ignored: Sequence[str]) -> tuple[list[Ints], list[tuple[str, ...]]]:
-    """The rows of each source, and the columns that it fills."""
-    rows = Groups(numbered_sources(table[source])[1]).each() if table.height else []
-    filled = [
-        column.is_not_null() for column in table if column.name not in (source, *ignored) and is_comparable(column)
-    ]
-    return rows, [tuple(column.name for column in filled if column.all() or column.gather(at).any()) for at in rows]
+def _held(table: pl.DataFrame, source: str, ignored: Sequence[str]) -> list[tuple[str, ...]]:
+    """The columns that each source fills."""
+    columns = [column for column in table if column.name not in (source, *ignored) and is_comparable(column)]
+    return [tuple(compress((column.name for column in columns), own)) for own in _fills(table, source, columns)[1]]
+
+
+def _fills(table: pl.DataFrame, source: str, columns: Sequence[pl.Series]) -> tuple[list[str | None], Bools]:
+    """The sources, and [source, column]: whether it has any cell there."""
+    names, numbers = numbered_sources(table[source])
+    fills = np.ones((len(names), len(columns)), bool)
+    for place, column in enumerate(columns):
+        if column.has_nulls():
+            fills[:, place] = np.bincount(numbers[column.is_not_null().to_numpy()], minlength=len(names))
+    return names, fills
 
 
 def numbered_sources(sources: pl.Series) -> tuple[list[str | None], Ints]:
@@ -111,13 +121,10 @@ def out_of_reach(table: pl.DataFrame, compared: Sequence[str]) -> list[str]:
     """A warning of the sources that fill no compared column which another source fills."""
     if (source := source_column(table)) is None or source in compared:
         return []
-    marks = pl.DataFrame({str(at): table.get_column(name).is_not_null() for at, name in enumerate(compared)})
-    names, numbers = numbered_sources(table[source])
-    filled = marks.group_by(pl.Series("source", numbers), maintain_order=True).agg(pl.all().any())
-    filled = filled.with_columns(source=pl.Series([name or "" for name in names], dtype=pl.String))
-    alone = filled.filter(~pl.any_horizontal(pl.exclude("source") & (pl.exclude("source").sum() > 1)))["source"]
-    fault = f"no compared column of {listed(alone.to_list())} is in another source, so their rows were not compared"
-    return [f"{fault}; say which columns are the same with --same-column"] * (filled.height > 1 and len(alone) > 0)
+    names, fills = _fills(table, source, columns_of(table, compared))
+    alone = [name or "" for name in compress(names, ~(fills & (fills.sum(axis=0) > 1)).any(axis=1))]
+    fault = f"no compared column of {listed(alone)} is in another source, so their rows were not compared"
+    return [f"{fault}; say which columns are the same with --same-column"] * (len(names) > 1 and len(alone) > 0)
 
 
 def _facing(earlier: pl.DataFrame, part: pl.DataFrame, cleaning: Cleaning) -> list[ColumnPair]:
