@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
 
-from wcwidth import clip, width
-
 from strsim.cli.console import printable
 
 WIDEST_CELL, WIDEST_LINE = 48, 100
@@ -13,6 +11,8 @@ _EDIT_MARKS = {"equal": "", "replace": "S", "insert": "I", "delete": "D"}
 
 
 def _shown(cell: object, widest: int) -> tuple[str, int]:
+    from wcwidth import clip, width  # it takes a twentieth of a second
+
     if isinstance(cell, float):
         cell = f"{cell:.4f}".rstrip("0").rstrip(".") if 1e-4 <= abs(cell) < 1e9 else f"{cell:g}"
     text = "" if cell is None else str(cell).lower() if isinstance(cell, bool) else printable(str(cell)[: 4 * widest])

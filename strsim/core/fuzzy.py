@@ -7,6 +7,7 @@ from rapidfuzz.distance import Jaro, JaroWinkler
 
 from strsim.core.columns import refuse_columns
 from strsim.core.edit import Items, numbered, ratio
+from strsim.text.editing import sorted_items
 
 if TYPE_CHECKING:
     import polars as pl
@@ -43,7 +44,7 @@ def token_sort(a: str, b: str) -> float:
 
 
 def with_words_sorted(values: "pl.Series") -> "pl.Series":
-    return values.str.extract_all(WORD).list.sort().list.join(" ")
+    return sorted_items(values.str.extract_all(WORD)).list.join(" ")
 
 
 def token_set(a: str, b: str) -> float:

@@ -10,6 +10,7 @@ from strsim.core.criterion import Criterion
 from strsim.core.fuzzy import WORD
 from strsim.index import _pack_kernels as kernels
 from strsim.runtime.arrays import Ints, Structs, distinct, joined_ranges, offsets_of, pair_codes, split_codes
+from strsim.text.editing import sorted_items
 
 BETWEEN_ITEMS = "\x1f"  # a set travels as one string
 MANY_VALUES = 10_000  # below this, a second form of the kernels is not worth compiling
@@ -121,7 +122,7 @@ class ItemPacker:
             word = pl.element()
             runs = pl.concat_str([word.shift(-later) for later in range(size)], separator=" ", ignore_nulls=True)
             lists = lists.list.eval(runs.filter(word.shift(1 - size).is_not_null() | word.shift(1).is_null()))
-        lists = lists.list.unique().list.sort() if self._as_set else lists
+        lists = sorted_items(lists.list.unique()) if self._as_set else lists
         items = lists.explode().drop_nulls()  # Polars 1 makes a null of an empty list
         if self._known is None:
             self._known = items.unique().sort()

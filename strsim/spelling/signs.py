@@ -13,6 +13,7 @@ from strsim.spelling import usage
 from strsim.spelling.dictionaries import Dictionary
 from strsim.spelling.running_text import HEADING, OPENING
 from strsim.spelling.shipped import standing
+from strsim.text.editing import sorted_items
 
 SHORT, LONG = 5, 8  # letters. A short word is near some other word by chance, and a long one is not
 SEVERAL = 3  # a word that is used so often, or in so many files, is taken to be meant
@@ -91,7 +92,7 @@ def weighed_signs(best: pl.DataFrame) -> pl.DataFrame:
     """Adds the `factor` for each use's odds, `has_sign`, and whether it `is_slip` for `meant`, its best correction."""
     key, meant, mentions, is_usual = pl.col("key"), pl.col("meant"), pl.col("mentions"), pl.col("is_usual")
     is_one_edit = (pl.col("distance") == 1).fill_null(False)
-    is_swap = key.str.split("").list.sort() == meant.str.split("").list.sort()
+    is_swap = sorted_items(key.str.split("")) == sorted_items(meant.str.split(""))
     is_slip = is_one_edit & (is_swap | (_undoubled(key) == _undoubled(meant)) | (meant == key + "g"))
     lacks_letter = is_one_edit & (meant.str.len_chars() > key.str.len_chars())
     is_replaced = is_one_edit & (meant.str.len_chars() == key.str.len_chars()) & ~is_swap

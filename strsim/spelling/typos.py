@@ -19,6 +19,7 @@ from strsim.spelling.dictionaries import Dictionary
 from strsim.spelling.english import around, english
 from strsim.spelling.letters import spell
 from strsim.spelling.running_text import HEADING, OPENING
+from strsim.text.editing import sorted_items
 
 SHORTEST_PART, COMMON_PART = 3, 3.5  # letters, and uses on the Zipf scale
 REGIONAL_GAP = 1.7  # on that scale
@@ -123,7 +124,7 @@ def _of_pairs(pairs: pl.DataFrame, dictionary: Dictionary) -> Floats:
         same(lambda side: side.str.replace_all("'", "")),
         same(lambda side: side.str.head(1)),
         same(lambda side: side.str.tail(1)),
-        same(lambda side: side.str.split("").list.sort()),
+        same(lambda side: sorted_items(side.str.split(""))),
         same(undoubled),
         same(lambda side: undoubled(side.str.replace_all("[aeiouy]", ""))),
     ]

@@ -5,9 +5,11 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import polars as pl
+
+Lists = TypeVar("Lists", pl.Series, pl.Expr)
 
 # The values for which Python's patterns agree with those of Polars, and every character that their cleaning can meet.
 _PLAIN = re.compile("[ -~À-ÖØ-öø-įĲ-ž‘’“”–—]+")
@@ -96,6 +98,11 @@ def _changed(values: pl.Series, marks: pl.Series, change: Callable[[pl.Series], 
     if len(rows := marks.arg_true()) in (0, len(values)):
         return change(values) if len(rows) else values
     return values.clone().scatter(rows, change(values.gather(rows)))
+
+
+def sorted_items(lists: Lists) -> Lists:
+    """On several threads, `list.sort` takes forty times as long."""
+    return lists.list.eval(pl.element().sort())
 
 
 def substituted(values: pl.Series, changes: Mapping[str, str]) -> pl.Series:

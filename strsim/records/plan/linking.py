@@ -16,6 +16,7 @@ from strsim.records.plan.columns import DATED, NUMERIC, ROWS_READ, WORDY, Column
 from strsim.records.plan.names import name_keys
 from strsim.runtime.arrays import Bools, Ints, ranks_within
 from strsim.text.dates import as_dates, in_days
+from strsim.text.editing import sorted_items
 from strsim.text.kinds import as_numbers
 from strsim.text.normalizing import normalize
 
@@ -159,7 +160,7 @@ def _keys(table: pl.DataFrame, rows: Ints, group: Group, cleaning: Cleaning) -> 
     if is_name:
         keys = name_keys(cells, names, cleaning)
     else:  # several times as fast
-        keys = normalize(cells.to_series()).str.split(" ").list.sort().list.join(" ").alias("key")
+        keys = sorted_items(normalize(cells.to_series()).str.split(" ")).list.join(" ").alias("key")
     words = (distinct := keys.drop_nulls().unique()).str.split(" ").list.unique().explode().value_counts()
     common = words["key"].filter(words["count"] > max(COMMON_WORD * len(distinct), 5))
     rare = keys.str.split(" ").list.eval(pl.element().filter(~pl.element().is_in(common.implode()))).list.join(" ")

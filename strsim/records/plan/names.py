@@ -15,6 +15,7 @@ from strsim.records.plan.agreement import are_alike
 from strsim.records.plan.columns import ROWS_READ, Column, cells_of, read_columns, shuffled, worth_reading
 from strsim.records.plan.headers import meanings_of
 from strsim.runtime.arrays import Ints
+from strsim.text.editing import sorted_items
 
 # How much a header's meaning speaks for a column being the name. Any other meaning rules it out.
 _NAMING = {"name": 1.0, "last": 0.6, "first": 0.5, "party": 0.7, "item": 0.3, None: 0.2, "author": 0.0, "trait": -0.3}
@@ -58,7 +59,7 @@ def _numbers_parties(column: Column) -> bool:
 def name_keys(cells: pl.DataFrame, names: Sequence[str], cleaning: Cleaning) -> pl.Series:
     """Equal for names that differ only in case, accents, punctuation, legal form or the order of their words."""
     text = joined([cells.get_column(name) for name in names])
-    return cleaning.comparable(text, "name", {})[0].str.split(" ").list.sort().list.join(" ").alias("key")
+    return sorted_items(cleaning.comparable(text, "name", {})[0].str.split(" ")).list.join(" ").alias("key")
 
 
 def name_column(table: pl.DataFrame, offered: Sequence[str]) -> str:

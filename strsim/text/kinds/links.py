@@ -4,7 +4,7 @@ from urllib.parse import unquote
 
 import polars as pl
 
-from strsim.text.editing import replaced, where
+from strsim.text.editing import replaced, sorted_items, where
 
 ITEM = r"(?i)(?:https?://|www\.)[^\s;|]*[^\s,;|]"
 _LINK = (
@@ -33,4 +33,4 @@ def standard(values: pl.Series) -> pl.Series:
 def _untracked(links: pl.Series) -> pl.Series:
     page, query = links.str.splitn("?", 2).struct.unnest()
     kept = query.str.split("&").list.eval(pl.element().filter(~pl.element().str.contains(_TRACKING)))
-    return page + " " + kept.list.sort().list.join(" ")
+    return page + " " + sorted_items(kept).list.join(" ")
