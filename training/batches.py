@@ -42,4 +42,5 @@ GENERATED = (
 )
 # For each batch of generated lookups: the fewest and most rows, the number of lookups, and their weight in all.
 GENERATED_LOOKUPS = ((2, 12, 800, 7.0), (13, 200, 350, 6.0), (200, 2000, 80, 6.0))
-SHORT_JOINS = ((30, 800, 650, 3.5),)  # of which only a few rows are asked for
+# Likewise for joins in which only a few rows are asked for, and then their kind.
+SHORT_JOINS = ((30, 800, 500, 2.5, None), (30, 500, 350, 2.5, "retold"))

@@ -65,10 +65,10 @@ def generated_lookups(batch, numbers):
 
 
 def short_joins(batch, numbers):
-    *_, count, weight = batch
+    *_, count, weight, kind = batch
     for seed, rows in _seeds_and_rows(batch, numbers):
         rng = np.random.default_rng(seed)
-        task = generate_task(seed, rows).asking(round(MOST_IN_A_SHORT_JOIN ** rng.random()), rng)
+        task = generate_task(seed, rows, kind).asking(round(MOST_IN_A_SHORT_JOIN ** rng.random()), rng)
         yield join_case_of(task, weight / count, True)
 
 

@@ -26,10 +26,11 @@ _REFERENCES = (
 _QUALIFIERS = "North South East West New Upper Lower Central Western Northern Saint Port Greater Little Republic Royal"
 
 
-def generate_task(seed, rows):
+def generate_task(seed, rows, kind=None):
     draws = Draws(f"{seed} lookup")
     shares = {_from_table: 39, _statement: 19, _typos: 9, _qualified: 8, _two_shops: 9, _retold: 14, _contracted: 5}
-    return draws.choices(list(shares), list(shares.values()))[0](draws, seed, rows)
+    drawn = draws.choices(list(shares), list(shares.values()))[0]
+    return {make.__name__: make for make in shares}.get(f"_{kind}", drawn)(draws, seed, rows)
 
 
 def _from_table(draws, seed, rows):
@@ -177,14 +178,15 @@ def _two_shops(draws, seed, rows):
 def _retold(draws, seed, rows):
     """Names whose rare part stays while the ordinary words around it change, as when a hospital is renamed."""
     locale = draw_locale(draws) if draws.chance(0.3) else "en_US"
-    ordinary = draws.sample(nouns(locale), min(draws.pick((6, 15, 40)), len(nouns(locale))))
-    changed, dropped, listed, asked = draws.uniform(0.3, 0.9), draws.pick((0, 0, 0.3, 1)), [], {}
+    ordinary = draws.sample(nouns(locale), min(draws.pick((6, 15, 40, 1000)), len(nouns(locale))))
+    changed, dropped, listed, asked = draws.uniform(0.3, 0.9), draws.pick((0, 0.3, 1)), [], {}
 
     def named(core):
         forms = ("{0} {1}", "{0} {1} {2}", "{1} {0}", "{0} ({1})", "{1} of {0}", "{0}, {2} {1}", "{0}")
-        return draws.pick(forms).format(core, draws.zipf(ordinary), draws.zipf(ordinary))
+        return draws.pick(forms).format(core, *(draws.pick((draws.zipf, draws.pick))(ordinary) for _ in range(2)))
 
-    for core in dict.fromkeys(proper_name(draws, locale) for _ in range(rows * draws.pick((1, 2, 5)))):
+    cores = (draws.pick((proper_name(draws, locale), invented(draws, 3))) for _ in range(rows * draws.pick((1, 2, 5))))
+    for core in dict.fromkeys(cores):
         listed.append(name := named(core))
         if is_shared := draws.chance(0.1):
             listed.append(f"{name} {draws.zipf(ordinary)}")
