@@ -9,6 +9,7 @@ from stdnum import ean, isbn
 
 import strsim
 from strsim.matcher.score.conflicts import titles_differ_in_size
+from strsim.text.kinds.products import compare_models
 from tests.support import groups, mistyped
 
 FOODS = "Tomato Soup,Peanut Butter,Green Tea,Oat Biscuits,Olive Oil,Basmati Rice".split(",")
@@ -198,6 +199,20 @@ def test_the_spare_parts_of_one_model_stay_apart():
     models = [f"Orla WK{rng.randrange(10_000, 99_999)}GB" for _ in range(30)]
     titles = [f"{model} washer {part}" for model in models for part in rng.sample(parts, 3)]
     assert strsim.dedupe(titles).clusters == len(titles)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_kit_is_not_its_main_item_alone(seed):
+    rng = random.Random(seed)
+    models = [f"Orla CD{rng.randrange(10_000, 99_999)} cordless drill" for _ in range(30)]
+    titles = [f"{model} {end}" for model in models for end in ("kit", "Kit.", "body only", "(body only)")]
+    assert groups(strsim.dedupe(titles).table["cluster_id"]) == [[row, row + 1] for row in range(0, 120, 2)]
+
+
+def test_a_part_number_of_digits_names_a_model_but_does_not_vouch_for_a_bundle():
+    left = pl.Series(["orla runner white 537001 111", "orla webcam 960 000123", "orla runner 537001 111"])
+    right = pl.Series(["537001 111 mens shoes", "orla webcam 960 000124", "orla runner 537001 111 bundle"])
+    assert [marks.to_list() for marks in compare_models(left, right)] == [[True, False, False], [False, True, False]]
 
 
 def test_the_nearer_date_wins():

@@ -10,9 +10,6 @@ from strsim.runtime.arrays import Floats, Groups, Ints, ranks_within, split_code
 
 LEAST_CHANCE_CONSIDERED = 0.004  # two clusters with a lower mean are dropped, to save time
 SAMPLED_PAIRS = 8
-# The far ends of a large cluster are less alike than those of a small one. Past this many nodes, each sampled pair
-# gets log odds for that.
-USUAL_SIZE, ALLOWANCE = 12, 2.0
 LOWEST, HIGHEST = -12, 9  # the log odds that a chance can show
 
 
@@ -40,10 +37,7 @@ def mean_chances(rows: Ints, logits_of: Scorer, edges: Edges, cluster_of: Ints) 
     if len(at := np.flatnonzero(is_open)):
         used = is_open[pair]
         moved = logit(chances[used]) - logits_of(left[used], right[used]).clip(LOWEST, HIGHEST)
-        larger = np.maximum(groups.sizes[first[at]], groups.sizes[second[at]])
-        shifts = np.bincount(pair[used], moved)[at] / counts[at] + ALLOWANCE * np.log(
-            np.maximum(larger / USUAL_SIZE, 1)
-        )
+        shifts = np.bincount(pair[used], moved)[at] / counts[at]
         rest = np.minimum(_sampled(groups, first[at], second[at], logits_of, shifts), means[at])
         means[at] = known[at] * means[at] + (1 - known[at]) * rest
     return Edges(first, second, means).at_least(LEAST_CHANCE_CONSIDERED)

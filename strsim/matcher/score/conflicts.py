@@ -132,6 +132,7 @@ def _checks(pairs: Pairs, place: int) -> Iterator[tuple[str, Check]]:
     if is_title:
         yield "the sizes differ", _of_values(titles_differ_in_size)
         yield "the colours differ", _of_values(products.differ_only_in_colour)
+        yield "one is a kit, and the other its main item alone", _of_values(products.are_kit_and_item)
         yield "the model numbers differ", _of_values(lambda left, right: products.compare_models(left, right)[1])
     if subkind == "link" and len(pairs.fields) == 1:
         yield "the links differ", _of_values(pl.Series.ne)

@@ -6,16 +6,17 @@ import polars as pl
 
 from strsim.text.lexicon import lines_of
 
-# A word of letters and digits. One that is only a number and a unit, as 1400rpm and 12x5 are, is no model.
+# A word of letters and digits, or a part number of nine digits. A number and a unit, as in 1400rpm, is no model.
 _MODEL = (
     r"\b(?:[a-z]+[0-9][a-z0-9]*[0-9][a-z0-9]*|[0-9]+[a-z]+[0-9][a-z0-9]*|[a-z]{2,4} [0-9]{3,}[a-z][a-z0-9]*"
-    r"|[a-z]{2,4}[0-9][a-z]{2,5})\b"
+    r"|[a-z]{2,4}[0-9][a-z]{2,5}|[0-9]{6} [0-9]{3}|[0-9]{3} [0-9]{6})\b"
 )
 _SPECIFICATION = (
     r"\b(?:[0-9]+(?:x[0-9]+)+[a-z]*|(?:[a-z]+ )?[0-9]+(?:rpm|mah|hz|[mg]hz|mp|inch|in|p|i|dpi|mbps|x|v|k|cc|pcs?)"
     r"|(?:ipx?|lga|ddr|usb|sata|cat|hdr|iso|din|win|uk|eu|us)[0-9]+[a-z]?)\b"
 )
 _ACCESSORY = r"\b(?:for|fur|pour|para|compatible|fits|replacement|spare)\b"
+_KIT, _ALONE = r"\b(?:kit|bundle)\b", r"\b(?:body|bare|(?:tool|unit|console) only)\b"
 _GARMENT_SIZES = {
     **{size: size for size in ("xxs", "xs", "s", "m", "l", "xl", "xxl", "xxxl")},
     **{"small": "s", "medium": "m", "large": "l", "x small": "xs", "x large": "xl", "extra large": "xl"},
@@ -46,6 +47,12 @@ def differ_only_in_colour(left: pl.Series, right: pl.Series) -> pl.Series:
     return (ours == theirs) & differ_in_colour(left, right)
 
 
+def are_kit_and_item(left: pl.Series, right: pl.Series) -> pl.Series:
+    """One title says that it is a kit, and the other that it is the main item alone."""
+    (ours, theirs), alone = (side.str.contains(_KIT) for side in (left, right)), right.str.contains(_ALONE)
+    return (ours & ~theirs & alone) | (theirs & ~ours & left.str.contains(_ALONE))
+
+
 def garment_sizes(forms: pl.Series) -> pl.Series:
     return forms.replace_strict(_GARMENT_SIZES, default=None, return_dtype=pl.String)
 
@@ -74,8 +81,8 @@ def compare_models(left: pl.Series, right: pl.Series) -> tuple[pl.Series, pl.Ser
     ]
     is_mutual = shown[0].fill_null(True) & shown[1].fill_null(True)
     is_mutual |= firsts[0].str.starts_with(pl.lit(firsts[1])) | firsts[1].str.starts_with(pl.lit(firsts[0]))
-    are_one = (
-        (is_shared[0] | is_shared[1]) & is_mutual & (left.str.contains(_ACCESSORY) == right.str.contains(_ACCESSORY))
-    )
+    are_one = (is_shared[0] | is_shared[1]) & is_mutual
+    for pattern in (_ACCESSORY, _KIT, _ALONE):
+        are_one &= left.str.contains(pattern) == right.str.contains(pattern)
     has_any = [other.str.find_many(found).list.len() > 0 for found, other in sides]
     return are_one, firsts[0].is_not_null() & firsts[1].is_not_null() & ~has_any[0] & ~has_any[1]
