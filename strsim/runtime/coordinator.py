@@ -3,6 +3,7 @@
 To Dask the job is one task, so it starts again on another worker if the coordinator dies.
 """
 
+import gc
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import closing
@@ -27,6 +28,7 @@ def coordinated(client: Any, job: Callable[[Any], Result], folder: Path) -> Resu
     task = partial(_coordinate, job, folder, topic if report else None)
     with closing(Cluster(client, folder)) as cluster:
         result, notices = cluster.run_on_largest(task)
+    client.run(gc.collect, on_error="ignore")  # a file that is still mapped would keep its room on the disk
     for notice in notices:
         threads.notify(notice)
     return result

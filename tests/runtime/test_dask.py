@@ -145,6 +145,7 @@ def assert_same_on_workers(cli, client, command, monkeypatch, cause=None):
     assert spread.err == re.sub("compiling .*\n", "", alone.err).replace("alone/", "out/") + warning
     assert_same_folders("out", "alone")
     assert not list(Path().glob(".*"))
+    assert not any(client.run(lambda: len(import_module("strsim.runtime.spilling")._mappings)).values())
 
 
 @pytest.mark.parametrize(
@@ -219,7 +220,9 @@ def test_tiny_and_unlike_files(client, cli, save, monkeypatch, files, cause):
     assert_same_on_workers(cli, client, ("dedupe", *names), monkeypatch, cause)
 
 
-@pytest.mark.parametrize(("kills_coordinator", "fatal_stage"), [(True, "Scoring pairs"), (False, "Encoding records")])
+@pytest.mark.parametrize(
+    ("kills_coordinator", "fatal_stage"), [(True, "Scoring pairs"), (False, "Encoding records"), (False, "Clustering")]
+)
 def test_a_worker_killed_in_a_job_on_parts(client, cli, parts, monkeypatch, kills_coordinator, fatal_stage):
     client.wait_for_workers(2)
     pids, killed = client.run(os.getpid), []
