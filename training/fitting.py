@@ -35,6 +35,9 @@ REAL_EMPHASIS, LATER_EMPHASIS, SMALL_EMPHASIS, HURRIED_EMPHASIS = 1.5, 0.9, 2.0,
 MOST_AT_STAKE = 50  # pairs of rows that one example may count as
 SMALL = 100  # records
 TRAIT_NOISE = 0.3
+# Two traits of `Context` count identical rows. Many files have had those removed and still hold duplicates, so with
+# the usual noise a fit relies on them too much.
+REPEAT_TRAITS, REPEAT_NOISE = slice(4, 6), 0.55
 
 
 @dataclass(frozen=True)
@@ -180,6 +183,7 @@ def _fit_plain(fit, job, turn):
     sample, noise = features[:: len(features) // 50_000 + 1].float(), np.zeros(features.shape[1], np.float32)
     noise[-trait_count:] = TRAIT_NOISE
     if name in CORRECTED:
+        noise[-trait_count:][REPEAT_TRAITS] = REPEAT_NOISE
         network = Correction(sample, noise, CORRECTED[name])
     else:
         network = Plain(Input(sample, FIRST_WIDTH, noise), SECOND_WIDTH)
