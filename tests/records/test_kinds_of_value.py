@@ -239,6 +239,30 @@ def test_coordinates_choose_among_places_of_one_name():
     assert (found["lat"] - found["lat_right"]).abs().max() < 0.002
 
 
+def test_near_points_in_one_cell_are_one_place():
+    rng, fake, merged = random.Random(0), Faker(), []
+    fake.seed_instance(0)
+    for size in (1, 2, 3, 5, 8, 13):
+        north, east = rng.uniform(-60, 60), rng.uniform(-170, 170)
+        towns = [(fake.unique.city(), rng.gauss(north, 1), rng.gauss(east, 1)) for _ in range(size)]
+        rows = [[name, f"{rng.gauss(lat, 3e-4):.5f}, {rng.gauss(lon, 3e-4):.5f}"] for name, lat, lon in towns * 2]
+        ids = strsim.dedupe(frame("name place", rows)).table["cluster_id"]
+        assert ids[:size].n_unique() == size
+        merged.extend(ids[:size] == ids[size:])
+    assert sum(merged) >= 0.9 * len(merged)
+
+
+@pytest.mark.parametrize("in_one_cell", [False, True])
+def test_a_reason_gives_the_distance(in_one_cell):
+    here = frame("name lat lon", [["Elmton", 53.25514, -1.24807], ["Newport", 51.58842, -2.99835]])
+    tables = here, here.with_columns((pl.col("lat", "lon") + 0.001).round(5))  # Elmton goes 111 m north and 67 m east
+    if in_one_cell:
+        tables = [table.select("name", place=pl.format("{}, {}", "lat", "lon")) for table in tables]
+    names = tables[0].columns
+    for result in strsim.join(*tables, names), strsim.dedupe(pl.concat(tables), names):
+        assert result.table["reason"].str.ends_with("against: the places are 130 m apart").any()
+
+
 @pytest.mark.parametrize(("distance", "clusters"), [("3.2km", 3), ("3600m", 2), ("2.3mi", 2)])
 def test_within_takes_a_distance(distance, clusters):
     points = NEWPORTS.select("name", place=pl.format("{}, {}", "lat", "lon"))

@@ -15,7 +15,7 @@ from strsim.matcher.prepare.distinct_records import Records, keyed, prepare_side
 from strsim.matcher.prepare.fields import Cleaning, Field, unit_columns, with_units
 from strsim.matcher.prepare.keys import Keys
 from strsim.matcher.score._difference_kernels import SPELLING
-from strsim.matcher.score.conflicts import RULED_OUT, Pairs, conflicts, without_conflicts
+from strsim.matcher.score.conflicts import RULED_OUT, Pairs, objections, without_conflicts
 from strsim.matcher.score.learning import Differences, logit
 from strsim.matcher.score.networks import chance
 from strsim.matcher.score.pairs import PairScores
@@ -183,11 +183,11 @@ class AutoFinder(SegmentedFinder[AutoTargets]):
 
     def reasons(self, sides: Sequence[Asked], left: Ints, right: Ints, chances: Floats) -> pl.Series:
         parts = self.segments[0][1].scorer.chunks(len(left))
-        numbers = [phrase_numbers(self._column_evidence(sides, left[part], right[part])) for part in parts]
+        numbers = np.concatenate([phrase_numbers(self._column_evidence(sides, left[at], right[at])) for at in parts])
         said = pl.repeat(None, len(left), dtype=pl.String, eager=True)
-        for places, pairs in self._by_segment(sides, left, right) if (chances == 0).any() else ():
-            said.scatter(places, conflicts(pairs).set(pl.Series(chances[places] > 0), None))
-        return reasons(dict(enumerate(field.name for field in self.fields)), np.concatenate(numbers), said)
+        for places, pairs in self._by_segment(sides, left, right):
+            said.scatter(places, objections(pairs, numbers[places], chances[places] == 0))
+        return reasons(dict(enumerate(field.name for field in self.fields)), numbers, said)
 
     def _by_segment(self, sides: Sequence[Asked], left: Ints, right: Ints) -> Iterator[tuple[Ints, Pairs]]:
         if self.key_of_query is not None or not self._has_plain_words:

@@ -68,7 +68,7 @@ class Records:
     def facts(self) -> Structs:
         if self.facts_in_whole is not None:
             return self.facts_in_whole
-        return spilled(facts_of([field.kind for field in self.fields], self.texts, self.cells, self.rows))
+        return spilled(facts_of(self.fields, self.texts, self.cells, self.rows))
 
     @property
     def weights(self) -> Floats:

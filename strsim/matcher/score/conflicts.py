@@ -18,6 +18,7 @@ from strsim.matcher.score import features as f
 from strsim.matcher.score._difference_kernels import NEAR, NOT_COMPARED, UNLIKE
 from strsim.matcher.score.context import HOPELESS
 from strsim.matcher.score.evidence import Evidence
+from strsim.matcher.score.reasons import blames
 from strsim.runtime.arrays import Bools, Floats, Ints, slices
 from strsim.text.dates import in_days
 from strsim.text.kinds import amounts, identifiers, measures, places, products, works
@@ -157,6 +158,15 @@ def conflicts(pairs: Pairs) -> pl.Series:
     if (distances := pairs.distances) is not None:
         found.scatter(np.flatnonzero(distances > _too_far(pairs, distances)), "the places are far apart")
     return found
+
+
+def objections(pairs: Pairs, phrases: Ints, may_conflict: Bools) -> pl.Series:
+    """Each pair's conflict, or else its distance if a coordinate speaks most against it. Null for the other pairs."""
+    found = pl.repeat(None, len(pairs), dtype=pl.String, eager=True)
+    at = np.flatnonzero(blames(phrases, pairs.places_of(*places.SUBKINDS)))
+    if len(at) and (distances := pairs.where(at).distances) is not None:
+        found.scatter(at, places.gaps_in_words(distances))
+    return conflicts(pairs).set(pl.Series(~may_conflict), None).fill_null(found) if may_conflict.any() else found
 
 
 def without_conflicts(pairs: Pairs, logits: Floats) -> Floats:

@@ -68,7 +68,7 @@ class FeatureExtractor:
         facts = _LONE_VALUE.repeat(len(vectors.weights))
         for place, (field, texts) in enumerate(zip(records.fields, records.texts, strict=True) if records else ()):
             if field.kind in AMOUNT_KINDS:
-                own, amounts = vectors.encoded.field_of_value == place, amounts_of(texts, field.kind)
+                own, amounts = vectors.encoded.field_of_value == place, amounts_of(texts, field)
                 facts["amount"][own], facts["rank"][own] = amounts, np.interp(amounts, *self._rankings[place])
         return Queries(vectors, Side(vectors.cells, vectors.values, facts, self.side.rarity_scales))
 

@@ -1,13 +1,13 @@
 """A few words on why a pair was merged, and on what speaks against it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from strsim.matcher.score._difference_kernels import LEAST_ALIKE
-from strsim.runtime.arrays import Floats, Ints, Structs
+from strsim.runtime.arrays import Bools, Floats, Ints, Structs
 
 MOST_REASONS = 4
 # What is said against a pair, in the order of `DIFFERENCES`.
@@ -56,6 +56,11 @@ def phrase_numbers(evidence: ColumnEvidence) -> Ints:
         support *= np.argsort(np.argsort(-support, axis=1, kind="stable"), axis=1) < MOST_REASONS
     hundredths = np.where(support > 0, np.floor(similarity * 100 + 1e-3), NOTHING)
     return np.column_stack([hundredths, np.where(is_unequal.any(axis=1), against, NOTHING)]).astype(np.int16)
+
+
+def blames(numbers: Ints, fields: Sequence[int]) -> Bools:
+    """Marks the pairs against which one of these fields speaks most."""
+    return np.isin(numbers[:, -1] // len(_OBJECTIONS), fields)
 
 
 def reasons(names: Mapping[int, str], numbers: Ints, conflicts: pl.Series) -> pl.Series:

@@ -8,7 +8,7 @@ import polars as pl
 from strsim.matcher.block.candidates import Candidates, unordered
 from strsim.matcher.edges import Edges
 from strsim.matcher.prepare.distinct_records import Records
-from strsim.matcher.score.conflicts import Pairs, conflicts, without_conflicts
+from strsim.matcher.score.conflicts import Pairs, conflicts, objections, without_conflicts
 from strsim.matcher.score.context import HOPELESS, Context
 from strsim.matcher.score.networks import Weights, chance
 from strsim.matcher.score.pairs import MOST_RECONSIDERED, PairScorer
@@ -43,6 +43,9 @@ class ScoredPairs(NamedTuple):
 
     def conflicts(self, left: Ints, right: Ints) -> pl.Series:
         return conflicts(_pairs(self.records, self.scorer, left, right))
+
+    def objections(self, left: Ints, right: Ints, phrases: Ints) -> pl.Series:
+        return objections(_pairs(self.records, self.scorer, left, right), phrases, np.ones(len(left), bool))
 
     def logits(self, left: Ints, right: Ints, workers: int | None = 1) -> Floats:
         """Log odds from the pairs' own columns."""

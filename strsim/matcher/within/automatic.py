@@ -117,7 +117,8 @@ class AutoComparer(Comparer):
 
     def reasons(self, left: Ints, right: Ints) -> pl.Series:
         names = {place: field.name for place, field in zip(self._shown, self.fields, strict=True)}
-        return reasons(names, self.pairs.phrases_of(left, right, self._workers), self.pairs.conflicts(left, right))
+        phrases = self.pairs.phrases_of(left, right, self._workers)
+        return reasons(names, phrases, self.pairs.objections(left, right, phrases))
 
     def shares(self, left: Ints, right: Ints) -> Floats:
         return self.pairs.scorer.column_evidence(*split_codes(unordered(left, right))).shares[:, self._shown]

@@ -12,6 +12,7 @@ from strsim.records.inputs.plan import EVENTS, Plan
 from strsim.records.inputs.tables import as_text_column
 from strsim.records.plan.headers import meanings_of, words_of
 from strsim.runtime.arrays import Bools
+from strsim.text.kinds import places
 from strsim.wording import counted, listed, quoted
 
 MOST_LISTED, MOST_ROWS_LISTED = 40, 5
@@ -28,11 +29,15 @@ def rows_line(plan: Plan) -> list[str]:
 
 def compared_line(fields: Sequence[Field]) -> str:
     """With the kind of each column that is not compared as plain words."""
-    return "compared " + ", ".join(quoted(field.name) + f" as {field.kind}" * has_kind(field) for field in fields)
+    return "compared " + ", ".join(quoted(field.name) + f" as {_kind(field)}" * has_kind(field) for field in fields)
+
+
+def _kind(field: Field) -> str:
+    return field.subkind.name if field.subkind.name in places.SUBKINDS else field.kind
 
 
 def has_kind(field: Field) -> bool:
-    return field.kind not in ("name", "text", "code", field.name.casefold())
+    return _kind(field) not in ("name", "text", "code", field.name.casefold())
 
 
 def left_out_lines(left_out: Mapping[str, str], where: str = "") -> list[str]:

@@ -9,6 +9,7 @@ from strsim.runtime.arrays import Floats
 from strsim.text.kinds.amounts import as_numbers
 
 EARTH_RADIUS = 6_371_000.0  # metres
+SUBKINDS = ("point", "latitude", "longitude")
 _AXES = {
     "latitude": (re.compile(r"\b(lat|latitud[eo]?|latitudine|breite|breitengrad)\b|緯度|纬度|широта"), 90),
     "longitude": (re.compile(r"\b(lon|lng|long|longitud[eo]?|longitudine|längengrad)\b|経度|经度|долгота"), 180),
@@ -39,9 +40,27 @@ def standard(values: pl.Series) -> pl.Series:
     return points.set((latitudes.abs() > 90) | (longitudes.abs() > 180), None)
 
 
+def as_one_number(points: pl.Series) -> Floats:
+    """Near points get near numbers. Far ones may too, by chance, so their distance must still be checked."""
+    north, east = (part.cast(pl.Float64, strict=False) for part in points.str.split_exact(" ", 1).struct.unnest())
+    return (north.abs() + east.abs()).to_numpy()
+
+
 def positions(*forms: pl.Series) -> Floats:
     """[place, 3] in metres from the Earth's centre, from points or else latitudes and longitudes. NaN if unknown."""
     parts = forms if len(forms) == 2 else forms[0].str.split_exact(" ", 1).struct.unnest()
     north, east = (np.radians(part.cast(pl.Float64, strict=False).to_numpy()) for part in parts)
     north = np.where((north == 0) & (east == 0), np.nan, north)  # 0, 0 is typed for a place that was not found
     return EARTH_RADIUS * np.column_stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
+
+
+def gaps_in_words(metres: Floats) -> pl.Series:
+    """Null for NaN.
+
+    >>> gaps_in_words(np.array([0.2, 12_340, np.nan])).to_list()
+    ['the places are 1 m apart', 'the places are 12.3 km apart', None]
+    """
+    gap, sentence = pl.col("gap").fill_nan(None), "the places are {} {} apart"
+    near = pl.format(sentence, gap.ceil().cast(pl.Int64), pl.lit("m"))
+    far = pl.format(sentence, (gap / 1000).round(1), pl.lit("km"))
+    return pl.DataFrame({"gap": metres}).select(pl.when(gap < 1000).then(near).otherwise(far)).to_series()
