@@ -39,9 +39,9 @@ def test_queries_are_answered(as_lookup):
 
 
 @pytest.mark.xdist_group("answered")
-@pytest.mark.parametrize(("as_lookup", "floor"), [(False, 0.9), (True, 0.885)])  # a Lookup has 0.889; the goal is 0.9
-def test_answers_are_right(as_lookup, floor):
-    assert answered(as_lookup)["precision"].mean() > floor
+@pytest.mark.parametrize("as_lookup", [False, True])
+def test_answers_are_right(as_lookup):
+    assert answered(as_lookup)["precision"].mean() > 0.9
 
 
 @pytest.fixture(scope="module")
@@ -80,4 +80,4 @@ def test_right_merges_score_higher(scores):
 
 @pytest.mark.xdist_group("scores")
 def test_scores_are_chances(scores):
-    assert scores["calibrated"] > 0.958  # it is 0.962; the goal is 0.97
+    assert scores["calibrated"] > 0.97
