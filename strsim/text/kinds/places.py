@@ -40,16 +40,21 @@ def standard(values: pl.Series) -> pl.Series:
     return points.set((latitudes.abs() > 90) | (longitudes.abs() > 180), None)
 
 
+def _degrees(*forms: pl.Series) -> list[Floats]:
+    """North and east, from points or else latitudes and longitudes."""
+    parts = forms if len(forms) == 2 else forms[0].str.split_exact(" ", 1).struct.unnest()
+    return [part.cast(pl.Float64, strict=False).to_numpy() for part in parts]
+
+
 def as_one_number(points: pl.Series) -> Floats:
     """Near points get near numbers. Far ones may too, by chance, so their distance must still be checked."""
-    north, east = (part.cast(pl.Float64, strict=False) for part in points.str.split_exact(" ", 1).struct.unnest())
-    return (north.abs() + east.abs()).to_numpy()
+    north, east = _degrees(points)
+    return np.abs(north) + np.abs(east)
 
 
 def positions(*forms: pl.Series) -> Floats:
     """[place, 3] in metres from the Earth's centre, from points or else latitudes and longitudes. NaN if unknown."""
-    parts = forms if len(forms) == 2 else forms[0].str.split_exact(" ", 1).struct.unnest()
-    north, east = (np.radians(part.cast(pl.Float64, strict=False).to_numpy()) for part in parts)
+    north, east = map(np.radians, _degrees(*forms))
     north = np.where((north == 0) & (east == 0), np.nan, north)  # 0, 0 is typed for a place that was not found
     return EARTH_RADIUS * np.column_stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
 
